@@ -1,4 +1,4 @@
-//! `gates check` on fixtures. Each folder's `expected` has the arguments, then the findings.
+//! `gates check`: its options, its limits and its output formats.
 
 mod checking;
 mod common;
@@ -8,40 +8,10 @@ use std::fs;
 use checking::{check, folder};
 use common::{Run, corpus};
 
-const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/check");
 const BROKEN: &str = "kind: KubeletConfiguration\nfeatureGates:\n  CPUManager: true\n";
 
 fn run(files: &[(&str, &str)], arguments: &str) -> Run {
     check(folder(files).path(""), arguments)
-}
-
-#[test]
-fn fixtures_give_their_expected_findings() {
-    for case in fs::read_dir(FIXTURES).unwrap().map(|entry| entry.unwrap().path()) {
-        let expected = fs::read_to_string(case.join("expected")).unwrap();
-        let (arguments, findings) = expected.split_once('\n').unwrap();
-        let run = check(case.join("input"), &format!(". {arguments} -o json"));
-        assert_eq!(run.digest(), findings, "{}", case.display());
-        assert_eq!(run.code, Some(i32::from(!run.names("error").is_empty())));
-    }
-}
-
-#[test]
-fn every_rule_has_a_section_in_the_manual_and_a_fixture() {
-    let sarif = run(&[("a.yaml", BROKEN)], ". --to 1.33 -o sarif").json();
-    let rules = sarif["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap();
-    let read = |entry: std::io::Result<fs::DirEntry>| {
-        fs::read_to_string(entry.unwrap().path().join("expected")).unwrap()
-    };
-    let expected: String = fs::read_dir(FIXTURES).unwrap().map(read).collect();
-    assert!(!rules.is_empty());
-    for rule in rules.iter().map(|rule| rule["id"].as_str().unwrap()) {
-        assert!(
-            include_str!("../docs/check.md").contains(&format!("\n| `{rule}` |")),
-            "{rule} is not in the manual"
-        );
-        assert!(expected.contains(&format!(" {rule} ")), "{rule} has no fixture");
-    }
 }
 
 #[test]
