@@ -3,6 +3,7 @@
 mod check;
 mod cli;
 mod import;
+mod input;
 mod mine;
 mod model;
 mod plan;
@@ -10,6 +11,7 @@ mod query;
 mod read;
 mod render;
 mod resolve;
+mod scan;
 mod store;
 mod sync;
 

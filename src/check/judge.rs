@@ -4,11 +4,11 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::finding::{Finding, Place, Rule, Severity};
-use super::input::{Scan, ScannedFile};
+use super::finding::{Finding, Rule, Severity};
 use super::rules::{self, Facts, Problem, Surroundings};
 use crate::model::{Basis, Minor, Subject};
 use crate::query::Catalog;
+use crate::scan::{Place, Scan, ScannedFile};
 
 #[derive(Clone, Debug)]
 pub struct Options {

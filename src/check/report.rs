@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Finding, Scan};
+use super::Finding;
 use crate::model::{Minor, Skipped};
+use crate::scan::Scan;
 
 #[derive(Debug, Serialize)]
 pub struct Report {

@@ -5,10 +5,11 @@ use clap::ValueEnum;
 
 use super::output::{self, Output};
 use super::{Settings, Verdict, versions};
-use crate::check::{self, Cluster, Finding, Options, Report, Scan, Severity};
+use crate::check::{self, Finding, Options, Report, Severity};
 use crate::model::Minor;
 use crate::query::Catalog;
 use crate::render::{self, diagnostic, github, sarif};
+use crate::scan::{self, Cluster, Scan};
 
 /// Find the feature gates and metrics in your files that a version refuses or stops serving
 #[derive(clap::Args)]
@@ -98,9 +99,7 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
 fn read(paths: &[PathBuf], cluster: Option<&Cluster>, catalog: &Catalog) -> Result<Scan> {
     let mut scan = Scan::default();
     if !paths.is_empty() {
-        scan.extend(
-            check::scan_paths(paths, &catalog.project)?.or_nothing_read("the given paths")?,
-        );
+        scan.extend(scan::scan_paths(paths, &catalog.project)?.or_nothing_read("the given paths")?);
     }
     if let Some(cluster) = cluster {
         scan.extend(cluster.scan(&catalog.project)?.or_nothing_read("the cluster")?);

@@ -4,10 +4,10 @@ use anyhow::{Result, bail};
 
 use super::output::{self, Output};
 use super::{Settings, Verdict, versions};
-use crate::check;
 use crate::model::Minor;
 use crate::plan::plan;
 use crate::render::{self, Table};
+use crate::scan;
 
 /// Plan an upgrade one minor at a time; with -o markdown, as a checklist
 #[derive(clap::Args)]
@@ -39,7 +39,7 @@ pub fn run(Args { from, to, paths, ignore }: Args, settings: &Settings) -> Resul
     let catalog = settings.catalog()?;
     versions::require(&catalog, to)?;
     versions::require(&catalog, from)?;
-    let read = || check::scan_paths(&paths, &catalog.project)?.or_nothing_read("the given paths");
+    let read = || scan::scan_paths(&paths, &catalog.project)?.or_nothing_read("the given paths");
     let scan = (!paths.is_empty()).then(read).transpose()?;
     let plan = plan(&catalog, from, to, scan, &ignore)?;
     let reached: Vec<Minor> = plan.hops.iter().map(|hop| hop.to).collect();

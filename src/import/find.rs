@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use crate::input::text::{is_stdin, label};
 use crate::model::Skipped;
 use crate::model::upstream::{FEATURE_LIST, METRIC_LISTS};
-use crate::read::text::{is_stdin, label};
 
 /// Other projects' code, with their changelogs.
 const FOREIGN_FOLDERS: [&str; 3] = ["vendor", "third_party", "node_modules"];

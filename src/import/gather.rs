@@ -10,8 +10,9 @@ use rayon::prelude::*;
 use regex::Regex;
 
 use super::find::{self, Input};
+use crate::input::text;
 use crate::model::{Document, Download, Format, Minor, Project, Release, Skipped};
-use crate::read::{self, text};
+use crate::read;
 
 const UNRECOGNISED: &str = "not a format that gates reads (a changelog, release notes, a gate table or page, a metrics page or scrape, a KEP, a generated list or a schedule); for plain notes, name the file and pass --release";
 

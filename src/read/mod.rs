@@ -11,7 +11,6 @@ mod metric_page;
 pub mod notes_json;
 mod schedule;
 mod scrape;
-pub mod text;
 mod value;
 
 use anyhow::{Context, Result};

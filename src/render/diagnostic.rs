@@ -5,8 +5,9 @@ use anyhow::Result;
 
 use super::Table;
 use super::text::{count, one_line, or_blank, plain};
-use crate::check::{Finding, Place, Report, Severity};
+use crate::check::{Finding, Report, Severity};
 use crate::model::Skipped;
+use crate::scan::Place;
 
 /// Where a list of names is folded.
 const WIDTH: usize = 90;

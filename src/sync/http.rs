@@ -8,7 +8,7 @@ use ureq::http::{Response, StatusCode, header};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
-use crate::read::text::read_within;
+use crate::input::text::read_within;
 
 const MAX_BYTES: u64 = 32 << 20;
 const ATTEMPTS: u32 = 4;

@@ -187,7 +187,7 @@ impl Downloader<'_> {
 }
 
 fn parse(file: &Wanted, path: &str, bytes: Vec<u8>) -> Result<Vec<Document>> {
-    let text = read::text::decode(bytes)?;
+    let text = crate::input::text::decode(bytes)?;
     // A changelog opens with an HTML comment, but never with a tag.
     let start = text.trim_start();
     if start.starts_with('<')

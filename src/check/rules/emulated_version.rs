@@ -5,9 +5,9 @@ use std::ops::RangeInclusive;
 use super::gate::{CONDITIONAL, VERSIONED_FLAGS};
 use super::{Facts, Problem};
 use crate::check::finding::Rule;
-use crate::check::owners::Program;
-use crate::check::usage::GateList;
 use crate::model::{Basis, Kind, Minor, Subject};
+use crate::scan::owner::Program;
+use crate::scan::usage::GateList;
 
 const FLAG: &str = "--emulated-version";
 

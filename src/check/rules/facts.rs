@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::check::owners::Program;
 use crate::model::{Basis, Confidence, Event, Format, Kind, Minor, Subject, Timeline};
 use crate::query::Catalog;
+use crate::scan::owner::Program;
 
 pub const UNCLEAR_NOTE: &str = "the only source is a release note that is unclear";
 

@@ -7,9 +7,9 @@ use anyhow::Result;
 
 use super::{Facts, Problem, emulated_version};
 use crate::check::finding::Rule;
-use crate::check::owners::Program;
-use crate::check::usage::{Form, GateList, Setting};
 use crate::model::{Basis, Format, Kind, Minor, Stage, Standing, State, Subject, Timeline};
+use crate::scan::owner::Program;
+use crate::scan::usage::{Form, GateList, Setting};
 
 /// From this version the control plane has `--emulated-version` and the `kube:` prefix, and
 /// gathers all its `--feature-gates` flags before it applies any.

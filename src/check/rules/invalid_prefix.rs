@@ -3,8 +3,8 @@
 use super::gate::VERSIONED_FLAGS;
 use super::{Gate, Problem};
 use crate::check::finding::Rule;
-use crate::check::owners::Program;
 use crate::model::Basis;
+use crate::scan::owner::Program;
 
 pub fn check(gate: &Gate) -> Option<Problem> {
     let (prefix, program) = (gate.setting.prefix.as_deref()?, gate.list.owner.program);

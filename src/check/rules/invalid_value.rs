@@ -2,8 +2,8 @@
 
 use super::{Gate, Problem};
 use crate::check::finding::Rule;
-use crate::check::usage::Value;
 use crate::model::Basis;
+use crate::scan::usage::Value;
 
 pub fn check(gate: &Gate) -> Option<Problem> {
     let name = gate.name();

@@ -7,8 +7,8 @@ use anyhow::Result;
 use super::gate::CONDITIONAL;
 use super::{Facts, Problem, Surroundings};
 use crate::check::finding::Rule;
-use crate::check::usage::MetricUse;
 use crate::model::{Basis, Kind, Minor, Standing, State, Subject, Timeline};
+use crate::scan::usage::MetricUse;
 
 pub struct Metric<'a> {
     pub facts: &'a Facts<'a>,

@@ -30,7 +30,7 @@ pub use facts::Facts;
 pub use problem::Problem;
 pub use surroundings::Surroundings;
 
-use super::usage::{GateList, Usages};
+use crate::scan::usage::{GateList, Usages};
 use gate::Gate;
 use metric::Metric;
 

@@ -1,8 +1,8 @@
 //! What a rule reports, before it is given a severity and a place.
 
 use crate::check::finding::Rule;
-use crate::check::usage::Span;
 use crate::model::{Basis, Minor, Subject};
+use crate::scan::usage::Span;
 
 #[derive(Clone, Debug)]
 pub struct Problem {

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::check::input::Scan;
-use crate::check::owners::Program;
-use crate::check::usage::Form;
+use crate::scan::Scan;
+use crate::scan::owner::Program;
+use crate::scan::usage::Form;
 
 #[derive(Default)]
 pub struct Surroundings<'s> {

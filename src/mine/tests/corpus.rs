@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::*;
-use crate::read::{changelog, text};
+use crate::input::text;
+use crate::read::changelog;
 
 fn corpus(path: &str) -> PathBuf {
     Path::new(&std::env::var_os("GATES_CORPUS").expect("GATES_CORPUS is set")).join(path)

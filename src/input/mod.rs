@@ -1,0 +1,3 @@
+//! Files as text, for `import` and for the scan.
+
+pub mod text;

@@ -1,0 +1,92 @@
+//! Finds the gates on one command line: the flag itself, the flag nested in another, and
+//! variables and keys that are named after it.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::document;
+use super::gate_list;
+use crate::scan::mentions::{GATE_WORD, pattern};
+use crate::scan::owner::command::Command;
+use crate::scan::owner::context::Context;
+use crate::scan::syntax::braces;
+use crate::scan::usage::{Form, Usages};
+
+/// Between a name and its value: `=`, Make's `?=`, a key's `:`, the `:-` of a default.
+static ASSIGNMENT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"^(?:=|\\?["']?[ \t]*(?::-|[:?+]?=|:)[ \t]*)(?:\\\n\s*)?"#));
+
+/// Between a flag and a value that is the next argument.
+static NEXT_ARGUMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^["']?,?(?:\s|\\\n)+|^["'],"#));
+
+/// A quote and the start of a JSON value.
+static QUOTED_JSON: LazyLock<Regex> = LazyLock::new(|| pattern(r#"'\s*(?:\[\s*)?\{\s*""#));
+
+pub fn scan(line: &str, context: Context) -> Usages {
+    let command = Command::read(line, context);
+    let mut usages = Usages::default();
+    let mut documents = Usages::default();
+    let mut json = QUOTED_JSON.find_iter(line).peekable();
+    let mut at = 0;
+    while let Some(word) = GATE_WORD.find_at(line, at) {
+        if let Some(quote) = json.next_if(|quote| quote.start() < word.start()) {
+            if quote.start() >= at {
+                let start = line.len() - line[quote.start() + 1..].trim_start().len();
+                let (found, end) = collection(line, start, "", command.at(start));
+                documents.extend(found);
+                at = end;
+            }
+            continue;
+        }
+        let is_name = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
+        let start = at + line[at..word.start()].trim_end_matches(is_name).len();
+        let (found, end) = flag(line, &line[start..word.end()], word.end(), command.at(start));
+        usages.extend(found);
+        at = end.max(word.end());
+    }
+    let mut usages = usages.merged();
+    usages.extend(documents);
+    usages
+}
+
+/// Reads what follows `name`, which ends at `end`, and says where it stopped.
+fn flag(line: &str, name: &str, end: usize, outer: Context) -> (Usages, usize) {
+    let context = outer.under_path(name);
+    let rest = &line[end..];
+    let assigned = ASSIGNMENT.find(rest);
+    let spaced = || NEXT_ARGUMENT.find(rest).filter(|_| name.starts_with('-'));
+    let is_key = rest.starts_with('.');
+    let Some(gap) = assigned.or_else(spaced).map(|gap| gap.end()).or(is_key.then_some(1)) else {
+        return (Usages::default(), end);
+    };
+    let start = end + gap;
+    if name.to_ascii_lowercase().ends_with("version") {
+        return (gate_list::emulation(line, start, context.owner), start);
+    }
+    if line[start..].starts_with(['{', '[']) {
+        return collection(line, start, name, outer);
+    }
+    if line[start..].starts_with(char::is_whitespace) {
+        return (Usages::default(), start);
+    }
+    let mut parsed = gate_list::parse(line, start, context.owner);
+    if is_key {
+        // `featureGates.Name=true`, as Helm and jq set one key.
+        parsed.list.settings.truncate(1);
+        (parsed.list.form, parsed.list.open) = (Form::Map, true);
+    }
+    if assigned.is_none() && !line[start..parsed.end].contains(['=', '$']) {
+        // Prose, such as "the --feature-gates flag", unless it is written like a gate.
+        let is_gate = |name: &str| name.chars().filter(char::is_ascii_uppercase).count() > 1;
+        parsed.list.settings.retain(|setting| !is_key && is_gate(&setting.name));
+    }
+    (gate_list::reported(parsed.list, start), parsed.end)
+}
+
+fn collection(line: &str, start: usize, key: &str, context: Context) -> (Usages, usize) {
+    match braces::value(line, start) {
+        Ok((node, end)) => (document::scan_entry(key, &node, line, context), end),
+        Err(refusal) => (Usages::refusal(refusal.offset, refusal.reason), line.len()),
+    }
+}

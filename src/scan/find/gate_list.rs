@@ -1,0 +1,153 @@
+//! The value of the flag, `A=true,B=false`, wherever it stands and however it is quoted.
+
+use crate::scan::mentions::is_dynamic;
+use crate::scan::owner::Owner;
+use crate::scan::usage::{Emulation, Form, GateList, Setting, Span, Usages, Value};
+
+/// What ends a name or a value, in any of the syntaxes that a flag is written in.
+const DELIMITERS: &[u8] = b" \t\n,=\"'\\;|&)]}@>/#";
+
+pub struct Parsed {
+    pub list: GateList,
+    pub end: usize,
+}
+
+struct Cursor<'t> {
+    text: &'t str,
+    at: usize,
+}
+
+/// Reads entries from `start` for as long as commas join them.
+pub fn parse(text: &str, start: usize, owner: Owner) -> Parsed {
+    let mut list = GateList::new(owner, Form::Flag);
+    let mut cursor = Cursor { text, at: start };
+    cursor.skip(b"\"'\\");
+    loop {
+        let commas = cursor.skip(b",");
+        let spaced = cursor.skip_blanks() | (cursor.skip(b"\"'\\") > 0);
+        let name = cursor.word();
+        let value = cursor.value();
+        let written = &text[name.clone()];
+        let is_name = written.starts_with(|c: char| c.is_alphabetic() || c == ':');
+        if is_dynamic(written) {
+            list.open = true;
+        } else if !is_name || (value.is_none() && spaced) {
+            break;
+        } else if value.is_some() || commas < 2 {
+            // After a run of commas, which covers a template's logic, a bare word is a value.
+            list.settings.push(setting(text, name, value.unwrap_or(Value::Missing)));
+        }
+        if !cursor.reaches(b',') {
+            break;
+        }
+    }
+    Parsed { list, end: cursor.at }
+}
+
+/// The list, and a word about it when its gates are all out of sight.
+pub fn reported(list: GateList, offset: usize) -> Usages {
+    let hidden = list.open && list.settings.is_empty() && list.owner.program.is_kubernetes();
+    let reason = format!("the gates of {} come from a variable or a template", list.owner.program);
+    let mut usages = if hidden { Usages::gap(offset, reason) } else { Usages::default() };
+    usages.gates.push(list);
+    usages
+}
+
+/// The value of `--emulated-version`: `1.33`, or `kube=1.33` among other components' versions.
+pub fn emulation(text: &str, start: usize, owner: Owner) -> Usages {
+    let mut cursor = Cursor { text, at: start };
+    cursor.skip(b"\"'\\");
+    loop {
+        let (mut component, mut span) = ("kube", cursor.word());
+        if cursor.skip(b"=") > 0 {
+            (component, span) = (&text[span], cursor.word());
+        }
+        let version = text[span.clone()].parse().ok();
+        if component == "kube" && (version.is_some() || is_dynamic(&text[span.clone()])) {
+            let emulation = Some(Emulation { span, version, conditional: false });
+            return GateList { emulation, ..GateList::new(owner, Form::Flag) }.into();
+        }
+        if cursor.skip(b",") == 0 {
+            return Usages::default();
+        }
+    }
+}
+
+/// As Go's `strconv.ParseBool` reads it.
+pub fn parse_value(text: &str) -> Value {
+    match text {
+        "true" | "True" | "TRUE" | "t" | "T" | "1" => Value::Bool(true),
+        "false" | "False" | "FALSE" | "f" | "F" | "0" => Value::Bool(false),
+        "" => Value::Missing,
+        _ if is_dynamic(text) => Value::Unknown,
+        _ => Value::Invalid(text.to_owned()),
+    }
+}
+
+fn setting(text: &str, span: Span, value: Value) -> Setting {
+    let written = &text[span.clone()];
+    let split = written.split_once(':').filter(|_| value != Value::Missing);
+    let (prefix, name) = split.unwrap_or(("", written));
+    let prefix = (!prefix.is_empty()).then(|| prefix.to_owned());
+    Setting { prefix, ..Setting::new(span.end - name.len()..span.end, name, value) }
+}
+
+impl Cursor<'_> {
+    fn rest(&self) -> &[u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    fn skip(&mut self, bytes: &[u8]) -> usize {
+        let count = self.rest().iter().take_while(|byte| bytes.contains(byte)).count();
+        self.at += count;
+        count
+    }
+
+    /// Skips blanks and line continuations, and says whether there were any.
+    fn skip_blanks(&mut self) -> bool {
+        self.skip(b" \t\n\\") > 0
+    }
+
+    /// Moves up to `byte` if only blanks come before it.
+    fn reaches(&mut self, byte: u8) -> bool {
+        let start = self.at;
+        self.skip_blanks();
+        let found = self.rest().first() == Some(&byte);
+        if !found {
+            self.at = start;
+        }
+        found
+    }
+
+    /// A name or a value. A substitution such as `${A:-x}` or `$(a b)` is part of it.
+    fn word(&mut self) -> Span {
+        let start = self.at;
+        let mut depth = 0_usize;
+        while let Some(&byte) = self.rest().first() {
+            match byte {
+                b'{' | b'(' => depth += 1,
+                b'}' | b')' if depth > 0 => depth -= 1,
+                b'\n' => break,
+                _ if depth == 0 && DELIMITERS.contains(&byte) => break,
+                _ => {}
+            }
+            self.at += 1;
+        }
+        start..self.at
+    }
+
+    fn value(&mut self) -> Option<Value> {
+        if !self.reaches(b'=') {
+            return None;
+        }
+        self.at += 1;
+        self.skip(b" \t");
+        let quoted = self.skip(b"\"'\\") > 0;
+        let word = if self.rest().starts_with(b"-") { 0..0 } else { self.word() };
+        if quoted {
+            self.skip(b"\"'\\");
+        }
+        // In code, a string may end here and have its value added to it.
+        Some(if quoted && word.is_empty() { Value::Unknown } else { parse_value(&self.text[word]) })
+    }
+}

@@ -1,0 +1,191 @@
+//! The series that a PromQL query selects. It tolerates Grafana's variables and broken queries.
+
+use super::name_pattern;
+use crate::scan::mentions::is_dynamic;
+use crate::scan::owner::{Match, Owner, Owners, Program};
+use crate::scan::syntax::promql::{Kind, Token, Tokens};
+use crate::scan::syntax::tree::{MAX_DEPTH, Refusal};
+use crate::scan::usage::{MetricUse, Usages};
+
+/// The labels that say which program a series was scraped from.
+const TARGET_LABELS: [&str; 6] = ["job", "component", "service", "app", "k8s_app", "container"];
+
+/// More than any real query puts on one series; keeps the work linear.
+const MAX_RELATED: usize = 32;
+
+/// What stands between one pair of parentheses. Numbers index the series found so far.
+#[derive(Default)]
+struct Group {
+    start: usize,
+    /// Where each operand of an `or` after the first starts.
+    operands: Vec<usize>,
+    /// The labels of a `by` in front of it.
+    grouped_by: Vec<String>,
+    /// The labels of any `on` inside it.
+    joined_on: Vec<String>,
+}
+
+struct Reader<'q> {
+    tokens: std::iter::Peekable<Tokens<'q>>,
+    owners: &'q Owners,
+    usages: Usages,
+}
+
+pub fn scan(query: &str, owners: &Owners) -> Usages {
+    let mut reader =
+        Reader { tokens: Tokens::new(query).peekable(), owners, usages: Usages::default() };
+    match reader.group(Vec::new(), 0) {
+        Ok(()) => reader.usages,
+        Err(refusal) => Usages::refusal(refusal.offset, refusal.reason),
+    }
+}
+
+/// Every metric of interest has an underscore; a colon marks a recorded series.
+pub fn could_be_metric(name: &str) -> bool {
+    name.contains('_') && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+impl<'q> Reader<'q> {
+    fn take(&mut self, text: &str) -> bool {
+        self.tokens
+            .next_if(|token| token.kind != Kind::Text && token.text.eq_ignore_ascii_case(text))
+            .is_some()
+    }
+
+    fn group(&mut self, grouped_by: Vec<String>, depth: usize) -> Result<(), Refusal> {
+        let mut group = Group { start: self.usages.metrics.len(), grouped_by, ..Group::default() };
+        let mut next_grouping = Vec::new();
+        while let Some(token) = self.tokens.next() {
+            let is = |keyword: &str| token.text.eq_ignore_ascii_case(keyword);
+            match token.kind {
+                Kind::Mark if is("(") && depth >= MAX_DEPTH => {
+                    return Err(Refusal::too_deep(token.start));
+                }
+                Kind::Mark if is("(") => {
+                    self.group(std::mem::take(&mut next_grouping), depth + 1)?
+                }
+                Kind::Mark if is(")") && depth > 0 => break,
+                Kind::Mark if is("{") => self.selector(None),
+                Kind::Mark | Kind::Text => {}
+                Kind::Word if is("or") => group.operands.push(self.usages.metrics.len()),
+                Kind::Word if is("by") => next_grouping = self.label_list(),
+                Kind::Word if is("on") => group.joined_on.extend(self.label_list()),
+                Kind::Word
+                    if ["without", "ignoring", "group_left", "group_right"].into_iter().any(is) =>
+                {
+                    self.label_list();
+                }
+                Kind::Word => self.word(token),
+            }
+        }
+        if depth > 0 && self.take("by") {
+            group.grouped_by = self.label_list();
+        }
+        group.apply(&mut self.usages.metrics);
+        Ok(())
+    }
+
+    fn word(&mut self, word: Token<'q>) {
+        let next = self.tokens.peek().map_or("", |token| token.text);
+        if next == "(" || next.eq_ignore_ascii_case("by") {
+            return;
+        }
+        if self.take("{") {
+            self.selector(Some(word));
+        } else {
+            self.usages.metrics.extend(series(word));
+        }
+    }
+
+    fn label_list(&mut self) -> Vec<String> {
+        if !self.take("(") {
+            return Vec::new();
+        }
+        let inside = self.tokens.by_ref().take_while(|token| token.text != ")");
+        inside.filter(|token| token.kind != Kind::Mark).map(|token| token.text.to_owned()).collect()
+    }
+
+    /// Reads the matchers after a `{`.
+    fn selector(&mut self, name: Option<Token>) {
+        let mut found =
+            Usages { metrics: name.and_then(series).into_iter().collect(), ..Usages::default() };
+        let (mut labels, mut owner) = (Vec::new(), Owner::UNKNOWN);
+        while let Some(label) =
+            self.tokens.next().filter(|token| token.kind != Kind::Mark || token.text != "}")
+        {
+            let Some(operator) = self.tokens.next_if(Token::is_comparison) else {
+                // Prometheus 3 lets a name stand in quotes among the matchers.
+                found.metrics.extend(series(label).filter(|_| label.kind == Kind::Text));
+                continue;
+            };
+            let Some(value) = self.tokens.next_if(|token| token.kind == Kind::Text) else {
+                continue;
+            };
+            match (label.text, operator.text) {
+                ("__name__", "=") => found.metrics.extend(series(value)),
+                ("__name__", "=~") => found
+                    .extend(name_pattern::scan(value.text, |name| Some(name)).shifted(value.start)),
+                (label, "=" | "=~")
+                    if TARGET_LABELS.contains(&label) && !owner.program.is_kubernetes() =>
+                {
+                    owner = self.target(label, value.text).unwrap_or(owner);
+                }
+                _ => {}
+            }
+            labels.push(label.text.to_owned());
+        }
+        labels.truncate(MAX_RELATED);
+        for metric in &mut found.metrics {
+            (metric.owner, metric.labels) = (owner, labels.clone());
+        }
+        self.usages.extend(found);
+    }
+
+    /// The program that a matcher such as `job="kubelet"` names.
+    fn target(&self, label: &str, value: &str) -> Option<Owner> {
+        let named = |name: &str| {
+            self.owners
+                .mentioned(name)
+                .or_else(|| self.owners.whole(Match::Role, name).filter(|_| name.len() > 5))
+        };
+        let programs: Vec<Program> = value.split('|').filter_map(named).collect();
+        let ours = programs.iter().find(|program| **program != Program::Other);
+        match (label, ours) {
+            (_, Some(program)) => Some(program.surely()),
+            ("job", None) if !programs.is_empty() => Some(Program::Other.surely()),
+            ("job", None) if !is_dynamic(value) && !value.contains(['*', '+']) => {
+                Some(Program::Unlisted.likely())
+            }
+            _ => None,
+        }
+    }
+}
+
+fn series(token: Token) -> Option<MetricUse> {
+    let span = token.start..token.start + token.text.len();
+    could_be_metric(token.text).then(|| MetricUse::new(span, token.text))
+}
+
+impl Group {
+    fn apply(&self, metrics: &mut [MetricUse]) {
+        let labels = || self.grouped_by.iter().chain(&self.joined_on).take(MAX_RELATED);
+        for metric in &mut metrics[self.start..] {
+            let room = MAX_RELATED.saturating_sub(metric.labels.len());
+            metric.labels.extend(labels().take(room).cloned());
+        }
+        if self.operands.is_empty() {
+            return;
+        }
+        let mut start = self.start;
+        for &end in self.operands.iter().chain([&metrics.len()]) {
+            let others = metrics[self.start..start].iter().rev().chain(&metrics[end..]);
+            let others: Vec<String> =
+                others.take(MAX_RELATED).map(|other| other.series.clone()).collect();
+            for metric in &mut metrics[start..end] {
+                let room = MAX_RELATED - metric.alternatives.len();
+                metric.alternatives.extend(others.iter().take(room).cloned());
+            }
+            start = end;
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! YAML, one document at a time, so that a broken one does not hide the others.
+
+use std::collections::HashMap;
+
+use granit_parser::{Event, Parser, ScalarStyle};
+
+use super::document;
+use super::shell;
+use crate::scan::mentions::Mentions;
+use crate::scan::owner::context::Context;
+use crate::scan::syntax::outline;
+use crate::scan::syntax::scalar::Scalar;
+use crate::scan::syntax::tree::{MAX_DEPTH, Node, Refusal, Shape};
+use crate::scan::usage::{Span, Usages};
+
+/// How much the aliases of one document may repeat, in bytes of text plus nodes.
+const MAX_ALIASED: usize = 16 << 20;
+
+enum Failure {
+    Invalid { offset: usize, cause: String },
+    Refused(Refusal),
+}
+
+/// How much there is to walk in a node once its aliases are followed.
+#[derive(Clone, Copy, Default)]
+struct Extent {
+    size: usize,
+    depth: usize,
+}
+
+#[derive(Default)]
+struct Collection<'t> {
+    anchor: usize,
+    children: Vec<Node<'t>>,
+    extent: Extent,
+}
+
+#[derive(Default)]
+struct Builder<'t> {
+    top: Collection<'t>,
+    parents: Vec<Collection<'t>>,
+    anchors: HashMap<usize, (Node<'t>, Extent)>,
+    aliased: usize,
+}
+
+/// `declared` is false for text that only looks like YAML, which has no duty to be valid.
+pub fn scan(text: &str, declared: bool, context: Context) -> Usages {
+    let mut usages = Usages::default();
+    for span in documents(text) {
+        let source = &text[span.clone()];
+        if Mentions::of(source).any() {
+            usages.extend(scan_document(source, declared, context).shifted(span.start));
+        }
+    }
+    usages
+}
+
+fn scan_document(source: &str, declared: bool, context: Context) -> Usages {
+    match parse(source) {
+        Ok(node) => document::scan(Ok(node), source, context),
+        Err(Failure::Refused(refusal)) => document::scan(Err(refusal), source, context),
+        Err(Failure::Invalid { offset, cause }) => {
+            let mut usages = document::scan(outline::parse(source), source, context);
+            if !declared && usages.is_empty() {
+                return shell::scan(source, context);
+            }
+            if declared && !context.templated {
+                let reason = format!("not valid YAML ({cause}), so read by its indentation alone");
+                usages.extend(Usages::gap(offset, reason));
+            }
+            usages
+        }
+    }
+}
+
+fn documents(text: &str) -> Vec<Span> {
+    let is_marker = |at: &usize| text.as_bytes().get(at + 3).is_none_or(u8::is_ascii_whitespace);
+    let markers = memchr::memmem::find_iter(text.as_bytes(), "\n---").map(|at| at + 1);
+    let mut start = 0;
+    let ends = markers.filter(is_marker).chain([text.len()]);
+    ends.map(|end| std::mem::replace(&mut start, end)..end).collect()
+}
+
+fn parse(source: &str) -> Result<Node<'_>, Failure> {
+    let options = granit_parser::options! { emit_comments: false };
+    let mut builder = Builder::default();
+    for next in Parser::new_from_str_with_options(source, options) {
+        let (event, span) = next.map_err(|error| Failure::Invalid {
+            offset: error.marker().byte_offset().unwrap_or(0).min(source.len()),
+            cause: error.info(),
+        })?;
+        let span = span.byte_range().filter(|span| source.get(span.clone()).is_some());
+        builder.take(event, span.unwrap_or_default(), source).map_err(Failure::Refused)?;
+    }
+    Ok(Node::list(builder.top.children))
+}
+
+impl<'t> Builder<'t> {
+    fn take(&mut self, event: Event<'t>, span: Span, source: &str) -> Result<(), Refusal> {
+        let offset = span.start;
+        match event {
+            Event::Scalar { value, style, anchor_id, .. } => {
+                let extent = Extent { size: value.len() + 1, depth: 0 };
+                let (span, quote) = inside_quotes(span, style, source);
+                self.add(Scalar { text: value, span, quote }.into(), extent, anchor_id);
+            }
+            Event::SequenceStart { anchor_id, .. } | Event::MappingStart { anchor_id, .. } => {
+                let child = Collection { anchor: anchor_id, ..Collection::default() };
+                self.parents.push(std::mem::replace(&mut self.top, child));
+            }
+            Event::SequenceEnd { .. } => self.close(Node::list),
+            Event::MappingEnd { .. } => self.close(pairs),
+            Event::Alias { anchor_id, .. } => {
+                let target = self.anchors.get(&anchor_id).cloned();
+                let (node, extent) = target.unwrap_or((Node::list(Vec::new()), Extent::default()));
+                self.aliased += extent.size;
+                self.add(node, extent, 0);
+            }
+            _ => {}
+        }
+        if self.aliased > MAX_ALIASED {
+            let limit = MAX_ALIASED >> 20;
+            let reason = format!("YAML aliases repeat more than the limit of {limit} MiB");
+            return Err(Refusal { offset, reason });
+        }
+        if self.parents.len() + self.top.extent.depth > MAX_DEPTH {
+            return Err(Refusal::too_deep(offset));
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, build: fn(Vec<Node<'t>>) -> Node<'t>) {
+        let parent = self.parents.pop().unwrap_or_default();
+        let Collection { anchor, children, extent } = std::mem::replace(&mut self.top, parent);
+        let extent = Extent { size: extent.size + 1, depth: extent.depth + 1 };
+        self.add(build(children), extent, anchor);
+    }
+
+    fn add(&mut self, node: Node<'t>, extent: Extent, anchor: usize) {
+        if anchor != 0 {
+            self.anchors.insert(anchor, (node.clone(), extent));
+        }
+        self.top.extent.size += extent.size;
+        self.top.extent.depth = self.top.extent.depth.max(extent.depth);
+        self.top.children.push(node);
+    }
+}
+
+fn inside_quotes(span: Span, style: ScalarStyle, source: &str) -> (Span, Option<u8>) {
+    let quote = match style {
+        ScalarStyle::SingleQuoted { .. } => '\'',
+        ScalarStyle::DoubleQuoted { .. } => '"',
+        _ => return (span, None),
+    };
+    let length = source[span.clone()].strip_prefix(quote).and_then(|rest| rest.rfind(quote));
+    let inside = length.map(|length| span.start + 1..span.start + 1 + length);
+    (inside.unwrap_or(span), Some(quote as u8))
+}
+
+/// A map from alternating keys and values. What `<<` merges in comes first, so the rest wins.
+fn pairs(children: Vec<Node>) -> Node {
+    let (mut merged, mut entries) = (Vec::new(), Vec::with_capacity(children.len() / 2));
+    let mut children = children.into_iter();
+    while let (Some(key), Some(value)) = (children.next(), children.next()) {
+        match key.shape {
+            Shape::Scalar(key) if key.text == "<<" => {
+                merged.extend(value.items().iter().flat_map(Node::entries).cloned());
+            }
+            Shape::Scalar(key) => entries.push((key, value)),
+            _ => {}
+        }
+    }
+    entries.splice(..0, merged);
+    Node::map(entries)
+}

@@ -1,0 +1,20 @@
+//! Files to usages.
+
+mod files;
+mod find;
+mod live;
+mod mentions;
+pub mod owner;
+mod place;
+mod scanned;
+mod syntax;
+mod text;
+pub mod usage;
+
+pub use files::scan_paths;
+pub use live::Cluster;
+pub use place::Place;
+pub use scanned::{Scan, ScannedFile};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,8 @@
+//! Whose usage it is: a project and a component.
+
+pub mod command;
+pub mod context;
+mod table;
+pub mod words;
+
+pub use table::{Match, Owner, Owners, Program};

@@ -1,0 +1,186 @@
+//! Texts that have been scanned, and places in them.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+use anyhow::{Result, bail};
+use regex::Regex;
+
+use super::owner::{Owners, Program};
+use super::place::Place;
+use super::usage::{Form, Span, Usages};
+use crate::input::text::with_plain_spaces;
+use crate::model::{Kind, Skipped};
+
+/// How many bytes of a long line are shown on each side of a usage.
+const EXCERPT_MARGIN: usize = 100;
+
+/// Characters are counted in blocks of this many bytes, so a column in a long line is cheap.
+const BLOCK: usize = 1024;
+
+static IGNORE_COMMENT: LazyLock<Regex> =
+    LazyLock::new(|| super::mentions::pattern(r"(?-u)(?:#|//|;|/\*)[ \t]*gates:[ \t]*ignore\b"));
+
+#[derive(Debug, Default)]
+pub struct Scan {
+    /// The files that hold usages.
+    pub files: Vec<ScannedFile>,
+    pub files_read: usize,
+    pub skipped: Vec<Skipped>,
+}
+
+#[derive(Debug)]
+pub struct ScannedFile {
+    pub path: String,
+    pub usages: Usages,
+    text: String,
+    index: OnceCell<Index>,
+}
+
+#[derive(Debug)]
+struct Index {
+    line_starts: Vec<usize>,
+    /// How many characters come before each block.
+    characters: Vec<usize>,
+    /// The lines, counted from 0, that a comment asks to leave alone.
+    ignored: Vec<usize>,
+}
+
+/// Scans one text, with no I/O. The path hints at its syntax and at whose it is.
+/// It fails only when the text passes a limit.
+pub fn scan_text(path: &str, text: &str, owners: &Owners) -> Result<Scan> {
+    let mut scan = Scan { files_read: 1, ..Scan::default() };
+    let text = with_plain_spaces(text);
+    let mut usages = super::text::scan(path, &text, owners);
+    if usages.is_empty() {
+        return Ok(scan);
+    }
+    let gaps = std::mem::take(&mut usages.gaps);
+    let file = ScannedFile {
+        path: path.to_owned(),
+        usages,
+        text: text.into_owned(),
+        index: OnceCell::new(),
+    };
+    for gap in gaps {
+        let line = file.index().line_of(gap.offset);
+        let reason = format!("line {}: {}", line + 1, gap.reason);
+        if gap.refused {
+            bail!(reason);
+        }
+        if !file.is_ignored(gap.offset) {
+            scan.skip(path, reason);
+        }
+    }
+    scan.skipped.dedup();
+    scan.files.push(file);
+    Ok(scan)
+}
+
+impl Scan {
+    pub fn extend(&mut self, other: Self) {
+        self.files.extend(other.files);
+        self.files_read += other.files_read;
+        self.skipped.extend(other.skipped);
+    }
+
+    /// Fails when no file at all could be read.
+    pub fn or_nothing_read(self, source: &str) -> Result<Self> {
+        if self.files_read > 0 {
+            return Ok(self);
+        }
+        let causes = self.skipped.iter().map(|it| format!("\n  {}: {}", it.path, it.reason));
+        bail!("found nothing to read in {source}{}", causes.collect::<String>())
+    }
+
+    /// The kinds of subject that the files use.
+    pub fn kinds(&self) -> BTreeSet<Kind> {
+        let mut kinds = BTreeSet::new();
+        for usages in self.files.iter().map(|file| &file.usages) {
+            kinds.extend(usages.gates.iter().map(|list| match list.owner.program {
+                Program::Kubeadm => Kind::KubeadmGate,
+                _ => Kind::Gate,
+            }));
+            kinds.extend(usages.metrics.first().map(|_| Kind::Metric));
+        }
+        kinds
+    }
+
+    pub(super) fn skip(&mut self, path: &str, reason: String) {
+        self.skipped.push(Skipped { path: path.to_owned(), reason });
+    }
+
+    /// Gates that are set and series that are queried. A scrape counts once.
+    pub fn usage_count(&self) -> usize {
+        let in_file = |file: &ScannedFile| {
+            let lists = file.usages.gates.iter();
+            let gates = lists.map(|list| {
+                if matches!(list.form, Form::Scrape(_)) { 1 } else { list.settings.len() }
+            });
+            gates.sum::<usize>() + file.usages.metrics.len()
+        };
+        self.files.iter().map(in_file).sum()
+    }
+}
+
+impl ScannedFile {
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| Index::new(&self.text))
+    }
+
+    pub fn is_ignored(&self, offset: usize) -> bool {
+        let index = self.index();
+        index.ignored.binary_search(&index.line_of(offset)).is_ok()
+    }
+
+    pub fn place(&self, span: &Span) -> Place {
+        let (text, index) = (&self.text, self.index());
+        let start = text.floor_char_boundary(span.start);
+        let line = index.line_of(start);
+        let line_start = index.line_starts[line];
+        let line_end = index.line_starts.get(line + 1).map_or(text.len(), |next| next - 1);
+        let end = text
+            .ceil_char_boundary(span.end.clamp(start, line_end.min(start + 2 * EXCERPT_MARGIN)));
+        let from = text.ceil_char_boundary(start.saturating_sub(EXCERPT_MARGIN).max(line_start));
+        let to = text.ceil_char_boundary(line_end.min(end + EXCERPT_MARGIN));
+        let before = |offset: usize| {
+            index.characters[offset / BLOCK]
+                + characters(&text.as_bytes()[offset / BLOCK * BLOCK..offset])
+        };
+        Place {
+            path: Some(self.path.clone()),
+            line: Some(line as u32 + 1),
+            column: Some((before(start) - before(line_start)) as u32 + 1),
+            excerpt: text[from..end].to_owned() + text[end..to].trim_end(),
+            highlight: start - from..end - from,
+        }
+    }
+}
+
+impl Index {
+    fn new(text: &str) -> Self {
+        let breaks = memchr::memchr_iter(b'\n', text.as_bytes());
+        let line_starts = std::iter::once(0).chain(breaks.map(|at| at + 1)).collect();
+        let mut index = Self { line_starts, characters: vec![0], ignored: Vec::new() };
+        for (number, block) in text.as_bytes().chunks(BLOCK).enumerate() {
+            index.characters.push(index.characters[number] + characters(block));
+        }
+        for comment in IGNORE_COMMENT.find_iter(text) {
+            let line = index.line_of(comment.start());
+            let lead = &text[index.line_starts[line]..comment.start()];
+            let stands_alone = lead.bytes().all(|byte| b" \t{-".contains(&byte));
+            index.ignored.push(line + usize::from(stands_alone));
+        }
+        index.ignored.sort_unstable();
+        index
+    }
+
+    fn line_of(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|start| *start <= offset) - 1
+    }
+}
+
+fn characters(utf8: &[u8]) -> usize {
+    utf8.iter().filter(|byte| **byte & 0xC0 != 0x80).count()
+}

@@ -1,0 +1,103 @@
+//! The one tree that YAML, JSON and HCL are all parsed into. It keeps repeated keys, which
+//! the branches of a template make, and knows which parts mention gates or metrics.
+
+use std::rc::Rc;
+
+use super::scalar::Scalar;
+use crate::scan::mentions::Mentions;
+
+pub const MAX_DEPTH: usize = 128;
+
+pub type Entry<'t> = (Scalar<'t>, Node<'t>);
+
+#[derive(Clone, Debug)]
+pub struct Node<'t> {
+    pub shape: Shape<'t>,
+    pub mentions: Mentions,
+    /// The branches of a conditional expression, of which only one is taken.
+    pub is_choice: bool,
+}
+
+/// Collections are shared, so that an alias costs nothing until it is walked.
+#[derive(Clone, Debug)]
+pub enum Shape<'t> {
+    Scalar(Scalar<'t>),
+    List(Rc<[Node<'t>]>),
+    Map(Rc<[Entry<'t>]>),
+}
+
+/// A limit that the text passes.
+#[derive(Debug)]
+pub struct Refusal {
+    pub offset: usize,
+    pub reason: String,
+}
+
+impl Refusal {
+    pub fn too_deep(offset: usize) -> Self {
+        Self { offset, reason: format!("nested deeper than the limit of {MAX_DEPTH} levels") }
+    }
+}
+
+impl<'t> Node<'t> {
+    pub fn list(items: Vec<Self>) -> Self {
+        let mentions =
+            items.iter().map(|item| item.mentions).fold(Mentions::default(), Mentions::or);
+        Self { shape: Shape::List(items.into()), mentions, is_choice: false }
+    }
+
+    pub fn choice(branches: Vec<Self>) -> Self {
+        Self { is_choice: true, ..Self::list(branches) }
+    }
+
+    pub fn map(entries: Vec<Entry<'t>>) -> Self {
+        let of_entry = |(key, value): &Entry| Mentions::of_key(&key.text).or(value.mentions);
+        let mentions = entries.iter().map(of_entry).fold(Mentions::default(), Mentions::or);
+        Self { shape: Shape::Map(entries.into()), mentions, is_choice: false }
+    }
+
+    pub fn scalar(&self) -> Option<&Scalar<'t>> {
+        match &self.shape {
+            Shape::Scalar(scalar) => Some(scalar),
+            _ => None,
+        }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        self.scalar().map(|scalar| scalar.text.as_ref())
+    }
+
+    /// A list's items; anything else is a list of itself.
+    pub fn items(&self) -> &[Self] {
+        match &self.shape {
+            Shape::List(items) => items,
+            _ => std::slice::from_ref(self),
+        }
+    }
+
+    pub fn entries(&self) -> &[Entry<'t>] {
+        match &self.shape {
+            Shape::Map(entries) => entries,
+            _ => &[],
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        let found = self.entries().iter().find(|(name, _)| name.text.eq_ignore_ascii_case(key));
+        found.map(|(_, value)| value)
+    }
+
+    pub fn text_of(&self, key: &str) -> Option<&str> {
+        self.get(key)?.text()
+    }
+}
+
+impl<'t> From<Scalar<'t>> for Node<'t> {
+    fn from(scalar: Scalar<'t>) -> Self {
+        Self {
+            mentions: Mentions::of(&scalar.text),
+            shape: Shape::Scalar(scalar),
+            is_choice: false,
+        }
+    }
+}
