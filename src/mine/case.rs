@@ -13,6 +13,8 @@ use crate::model::{Confidence, Kind};
 pub struct Case {
     pub candidates: Vec<Candidate>,
     pub replacement: Option<Target>,
+    /// The note says outright that the replacement takes this name's place.
+    pub is_superseded: bool,
 }
 
 pub struct Candidate {

@@ -73,7 +73,10 @@ impl Reading<'_> {
         let event = match rule.says {
             Says::Stage => found.stage.map(Event::from),
             Says::Event(event) => Some(event),
-            Says::Successor => None,
+            Says::Default { .. } => {
+                found.value().map(|on| if on { Event::DefaultOn } else { Event::DefaultOff })
+            }
+            Says::Successor | Says::Supersedes => None,
         };
         let mood = mood(&self.clauses, clause, &found.span, self.release.minor);
         let Some(standing) = standing(rule, event, mood) else { return };
@@ -114,7 +117,10 @@ impl Reading<'_> {
 fn standing(rule: &Rule, event: Option<Event>, mood: Mood) -> Option<Standing> {
     use Event::{Added, Alpha, Beta, DefaultOff, DefaultOn, Ga, LabelsChanged, Locked};
     // Advice is where a successor is named, so its mood does not matter.
-    let Some(event) = event else { return Some(Standing::Stated) };
+    let Some(event) = event else {
+        let is_denied = rule.says == Says::Supersedes && mood == Mood::Excluded;
+        return (!is_denied).then_some(Standing::Stated);
+    };
     match (mood, event) {
         (Mood::Excluded, _) => None,
         (Mood::Expected | Mood::Supposed, _) if rule.force == Force::Describes => {

@@ -5,9 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::case::{Candidate, Case, Tone, is_move, retires};
 use super::findings::{Finding, Reading, Standing};
 use super::grammar::{Head, Topic};
-use super::rules::Force;
+use super::names::closest_metric;
+use super::rules::{Force, Says};
 use super::subjects::{Subjects, Target};
-use crate::model::{Claim, Confidence, Event, EventClaim, Kind, Statement, Subject};
+use crate::model::{Claim, Confidence, Details, Event, EventClaim, Kind, Statement, Subject};
 
 #[derive(Default)]
 struct Cases(BTreeMap<Subject, Case>);
@@ -28,6 +29,7 @@ pub fn claims(reading: &Reading, findings: &[Finding]) -> Vec<Claim> {
     for (subject, mut case) in cases.0 {
         case.settle(subject.kind, &tone);
         claims.extend(case.candidates.iter().map(|it| claim(reading, &subject, &case, it)));
+        claims.extend(replacement_alone(reading, &subject, &case));
     }
     claims
 }
@@ -48,7 +50,7 @@ fn gather(findings: &[Finding], subjects: &Subjects) -> Cases {
             last_retired = own.or(last_retired);
         }
         if let (Some(old), Some(new)) = (own.or(last_retired), finding.successor)
-            && succeeded.insert((old, finding.event))
+            && succeeded.insert((old, finding.rule.name))
         {
             cases.succeed(finding, subjects.of_group(old), subjects.of_group(new));
         }
@@ -64,19 +66,15 @@ impl Cases {
         let floor = if is_inferred { Standing::Described } else { Standing::Stated };
         self.0.entry(target.subject.clone()).or_default().candidates.push(Candidate {
             event,
-            rule: finding.rule.name,
+            rule: finding.rule.name_for(finding.event.unwrap_or(event)),
             confidence: confidence(finding, event, target),
             standing: finding.standing.max(floor),
             target: target.clone(),
         });
     }
 
-    /// Pairs old names with new ones: in order, or all with the only one.
     fn succeed(&mut self, finding: &Finding, old: &[Target], new: &[Target]) {
-        if new.len() != old.len() && new.len() != 1 {
-            return;
-        }
-        let pairs = old.iter().zip(new.iter().cycle()).filter(|(old, new)| {
+        let pairs = pairs(old, new).filter(|(old, new)| {
             old.subject != new.subject
                 && old.subject.kind == new.subject.kind
                 && new.head != Head::Guessed
@@ -84,6 +82,7 @@ impl Cases {
         for (old, new) in pairs {
             let case = self.0.entry(old.subject.clone()).or_default();
             case.replacement.get_or_insert_with(|| new.clone());
+            case.is_superseded |= finding.rule.says == Says::Supersedes;
             // What replaces a name, or outlives it, may have been there before.
             let arrives = !case.states(|it| it == Event::Removed)
                 && (finding.rule.force == Force::States || new.is_new);
@@ -106,6 +105,32 @@ impl Cases {
             self.0.entry(candidate.target.subject.clone()).or_default().candidates.push(candidate);
         }
     }
+}
+
+/// Each old name with its new one: the only one, the one in its place in a list as long, or else
+/// the one that has its words.
+fn pairs<'t>(
+    old: &'t [Target],
+    new: &'t [Target],
+) -> impl Iterator<Item = (&'t Target, &'t Target)> {
+    old.iter().enumerate().filter_map(move |(place, target)| {
+        let place = match new.len() {
+            1 => 0,
+            length if length == old.len() => place,
+            _ => closest_metric(&target.written, new.iter().map(|it| it.written.as_str()))?,
+        };
+        Some((target, &new[place]))
+    })
+}
+
+/// "Added `b` to replace `a`" retires nothing yet, but tells what to use once `a` is gone.
+fn replacement_alone(reading: &Reading, subject: &Subject, case: &Case) -> Option<Claim> {
+    if !case.is_superseded || case.candidates.iter().any(|it| retires(it.event)) {
+        return None;
+    }
+    let replacement = Some(case.replacement.as_ref()?.subject.name.clone());
+    let says = Statement::Details(Details { replacement, ..Details::default() });
+    Some(Claim::new(subject.clone(), Some(reading.release), reading.note.line, says))
 }
 
 fn confidence(finding: &Finding, event: Event, target: &Target) -> Confidence {

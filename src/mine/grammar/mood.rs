@@ -76,7 +76,10 @@ fn of_place(clauses: &[Clause], index: usize, span: &Range<usize>) -> Mood {
     let next = clauses.get(index + 1).filter(|next| next.sentence == clause.sentence);
     if is_no_new_default(tokens, span.start) {
         Mood::Excluded
-    } else if is_purpose || (span.start == 0 && is_instruction(clauses, index)) {
+    } else if is_purpose
+        || (span.start == 0 && is_instruction(clauses, index))
+        || (tokens[span.start].is("by") && !is_means_of_a_fix(clauses, index, span.start))
+    {
         Mood::Supposed
     } else if tokens[..span.end].iter().any(|it| it.inflects("still|already|remain|stay|currently"))
     {
@@ -89,6 +92,16 @@ fn of_place(clauses: &[Clause], index: usize, span: &Range<usize>) -> Mood {
     } else {
         Mood::Asserted
     }
+}
+
+/// "Fixed a stall by disabling", unlike "a stall caused by disabling" and "opt out by disabling".
+fn is_means_of_a_fix(clauses: &[Clause], index: usize, by: usize) -> bool {
+    let is_repair = |token: &Token| token.inflects("fix|resolve|mitigate|address|avoid|prevent");
+    let sentence = clauses[..=index].iter().filter(|it| it.sentence == clauses[index].sentence);
+    let mut openers =
+        sentence.filter_map(|it| it.tokens.iter().find(|it| it.class != Class::Filler));
+    let is_cause = clauses[index].tokens[..by].last().is_some_and(|it| it.word.ends_with("ed"));
+    !is_cause && openers.any(is_repair)
 }
 
 /// The value in "from on by default" is the old one, and in "locked to on by default" the lock's.

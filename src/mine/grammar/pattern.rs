@@ -41,6 +41,15 @@ pub struct Match {
     pub subject: Option<usize>,
     pub successor: Option<usize>,
     pub stage: Option<Stage>,
+    value: Option<bool>,
+    is_negated: bool,
+}
+
+impl Match {
+    /// On or off, by the last such word that the pattern spells out, and any "no" or "not".
+    pub fn value(&self) -> Option<bool> {
+        self.value.map(|value| value != self.is_negated)
+    }
 }
 
 impl Choice {
@@ -68,6 +77,7 @@ impl Element {
             "GATE" => Self::Subject(Some(Shape::Gate)),
             "METRIC" => Self::Subject(Some(Shape::Metric)),
             "NEW" => Self::Successor,
+            "VALUE" => Self::Word(Choice::new("on|off|true|false|enabled|disabled")),
             "!NOUN" => Self::NotBeforeNoun,
             _ => match (text.strip_prefix('!'), text.strip_suffix('?')) {
                 (Some(words), _) => Self::NotBefore(Choice::new(words)),
@@ -80,7 +90,10 @@ impl Element {
     /// Whether it takes this one token, noting what it learns in `found`.
     fn takes(&self, token: &Token, groups: &[Group], found: &mut Match) -> bool {
         match (self, token.class) {
-            (Self::Word(choice) | Self::Optional(choice), _) => return choice.accepts(token),
+            (Self::Word(choice) | Self::Optional(choice), class) if choice.accepts(token) => {
+                found.value = token.value().or(found.value);
+                found.is_negated |= class == Class::Negation;
+            }
             (Self::Stage, Class::Stage(stage)) => found.stage = Some(stage),
             (Self::Successor, Class::Names(group)) => found.successor = Some(group),
             (Self::Subject(shape), Class::Names(group))

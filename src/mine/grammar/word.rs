@@ -85,6 +85,12 @@ impl<'a> Token<'a> {
         }
     }
 
+    /// Whether the word means on or off.
+    pub fn value(&self) -> Option<bool> {
+        let is_on = self.inflects("on|true|enable");
+        (is_on || self.inflects("off|false|disable")).then_some(is_on)
+    }
+
     pub fn is_stage(&self) -> bool {
         matches!(self.class, Class::Stage(_))
     }
@@ -145,13 +151,11 @@ fn synonym(word: &str) -> Option<&'static str> {
         "stable" | "gaed" | "ga'ed" | "ga'd" | "stable/ga" | "ga/stable" => "ga",
         "featuregate" | "feature.gate" | "fg" => "gate",
         "featuregates" => "gates",
-        "metrices" => "metrics",
         "can't" => "cannot",
         "favour" => "favor",
         "went" | "goes" => "go",
         "became" => "become",
         "made" => "make",
-
         other if other.ends_with("n't") => "not",
         _ => return None,
     })

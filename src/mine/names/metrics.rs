@@ -14,6 +14,8 @@ const COMMON_PREFIX: usize = 5;
 const LONGEST_PREFIX: usize = 3;
 /// An ending that more metrics share is not looked into.
 const MOST_CANDIDATES: usize = 8;
+/// Words that say how a metric measures, and not what.
+const ENDINGS: [&str; 5] = ["total", "count", "summary", "gauge", "bytes"];
 
 pub struct Metrics {
     pub dictionary: Dictionary,
@@ -85,6 +87,18 @@ impl Metrics {
     fn is_real(&self, name: &str) -> bool {
         self.dictionary.entry(name).reference
     }
+}
+
+/// The place of the only one of `names` that is `old` with another unit or ending.
+pub fn closest_metric<'a>(old: &str, names: impl Iterator<Item = &'a str>) -> Option<usize> {
+    fn words(name: &str) -> Vec<&str> {
+        let is_ending = |word: &&str| word.ends_with("seconds") || ENDINGS.contains(word);
+        let words = name.split('_').filter(|word| !is_ending(word));
+        words.map(|word| if word.starts_with("latenc") { "duration" } else { word }).collect()
+    }
+    let mut alike = names.enumerate().filter(|(_, name)| words(name) == words(old));
+    let (place, _) = alike.next()?;
+    alike.next().is_none().then_some(place)
 }
 
 /// Plenty of metrics end in `_count` themselves, but none has a unit before it.

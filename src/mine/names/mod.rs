@@ -17,6 +17,7 @@ use gates::Gates;
 use metrics::Metrics;
 
 pub use learning::is_led_by_kubeadm;
+pub use metrics::closest_metric;
 
 pub struct Names {
     pub gates: Gates,

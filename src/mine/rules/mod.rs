@@ -32,8 +32,14 @@ pub enum Says {
     /// The subject enters the stage that `STAGE` matched.
     Stage,
     Event(Event),
+    /// The default is the value that the pattern's words give. Off, the rule has this name.
+    Default {
+        when_off: &'static str,
+    },
     /// `NEW` takes the place of a name that the note retires.
     Successor,
+    /// `NEW` takes the place of the subject, whether or not the note retires that.
+    Supersedes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +49,16 @@ pub enum Force {
     Hints,
     /// It tells how things stand, which is news only of a name that is new or changes stage.
     Describes,
+}
+
+impl Rule {
+    /// The name that a claim of this event cites.
+    pub fn name_for(&self, event: Event) -> &'static str {
+        match self.says {
+            Says::Default { when_off } if event == Event::DefaultOff => when_off,
+            _ => self.name,
+        }
+    }
 }
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {

@@ -65,11 +65,65 @@ pub const RULES: &[Rule] = &[
             "migrate|switch|convert|move to .. NEW",
             "NEW to? replace|supersede .. NAME",
             "NEW ... instead !of",
+            "NEW can|should be used",
+            "be read|obtained|derived|computed|found|covered|available as? part? from|in|by|of|via|through .. NEW",
+            "merged|folded|consolidated|combined into .. NEW",
+            "duplicate|redundant|identical|equivalent of|with|to .. NEW",
         ],
-        examples: &[(
-            "Deprecated `mill_wait_seconds`; use `mill_idle_seconds`.",
-            "mill_wait_seconds deprecated>mill_idle_seconds",
-        )],
+        examples: &[
+            (
+                "Deprecated `mill_wait_seconds`; use `mill_idle_seconds`.",
+                "mill_wait_seconds deprecated>mill_idle_seconds",
+            ),
+            (
+                "Dropped `mill_wait_seconds`, because `mill_grain_ground_total` can be used.",
+                "mill_wait_seconds removed>mill_grain_ground_total",
+            ),
+            (
+                "Deprecated `mill_wait_seconds`. It can be derived from `mill_idle_seconds`.",
+                "mill_wait_seconds deprecated>mill_idle_seconds",
+            ),
+            (
+                "Removed `mill_wait_seconds`, which was merged into `mill_idle_seconds`.",
+                "mill_wait_seconds removed>mill_idle_seconds",
+            ),
+            (
+                "`mill_wait_seconds` is deprecated. It is a duplicate of `mill_idle_seconds`.",
+                "mill_wait_seconds deprecated>mill_idle_seconds",
+            ),
+            (
+                "These metrics are deprecated:\n- `a_b_count`\n- `c_d_latencies`\n- `e_f_count`\n\nSwitch to these metrics:\n- `c_d_duration_seconds`\n- `a_b_total`",
+                "a_b_count deprecated>a_b_total, c_d_latencies deprecated>c_d_duration_seconds, e_f_count deprecated",
+            ),
+        ],
         counter_examples: &["Use the `mill_idle_seconds` metric to find idle mills."],
+    },
+    Rule {
+        name: "supersedes",
+        says: Says::Supersedes,
+        force: Force::States,
+        patterns: &[
+            "NEW to|will? replace|supersede ... METRIC !label",
+            "NEW ... as replacement|successor for|of|to ... METRIC !label",
+            "use .. NEW instead of .. METRIC",
+        ],
+        examples: &[
+            (
+                "Added `mill_idle_seconds` to replace the aging `mill_wait_seconds` metric.",
+                "mill_idle_seconds added, mill_wait_seconds >mill_idle_seconds",
+            ),
+            (
+                "Added `mill_idle_seconds` as a replacement for `mill_wait_seconds`.",
+                "mill_idle_seconds added, mill_wait_seconds >mill_idle_seconds",
+            ),
+            (
+                "Please use `mill_idle_seconds` instead of `mill_wait_seconds`.",
+                "mill_wait_seconds >mill_idle_seconds",
+            ),
+        ],
+        counter_examples: &[
+            "Added `mill_idle_seconds` beside `mill_wait_seconds`.",
+            "Do not use `mill_idle_seconds` instead of `mill_wait_seconds`.",
+        ],
     },
 ];

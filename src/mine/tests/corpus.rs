@@ -26,7 +26,8 @@ fn all_claims(documents: &[Document]) -> Vec<Claim> {
     let notes = documents.iter().flat_map(|document| {
         document.notes.iter().map(|note| (document.source.id.release.unwrap(), note))
     });
-    notes.flat_map(|(release, note)| miner.claims(release, note)).collect()
+    let claims = notes.flat_map(|(release, note)| miner.claims(release, note));
+    claims.filter(|claim| claim.event().is_some()).collect()
 }
 
 #[test]

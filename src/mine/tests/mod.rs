@@ -49,7 +49,10 @@ fn mine(text: &str) -> Vec<Claim> {
 
 fn summary(claims: &[Claim]) -> String {
     let describe = |claim: &Claim| {
-        let event = claim.event().unwrap();
+        let Some(event) = claim.event() else {
+            let new = claim.details().and_then(|it| it.replacement.as_ref()).unwrap();
+            return format!("{} >{new}", claim.subject.name);
+        };
         let kubeadm = if claim.subject.kind == Kind::KubeadmGate { "kubeadm:" } else { "" };
         let doubt = if event.confidence == Confidence::Doubtful { "?" } else { "" };
         let successor =
@@ -65,9 +68,10 @@ fn every_rule_reads_its_examples_and_leaves_its_counter_examples() {
     for rule in rules::all() {
         assert!(!rule.examples.is_empty() && !rule.counter_examples.is_empty(), "{}", rule.name);
         let fires = |claims: &[Claim]| {
-            claims.iter().filter_map(Claim::event).any(|event| match rule.says {
-                Says::Successor => event.replacement.is_some(),
-                _ => event.rule == rule.name,
+            claims.iter().any(|claim| match (claim.event(), rule.says) {
+                (None, says) => says == Says::Supersedes,
+                (Some(event), Says::Successor) => event.replacement.is_some(),
+                (Some(event), _) => event.rule == rule.name_for(event.event),
             })
         };
         let examples = rule.examples.iter().map(|&(text, expected)| (text, Some(expected)));
