@@ -1,84 +1,27 @@
 //! One thing that `check` has to say.
 
 use serde::Serialize;
-use strum::{Display, EnumMessage, VariantArray};
 
+use super::fix::Fix;
+use super::problem::Problem;
+use super::rule::{Rule, Severity};
 use crate::model::{Basis, Kind, Minor};
 use crate::query::Row;
-use crate::scan::Place;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, Serialize)]
-#[strum(serialize_all = "lowercase")]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    Note,
-    Warning,
-    Error,
-}
-
-/// Each variant's comment is the rule's description in SARIF.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Hash,
-    Display,
-    EnumMessage,
-    VariantArray,
-    Serialize,
-)]
-#[strum(serialize_all = "kebab-case")]
-#[serde(rename_all = "kebab-case")]
-pub enum Rule {
-    /// The gate has been removed.
-    RemovedGate,
-    /// The gate arrives in a later version.
-    FutureGate,
-    /// No version has a gate of this name.
-    UnknownGate,
-    /// A gate of kubeadm is given to a component, or the other way round.
-    WrongNamespace,
-    /// The gate is locked to the other value.
-    LockedGate,
-    /// The gate's value is not a boolean.
-    InvalidValue,
-    /// The component prefix in front of the gate is refused.
-    InvalidPrefix,
-    /// A gate is on while one that it requires is off.
-    MissingDependency,
-    /// The target version cannot emulate the version that is asked for.
-    EmulatedVersion,
-    /// The gate is deprecated.
-    DeprecatedGate,
-    /// The gate is GA and still set.
-    GaGate,
-    /// The metric has been removed or renamed.
-    RemovedMetric,
-    /// The metric is hidden, so it is not served.
-    HiddenMetric,
-    /// The metric is deprecated.
-    DeprecatedMetric,
-    /// The query relies on a label that the metric loses.
-    LostLabel,
-    /// The query relies on the labels of a metric whose labels change.
-    ChangedLabels,
-    /// Gates that are left unset change their default.
-    DefaultFlips,
-}
+use crate::scan::usage::Span;
+use crate::scan::{Place, ScannedFile};
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
     pub severity: Severity,
-    pub rule: Rule,
+    pub rule: &'static Rule,
     pub kind: Kind,
     /// Empty for the summary of defaults, which is about many gates.
     pub name: String,
     #[serde(flatten)]
     pub place: Place,
+    #[serde(skip)]
+    #[expect(dead_code)]
+    pub span: Span,
     pub component: Option<String>,
     /// The version from which the finding holds.
     pub version: Minor,
@@ -86,7 +29,7 @@ pub struct Finding {
     /// False when the same was already true at `--from`.
     pub new: bool,
     pub message: String,
-    pub fix: String,
+    pub fix: Fix,
     pub evidence: Option<String>,
     /// Why something that would break is only a warning.
     pub doubt: Option<String>,
@@ -113,9 +56,31 @@ impl Row for Finding {
 }
 
 impl Finding {
+    pub(super) fn new(problem: Problem, file: Option<&ScannedFile>, new: bool) -> Self {
+        let (severity, breaks) = (problem.severity(), problem.breaks());
+        let is_inferred = problem.basis == Basis::Inferred;
+        let problem = problem.doubted_if(is_inferred, "no source states this; it is inferred");
+        Self {
+            severity,
+            rule: problem.rule,
+            kind: problem.subject.kind,
+            name: problem.subject.name,
+            place: file.map_or_else(Place::default, |file| file.place(&problem.span)),
+            span: problem.span,
+            component: problem.component,
+            version: problem.version,
+            basis: problem.basis,
+            new,
+            message: problem.message,
+            fix: problem.fix,
+            evidence: problem.evidence,
+            doubt: if breaks { problem.doubt } else { None },
+        }
+    }
+
     /// The message with its doubt and its fix, for formats that have room for one text.
     pub fn full_text(&self) -> String {
-        let parts = [Some(&self.message), self.doubt.as_ref(), Some(&self.fix)];
-        parts.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join("\n")
+        let parts = [Some(self.message.clone()), self.doubt.clone(), Some(self.fix.to_string())];
+        parts.into_iter().flatten().collect::<Vec<_>>().join("\n")
     }
 }

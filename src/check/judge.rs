@@ -1,94 +1,54 @@
-//! Runs the rules over a scan, and decides how severe and how new each problem is.
+//! One target's findings: which problems count, and which of them are new.
 
 use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::finding::{Finding, Rule, Severity};
-use super::rules::{self, Facts, Problem, Surroundings};
-use crate::model::{Basis, Minor, Subject};
+use super::apply::apply;
+use super::facts::Facts;
+use super::finding::Finding;
+use super::problem::Problem;
+use super::rules::{Check, RULES};
+use super::surroundings::Surroundings;
+use super::target::Target;
+use crate::model::Minor;
 use crate::query::Catalog;
-use crate::scan::{Place, Scan, ScannedFile};
+use crate::scan::ScannedFile;
 
-#[derive(Clone, Debug)]
-pub struct Options {
-    pub from: Option<Minor>,
-    pub to: Minor,
-    /// Names of gates and metrics to say nothing about.
-    pub ignore: Vec<String>,
-}
-
-/// The findings, file by file and from top to bottom. The summary of defaults comes last.
-pub fn judge(scan: &Scan, catalog: &Catalog, options: &Options) -> Result<Vec<Finding>> {
-    let target = Facts::new(catalog, options.from, options.to, options.from);
-    let origin = options.from.map(|from| Facts::new(catalog, None, from, Some(from)));
-    let surroundings = Surroundings::of(scan);
+/// The findings, file by file and from top to bottom. Summaries come last.
+pub fn check(files: &[&ScannedFile], target: &Target, catalog: &Catalog) -> Result<Vec<Finding>> {
+    let facts = Facts::new(catalog, target.from, target.to);
+    let origin = target.from.map(|from| Facts::new(catalog, Some(from), from));
+    let surroundings = Surroundings::of(files);
     let mut findings = Vec::new();
-    for file in &scan.files {
-        let mut problems = rules::apply(&file.usages, &surroundings, &target)?;
-        problems.retain(|problem| {
-            !options.ignores(&problem.subject.name) && !file.is_ignored(problem.span.start)
-        });
+    for file in files {
+        let mut problems = apply(&file.usages, &facts, &surroundings)?;
+        problems.retain(|it| !target.ignores(&it.subject.name) && !file.is_ignored(it.span.start));
         // An alias or a shared variable can bring one place to several components.
-        problems.sort_by_key(|problem| {
-            (identity(problem), problem.rule, std::cmp::Reverse(severity(problem)))
-        });
-        problems.dedup_by_key(|problem| (identity(problem), problem.rule));
-        let before = match origin.as_ref().filter(|_| !problems.is_empty()) {
-            Some(origin) => rules::apply(&file.usages, &surroundings, origin)?,
-            None => Vec::new(),
+        problems.sort_by_key(|it| (it.span.start, !it.breaks(), !it.is_certain()));
+        let mut seen = HashSet::new();
+        problems.retain(|problem| seen.insert((identity(problem), problem.rule.name)));
+        let before = match &origin {
+            Some(origin) if !problems.is_empty() => apply(&file.usages, origin, &surroundings)?,
+            _ => Vec::new(),
         };
-        let before: HashSet<_> = before.iter().filter(|it| !it.hearsay).map(identity).collect();
+        let before: HashSet<_> = before.iter().filter(|it| !it.unconfirmed).map(identity).collect();
         for problem in problems {
             let new = !before.contains(&identity(&problem));
-            findings.push(finding(problem, Some(file), new));
+            findings.push(Finding::new(problem, Some(file), new));
         }
     }
-    let flips = rules::default_flips(&surroundings, &target, |name| options.ignores(name))?;
-    findings.extend(flips.map(|summary| finding(summary, None, true)));
+    for (_, check) in RULES {
+        if let Check::Summary(check) = check {
+            let summary = check(target, &facts, &surroundings)?;
+            findings.extend(summary.map(|problem| Finding::new(problem, None, true)));
+        }
+    }
     Ok(findings)
 }
 
-impl Options {
-    fn ignores(&self, name: &str) -> bool {
-        self.ignore.iter().any(|given| given == name || Subject::series_base(given) == Some(name))
-    }
-}
-
 /// What makes two problems the same. A usage that breaks is broken, whichever rule says so.
-fn identity(problem: &Problem) -> (usize, String, Option<(Rule, Minor)>) {
-    let advice = (!problem.breaks).then_some((problem.rule, problem.version));
+fn identity(problem: &Problem) -> (usize, String, Option<(&'static str, Minor)>) {
+    let advice = (!problem.breaks()).then_some((problem.rule.name, problem.version));
     (problem.span.start, problem.subject.name.clone(), advice)
-}
-
-fn severity(problem: &Problem) -> Severity {
-    match problem.rule {
-        Rule::DefaultFlips => Severity::Note,
-        _ if problem.is_certain() => Severity::Error,
-        _ => Severity::Warning,
-    }
-}
-
-fn doubt(problem: &Problem) -> Option<String> {
-    let inferred = (problem.basis == Basis::Inferred)
-        .then(|| "no source states this; it is inferred".to_owned());
-    problem.doubt.clone().or(inferred).filter(|_| problem.breaks)
-}
-
-fn finding(problem: Problem, file: Option<&ScannedFile>, new: bool) -> Finding {
-    Finding {
-        severity: severity(&problem),
-        doubt: doubt(&problem),
-        place: file.map_or_else(Place::default, |file| file.place(&problem.span)),
-        rule: problem.rule,
-        kind: problem.subject.kind,
-        name: problem.subject.name,
-        component: problem.component,
-        version: problem.version,
-        basis: problem.basis,
-        new,
-        message: problem.message,
-        fix: problem.fix,
-        evidence: problem.evidence,
-    }
 }

@@ -5,7 +5,7 @@ use clap::ValueEnum;
 
 use super::output::{self, Output};
 use super::{Settings, Verdict, versions};
-use crate::check::{self, Finding, Options, Report, Severity};
+use crate::check::{self, Finding, Report, Severity, Target};
 use crate::model::Minor;
 use crate::query::Catalog;
 use crate::render::{self, diagnostic, github, sarif};
@@ -87,8 +87,8 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     let scan = read(&args.paths, cluster.as_ref(), &catalog)?;
     versions::warn_of_gaps(&catalog, &[args.to], &Vec::from_iter(scan.kinds()));
     versions::warn_if_stale(&catalog);
-    let findings =
-        check::judge(&scan, &catalog, &Options { from, to: args.to, ignore: args.ignore })?;
+    let target = Target { from, to: args.to, ignore: args.ignore };
+    let findings = check::check(&Vec::from_iter(&scan.files), &target, &catalog)?;
     let report = Report::new(scan, findings, from, args.to);
     show(&report, settings.output())?;
     let failed = report.findings.iter().any(|finding| args.fail_on.is_met_by(finding));

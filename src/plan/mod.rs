@@ -7,7 +7,7 @@ use anyhow::Result;
 use chrono::NaiveDate;
 use serde::Serialize;
 
-use crate::check::{self, Finding, Options, Rule, Severity};
+use crate::check::{self, Finding, Severity, Target};
 use crate::model::{Basis, Kind, Minor, Note, Skipped, Source, Timeline};
 use crate::query::diff::{Change, Difference, differences};
 use crate::query::{Catalog, row};
@@ -109,15 +109,15 @@ pub fn plan(
     let mut reported = HashSet::new();
     let mut hops = Vec::new();
     for (&from, &to) in route.iter().zip(route.iter().skip(1)) {
-        let options = Options { from: Some(from), to, ignore: ignore.to_vec() };
+        let target = Target { from: Some(from), to, ignore: ignore.to_vec() };
         let mut findings = scan
             .as_ref()
-            .map(|scan| check::judge(scan, catalog, &options))
+            .map(|scan| check::check(&Vec::from_iter(&scan.files), &target, catalog))
             .transpose()?
             .unwrap_or_default();
         // Each finding belongs to the first hop that has it. The flips have their own section.
         findings.retain(|Finding { rule, name, place, severity, .. }| {
-            *rule != Rule::DefaultFlips
+            place.path.is_some()
                 && reported.insert((
                     *rule,
                     name.clone(),
@@ -127,11 +127,11 @@ pub fn plan(
                     *severity == Severity::Error,
                 ))
         });
-        let all = differences(catalog, timelines.iter().map(AsRef::as_ref), from, to);
-        let (flips, mut changes): (Vec<_>, Vec<_>) = all.into_iter().partition(|row| {
-            matches!(row.change, Change::DefaultOn | Change::DefaultOff | Change::NewOnByDefault)
-        });
-        changes.retain(|row| row.change <= Change::LabelsChanged);
+        let mut changes = differences(catalog, timelines.iter().map(AsRef::as_ref), from, to);
+        changes.retain(|row| row.change <= Change::LabelsChanged && !row.change.is_flip());
+        let mut flips = check::flips(catalog, Kind::Gate, from, to)?;
+        flips.extend(check::flips(catalog, Kind::KubeadmGate, from, to)?);
+        flips.sort_by_key(|row| row.change);
         hops.push(Hop {
             from,
             to,

@@ -51,6 +51,11 @@ impl Change {
         self <= Self::NewOnByDefault
     }
 
+    /// A gate that nobody sets behaves differently.
+    pub fn is_flip(self) -> bool {
+        matches!(self, Self::DefaultOn | Self::DefaultOff | Self::NewOnByDefault)
+    }
+
     pub fn words(self) -> &'static str {
         match self {
             Self::Removed => "removed",

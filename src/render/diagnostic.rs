@@ -64,7 +64,7 @@ pub fn brief(report: &Report) -> Table {
             or_blank(finding.place.location()).into(),
             or_blank(finding.component.as_ref()).into(),
             (finding.message.replace('\n', "; ") + &or_blank(doubt)).into(),
-            finding.fix.as_str().into(),
+            finding.fix.to_string().into(),
         ]);
     }
     table
@@ -90,7 +90,7 @@ fn group(finding: &Finding, report: &Report) -> Group<'static> {
     group
         .elements(source(&finding.place, finding.component.as_deref()).unwrap_or_default())
         .elements(notes.map(|note| Level::NOTE.message(folded(&plain(&note)))))
-        .element(Level::HELP.message(plain(&finding.fix).to_string()))
+        .element(Level::HELP.message(plain(&finding.fix.to_string()).to_string()))
 }
 
 fn source(place: &Place, component: Option<&str>) -> Option<Vec<Element<'static>>> {

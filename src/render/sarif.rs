@@ -1,10 +1,9 @@
 //! Findings as SARIF 2.1.0, for code scanning.
 
 use serde_json::{Value, json};
-use strum::{EnumMessage, VariantArray};
 
 use super::diagnostic::summary;
-use crate::check::{Finding, Report, Rule};
+use crate::check::{Finding, RULES, Report, Rule};
 use crate::model::Skipped;
 
 pub fn log(report: &Report) -> Value {
@@ -15,7 +14,7 @@ pub fn log(report: &Report) -> Value {
             "tool": {"driver": {
                 "name": env!("CARGO_PKG_NAME"),
                 "version": env!("CARGO_PKG_VERSION"),
-                "rules": Rule::VARIANTS.iter().map(descriptor).collect::<Value>(),
+                "rules": RULES.iter().map(|(rule, _)| descriptor(rule)).collect::<Value>(),
             }},
             "columnKind": "unicodeCodePoints",
             "invocations": [{
@@ -28,7 +27,7 @@ pub fn log(report: &Report) -> Value {
 }
 
 fn descriptor(rule: &Rule) -> Value {
-    json!({"id": rule, "shortDescription": {"text": rule.get_documentation()}})
+    json!({"id": rule, "shortDescription": {"text": rule.summary()}})
 }
 
 fn result(finding: &Finding) -> Option<Value> {

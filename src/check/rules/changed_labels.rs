@@ -1,27 +1,36 @@
-//! A label can keep its name and change its values, which only a release note tells.
-
-use super::{Metric, Problem, lost_label};
-use crate::check::finding::Rule;
+use crate::check::fix::{Fix, When};
+use crate::check::metric::Metric;
+use crate::check::problem::Problem;
+use crate::check::rule::{Rule, Severity};
 use crate::model::{Basis, Event};
+
+pub static RULE: Rule = Rule {
+    name: "changed-labels",
+    severity: Severity::Warning,
+    help: "The query relies on the labels of a metric whose labels change. A label can keep its \
+        name and change its values, which only a release note tells.",
+};
 
 pub fn check(metric: &Metric) -> Option<Problem> {
     let (facts, state) = (metric.facts, metric.served()?);
     let is_declared =
         |label: &String| state.labels.as_ref().is_none_or(|it| it.value.contains(label));
-    let label =
-        metric.usage.labels.iter().find(|label| lost_label::is_own(label) && is_declared(label))?;
-    let from = facts.from.or(facts.to.previous())?;
+    let label = metric.used_labels().find(|label| is_declared(label))?;
     let (version, pr) = metric.timeline.evidence.iter().rev().find_map(|evidence| {
         let said = evidence.claim.event().filter(|said| said.event == Event::LabelsChanged)?;
-        let version =
-            evidence.claim.minor().filter(|version| from < *version && *version <= facts.to)?;
+        let version = evidence
+            .claim
+            .minor()
+            .filter(|version| facts.running < *version && *version <= facts.to)?;
         Some((version, said.pr))
     })?;
     let message = format!(
         "the labels of `{}` change in {version}, and this query relies on `{label}`",
         metric.name()
     );
-    let problem = metric.problem(Rule::ChangedLabels, version, Basis::Mined);
+    let problem = metric.problem(&RULE, version, Basis::Mined);
     let fix = "read the note, and check that the values you select still occur";
-    Some(problem.saying(message, fix).citing(Some(facts.note(version, pr))))
+    Some(
+        problem.saying(message, Fix::advice(fix, When::With)).citing(Some(facts.note(version, pr))),
+    )
 }

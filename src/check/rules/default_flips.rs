@@ -1,60 +1,48 @@
-//! One summary of the gates that no file sets and whose default changes on the way.
-
 use anyhow::Result;
 
-use super::{Facts, Problem, Surroundings};
-use crate::check::finding::Rule;
-use crate::model::{Basis, Fact, Kind, Minor, Stage, Standing, Subject, Timeline};
+use crate::check::facts::Facts;
+use crate::check::fix::{Fix, When};
+use crate::check::flips::flips;
+use crate::check::problem::Problem;
+use crate::check::rule::{Rule, Severity};
+use crate::check::surroundings::Surroundings;
+use crate::check::target::Target;
+use crate::model::{Kind, Subject};
+use crate::query::diff::Change;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Flip {
-    On,
-    NewAndOn,
-    Off,
-}
+pub static RULE: Rule = Rule {
+    name: "default-flips",
+    severity: Severity::Note,
+    help: "Gates that are left unset change their default. The cluster behaves differently with \
+        no edit of yours; `gates plan` shows how to opt out.",
+};
 
-const HEADINGS: [(Flip, &str); 3] =
-    [(Flip::On, "turned on"), (Flip::NewAndOn, "new and on"), (Flip::Off, "turned off")];
+const HEADINGS: [(Change, &str); 3] = [
+    (Change::DefaultOn, "turned on"),
+    (Change::NewOnByDefault, "new and on"),
+    (Change::DefaultOff, "turned off"),
+];
 
 pub fn check(
-    surroundings: &Surroundings,
+    target: &Target,
     facts: &Facts,
-    ignored: impl Fn(&str) -> bool,
+    surroundings: &Surroundings,
 ) -> Result<Option<Problem>> {
     let Some(from) = facts.from.filter(|from| *from < facts.to) else { return Ok(None) };
-    let timelines = facts.catalog.timelines_of(Kind::Gate)?;
-    let unset = timelines
-        .iter()
-        .filter(|it| !surroundings.sets(&it.subject.name) && !ignored(&it.subject.name));
-    let flips: Vec<(&str, Fact<Flip>)> = unset
-        .filter_map(|it| Some((it.subject.name.as_str(), flip(it, from, facts.to)?)))
-        .collect();
-    let Some(basis) = flips.iter().map(|(_, flip)| flip.basis).min() else { return Ok(None) };
+    let mut flips = flips(facts.catalog, Kind::Gate, from, facts.to)?;
+    flips.retain(|it| !surroundings.sets(&it.name) && !target.ignores(&it.name));
+    flips.sort_by(|a, b| a.name.cmp(&b.name));
+    let Some(basis) = flips.iter().map(|flip| flip.basis).min() else { return Ok(None) };
     let mut message =
         format!("gates that are left unset change their default from {from} to {}", facts.to);
-    for (kind, heading) in HEADINGS {
+    for (change, heading) in HEADINGS {
         let names: Vec<&str> =
-            flips.iter().filter(|(_, flip)| flip.value == kind).map(|it| it.0).collect();
+            flips.iter().filter(|flip| flip.change == change).map(|it| it.name.as_str()).collect();
         if !names.is_empty() {
             message += &format!("\n{heading}: {}", names.join(", "));
         }
     }
-    let problem =
-        Problem::new(Rule::DefaultFlips, Subject::new(Kind::Gate, ""), 0..0, facts.to, basis);
-    Ok(Some(problem.saying(message, "`gates plan` shows until when each can be set back")))
-}
-
-fn flip(timeline: &Timeline, from: Minor, to: Minor) -> Option<Fact<Flip>> {
-    // A gate that graduates and is removed on the way leaves its last default behind.
-    let last = timeline.states.iter().rfind(|state| from < state.version && state.version <= to)?;
-    let after = last.default.filter(|_| last.version == to || last.stage() == Some(Stage::Ga))?;
-    let (flip, basis) = match timeline.standing(from) {
-        Standing::Present(state) => {
-            let before = state.default.filter(|before| before.value != after.value)?;
-            (if after.value { Flip::On } else { Flip::Off }, before.basis)
-        }
-        Standing::Unknown => (after.value.then_some(Flip::NewAndOn)?, Basis::Inferred),
-        _ => (after.value.then_some(Flip::NewAndOn)?, after.basis),
-    };
-    Some(Fact::new(flip, basis.min(after.basis)))
+    let fix = Fix::advice("`gates plan` shows until when each can be set back", When::With);
+    let problem = Problem::new(&RULE, Subject::new(Kind::Gate, ""), 0..0, facts.to, basis);
+    Ok(Some(problem.saying(message, fix)))
 }

@@ -1,8 +1,14 @@
-//! A deprecated metric is still served, and will be hidden.
-
-use super::{Metric, Problem};
-use crate::check::finding::Rule;
+use crate::check::metric::Metric;
+use crate::check::problem::Problem;
+use crate::check::rule::{Rule, Severity};
 use crate::model::{Event, Fact};
+
+pub static RULE: Rule = Rule {
+    name: "deprecated-metric",
+    severity: Severity::Warning,
+    help: "The metric is deprecated. It is still served, and will be hidden; move the query to \
+        its replacement.",
+};
 
 pub fn check(metric: &Metric) -> Option<Problem> {
     let (timeline, facts) = (&metric.timeline, metric.facts);
@@ -16,8 +22,8 @@ pub fn check(metric: &Metric) -> Option<Problem> {
         since.value,
         facts.outlook(timeline)
     );
-    let problem = metric.problem(Rule::DeprecatedMetric, since.value, since.basis);
-    Some(problem.saying(message, metric.successor()).citing(facts.evidence(
+    let problem = metric.problem(&RULE, since.value, since.basis);
+    Some(problem.saying(message, metric.succession()).citing(facts.evidence(
         timeline,
         since.basis,
         Event::Deprecated,

@@ -1,17 +1,29 @@
-//! `--emulated-version` makes a component behave as an earlier minor, at most three back.
+use anyhow::Result;
 
-use std::ops::RangeInclusive;
-
-use super::gate::{CONDITIONAL, VERSIONED_FLAGS};
-use super::{Facts, Problem};
-use crate::check::finding::Rule;
-use crate::model::{Basis, Kind, Minor, Subject};
+use crate::check::emulation::{VERSIONED_FLAGS, range};
+use crate::check::facts::Facts;
+use crate::check::fix::{Fix, When};
+use crate::check::problem::{CONDITIONAL, Problem};
+use crate::check::rule::{Rule, Severity};
+use crate::check::surroundings::Surroundings;
+use crate::model::{Basis, Kind, Subject};
 use crate::scan::owner::Program;
-use crate::scan::usage::GateList;
+use crate::scan::usage::{GateList, Usages};
+
+pub static RULE: Rule = Rule {
+    name: "emulated-version",
+    severity: Severity::Error,
+    help: "The target version cannot emulate the version that is asked for. A component can \
+        behave as an earlier minor, at most three back.",
+};
 
 const FLAG: &str = "--emulated-version";
 
-pub fn check(list: &GateList, facts: &Facts) -> Option<Problem> {
+pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {
+    Ok(usages.gates.iter().filter_map(|list| refusal(list, facts)).collect())
+}
+
+fn refusal(list: &GateList, facts: &Facts) -> Option<Problem> {
     let (emulation, program, to) = (list.emulation.as_ref()?, list.owner.program, facts.to);
     let version = emulation.version.filter(|version| !range(to).contains(version))?;
     if !program.has_versioned_flags() && program != Program::Kubernetes {
@@ -21,29 +33,13 @@ pub fn check(list: &GateList, facts: &Facts) -> Option<Problem> {
         range if range.is_empty() => format!("delete the flag, which arrives in {VERSIONED_FLAGS}"),
         range => format!("emulate a version from {} to {to}, or delete the flag", range.start()),
     };
+    let fix = Fix::advice(fix, When::at_the_latest_with(!range(facts.running).contains(&version)));
     let subject = Subject::new(Kind::Gate, FLAG);
-    let mut problem =
-        Problem::new(Rule::EmulatedVersion, subject, emulation.span.clone(), to, Basis::Verified);
+    let mut problem = Problem::new(&RULE, subject, emulation.span.clone(), to, Basis::Verified);
     problem.component = facts.component(program);
     Some(
         problem
             .saying(format!("{to} cannot emulate {version}"), fix)
             .doubted_if(emulation.conditional, CONDITIONAL),
     )
-}
-
-/// The version whose defaults and locks apply to a command line that `binary` runs.
-pub fn effective(list: &GateList, binary: Minor) -> Minor {
-    let asked = list.emulation.as_ref().and_then(|emulation| emulation.version);
-    asked.filter(|version| range(binary).contains(version)).unwrap_or(binary)
-}
-
-/// Weakens a problem that an emulated version which cannot be read might undo.
-pub fn qualify(problem: Problem, list: &GateList) -> Problem {
-    let unread = list.emulation.as_ref().is_some_and(|emulation| emulation.version.is_none());
-    problem.doubted_if(unread, "the emulated version comes from a variable or a template")
-}
-
-fn range(binary: Minor) -> RangeInclusive<Minor> {
-    Minor::new(binary.major, binary.minor.saturating_sub(3)).max(VERSIONED_FLAGS)..=binary
 }

@@ -1,8 +1,15 @@
-//! A gate is refused by the versions before it, and by later ones that emulate those.
-
-use super::{Gate, Problem};
-use crate::check::finding::Rule;
+use crate::check::fix::{Fix, When};
+use crate::check::gate::Gate;
+use crate::check::problem::Problem;
+use crate::check::rule::{Rule, Severity};
 use crate::model::{Basis, Minor, Stage, Standing};
+
+pub static RULE: Rule = Rule {
+    name: "future-gate",
+    severity: Severity::Error,
+    help: "The gate arrives in a later version. It is refused by the versions before it, and by \
+        later ones that emulate those.",
+};
 
 /// Gates that a binary accepts whatever it emulates, each with the first binary that does:
 /// client-go's, backported ones, and those declared as if they had always been there.
@@ -13,12 +20,15 @@ const MEASURED: Minor = Minor::new(1, 34);
 
 pub fn check(gate: &Gate) -> Option<Problem> {
     let (name, to) = (gate.name(), gate.facts.to);
+    let when = When::at_the_latest_with(gate.can_go_now());
     if let Some((first, basis)) = arrival(gate, to) {
         let message = format!("`{name}` does not exist in {to}; it arrives in {first}");
-        let problem = gate.problem(Rule::FutureGate, to, basis);
+        let problem = gate.problem(&RULE, to, basis);
         let evidence = gate.facts.listing(gate.subject.kind, basis);
         return Some(
-            problem.saying(message, format!("delete it until you run {first}")).citing(evidence),
+            problem
+                .saying(message, Fix::advice(format!("delete it until you run {first}"), when))
+                .citing(evidence),
         );
     }
     if is_backdated(name, to) {
@@ -31,8 +41,9 @@ pub fn check(gate: &Gate) -> Option<Problem> {
     );
     let stage = gate.timeline.as_ref()?.state(first)?.stage();
     let backdated = to > MEASURED && stage != Some(Stage::Alpha);
-    let problem = gate.problem(Rule::FutureGate, to, basis);
-    let problem = problem.saying(message, format!("delete it, or emulate {first} or later"));
+    let problem = gate.problem(&RULE, to, basis);
+    let problem = problem
+        .saying(message, Fix::advice(format!("delete it, or emulate {first} or later"), when));
     Some(problem.doubted_if(
         backdated,
         "a gate that does not start as alpha is sometimes declared for earlier versions too",

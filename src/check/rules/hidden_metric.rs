@@ -1,8 +1,14 @@
-//! A deprecated metric stops being served some time before it leaves the reference pages.
-
-use super::{Metric, Problem};
-use crate::check::finding::Rule;
+use crate::check::metric::Metric;
+use crate::check::problem::Problem;
+use crate::check::rule::{Rule, Severity};
 use crate::model::{Event, State};
+
+pub static RULE: Rule = Rule {
+    name: "hidden-metric",
+    severity: Severity::Error,
+    help: "The metric is hidden, so it is not served. That happens to a deprecated metric some \
+        time before it leaves the reference pages; move the query to its replacement.",
+};
 
 pub fn check(metric: &Metric) -> Option<Problem> {
     hidden(metric, metric.timeline.state(metric.facts.to)?)
@@ -24,10 +30,5 @@ fn hidden(metric: &Metric, state: &State) -> Option<Problem> {
     let declared = state.deprecated_in.map(|it| format!("declared deprecated in {}", it.value));
     let evidence =
         declared.or_else(|| metric.facts.evidence(&metric.timeline, basis, Event::Hidden));
-    Some(
-        metric
-            .problem(Rule::HiddenMetric, since, basis)
-            .saying(message, metric.successor())
-            .citing(evidence),
-    )
+    Some(metric.problem(&RULE, since, basis).saying(message, metric.succession()).citing(evidence))
 }

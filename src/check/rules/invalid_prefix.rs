@@ -1,10 +1,17 @@
-//! `kube:Name=true` is valid on the control plane from v1.31, but not beside bare names.
-
-use super::gate::VERSIONED_FLAGS;
-use super::{Gate, Problem};
-use crate::check::finding::Rule;
+use crate::check::emulation::VERSIONED_FLAGS;
+use crate::check::fix::{Fix, Remedy, When};
+use crate::check::gate::Gate;
+use crate::check::problem::Problem;
+use crate::check::rule::{Rule, Severity};
 use crate::model::Basis;
 use crate::scan::owner::Program;
+
+pub static RULE: Rule = Rule {
+    name: "invalid-prefix",
+    severity: Severity::Error,
+    help: "The component prefix in front of the gate is refused. `kube:Name=true` is valid on the \
+        control plane from v1.31, but not beside bare names.",
+};
 
 pub fn check(gate: &Gate) -> Option<Problem> {
     let (prefix, program) = (gate.setting.prefix.as_deref()?, gate.list.owner.program);
@@ -19,6 +26,6 @@ pub fn check(gate: &Gate) -> Option<Problem> {
         _ => return None,
     };
     let message = format!("the prefix of `{prefix}:{}` is refused: {cause}", gate.name());
-    let problem = gate.problem(Rule::InvalidPrefix, gate.facts.to, Basis::Verified);
-    Some(problem.saying(message, format!("drop the `{prefix}:`")))
+    let problem = gate.problem(&RULE, gate.facts.to, Basis::Verified);
+    Some(problem.saying(message, Fix::new(Remedy::DropPrefix(prefix.to_owned()), When::Before)))
 }

@@ -1,9 +1,15 @@
-//! A value that is not a boolean is refused, even when a later one overrides it.
-
-use super::{Gate, Problem};
-use crate::check::finding::Rule;
+use crate::check::fix::{Fix, Remedy, When};
+use crate::check::gate::Gate;
+use crate::check::problem::Problem;
+use crate::check::rule::{Rule, Severity};
 use crate::model::Basis;
 use crate::scan::usage::Value;
+
+pub static RULE: Rule = Rule {
+    name: "invalid-value",
+    severity: Severity::Error,
+    help: "The gate's value is not a boolean. It is refused even when a later value overrides it.",
+};
 
 pub fn check(gate: &Gate) -> Option<Problem> {
     let name = gate.name();
@@ -12,9 +18,17 @@ pub fn check(gate: &Gate) -> Option<Problem> {
         Value::Missing => format!("`{name}` is given no value"),
         Value::Bool(_) | Value::Unknown => return None,
     };
-    let problem = gate.problem(Rule::InvalidValue, gate.facts.to, Basis::Verified);
-    gate.list
-        .owner
-        .is_known()
-        .then(|| problem.saying(message, "write true or false, without quotes"))
+    let problem = gate.problem(&RULE, gate.facts.to, Basis::Verified);
+    gate.list.owner.is_known().then(|| problem.saying(message, fix(&gate.setting.value)))
+}
+
+fn fix(value: &Value) -> Fix {
+    let written =
+        if let Value::Invalid(text) = value { text.to_lowercase() } else { String::new() };
+    let remedy = match written.trim_matches(['"', '\'']) {
+        "true" | "t" | "1" | "yes" | "y" | "on" | "enabled" => Remedy::SetValue(true),
+        "false" | "f" | "0" | "no" | "n" | "off" | "disabled" => Remedy::SetValue(false),
+        _ => Remedy::Advice("write true or false, without quotes".to_owned()),
+    };
+    Fix::new(remedy, When::Before)
 }

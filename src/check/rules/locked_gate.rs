@@ -1,10 +1,16 @@
-//! A locked gate accepts only its default.
-
-use super::facts::UNCLEAR_NOTE;
-use super::gate::VERSIONED_FLAGS;
-use super::{Gate, Problem, emulated_version};
-use crate::check::finding::Rule;
+use crate::check::emulation::{self, VERSIONED_FLAGS};
+use crate::check::fix::When;
+use crate::check::gate::Gate;
+use crate::check::problem::{Problem, UNCLEAR_NOTE};
+use crate::check::rule::{Rule, Severity};
 use crate::model::{Basis, Event};
+
+pub static RULE: Rule = Rule {
+    name: "locked-gate",
+    severity: Severity::Error,
+    help: "The gate is locked to the other value. A locked gate accepts only its default, so \
+        prepare for that behaviour and delete the setting.",
+};
 
 pub fn check(gate: &Gate) -> Option<Problem> {
     let ((timeline, state), name) = (gate.state()?, gate.name());
@@ -12,22 +18,23 @@ pub fn check(gate: &Gate) -> Option<Problem> {
     if !is_applied(gate) {
         return None;
     }
-    let fix = gate.deletion(Some(default.value));
+    let fix = gate.deletion(Some(default.value), When::With);
     let Some(lock) = state.locked.filter(|lock| lock.value) else {
-        let is_open = state.locked.is_none_or(|lock| lock.basis == Basis::Inferred);
-        let (version, note) =
-            gate.facts.rumour(timeline, |event| event == Event::Locked).filter(|_| is_open)?;
+        if state.locked.is_some_and(|lock| lock.basis > Basis::Inferred) {
+            return None;
+        }
+        let (version, note) = gate.facts.unclear_note(timeline, |event| event == Event::Locked)?;
         let message = format!("`{name}` may be locked to {} since {version}", default.value);
-        let problem = gate.problem(Rule::LockedGate, version, Basis::Mined);
-        return Some(problem.saying(message, fix).citing(Some(note)).hearsay(UNCLEAR_NOTE));
+        let problem = gate.problem(&RULE, version, Basis::Mined);
+        return Some(problem.saying(message, fix).citing(Some(note)).unconfirmed(UNCLEAR_NOTE));
     };
     let since =
         timeline.last(Event::Locked, gate.effective).map_or(gate.effective, |step| step.version);
     let basis = lock.basis.min(default.basis);
     let message = format!("`{name}` is locked to {} since {since}", default.value);
-    let problem = gate.problem(Rule::LockedGate, since, basis).saying(message, fix);
+    let problem = gate.problem(&RULE, since, basis).saying(message, fix);
     let problem = problem.citing(gate.facts.evidence(timeline, basis, Event::Locked));
-    Some(emulated_version::qualify(problem, gate.list))
+    Some(emulation::qualify(problem, gate.list))
 }
 
 /// The last value wins, but an older control plane checks each flag as it reads it.

@@ -1,17 +1,21 @@
-//! A selector on a label that is gone matches nothing, and a grouping by it collapses.
-
-use super::{Metric, Problem};
-use crate::check::finding::Rule;
+use crate::check::fix::{Fix, When};
+use crate::check::metric::Metric;
+use crate::check::problem::Problem;
+use crate::check::rule::{Rule, Severity};
 use crate::model::{Event, State};
 
-/// Prometheus adds these to a series itself, whatever the metric declares.
-const TARGET_LABELS: [&str; 5] = ["job", "instance", "le", "quantile", "cluster"];
+pub static RULE: Rule = Rule {
+    name: "lost-label",
+    severity: Severity::Warning,
+    help: "The query relies on a label that the metric loses. A selector on it matches nothing, \
+        and a grouping by it collapses.",
+};
 
 pub fn check(metric: &Metric) -> Option<Problem> {
     let (timeline, to) = (&metric.timeline, metric.facts.to);
     let now = metric.served()?.labels.as_ref()?;
     let mut used: Vec<&String> =
-        metric.usage.labels.iter().filter(|it| is_own(it) && !now.value.contains(it)).collect();
+        metric.used_labels().filter(|it| !now.value.contains(it)).collect();
     used.sort();
     used.dedup();
     let had = |label: &String, state: &State| {
@@ -27,10 +31,7 @@ pub fn check(metric: &Metric) -> Option<Problem> {
         [] => "it has no labels now".to_owned(),
         labels => format!("its labels are now: {}", labels.join(", ")),
     };
-    let problem = metric.problem(Rule::LostLabel, since, now.basis).saying(message, fix);
+    let fix = Fix::advice(fix, When::at_the_latest_with(since <= metric.facts.running));
+    let problem = metric.problem(&RULE, since, now.basis).saying(message, fix);
     Some(problem.citing(metric.facts.evidence(timeline, now.basis, Event::LabelsChanged)))
-}
-
-pub fn is_own(label: &str) -> bool {
-    !TARGET_LABELS.contains(&label) && !label.starts_with("__")
 }

@@ -1,13 +1,21 @@
-//! From v1.35 a component refuses to start when a gate is on and one that it requires is off,
-//! whether a flag or a default makes them so.
-
 use std::collections::HashMap;
 
 use anyhow::Result;
 
-use super::{Gate, Problem, Surroundings, emulated_version};
-use crate::check::finding::Rule;
+use crate::check::emulation;
+use crate::check::fix::{Fix, Remedy, When};
+use crate::check::gate::Gate;
+use crate::check::problem::{CONDITIONAL, Problem};
+use crate::check::rule::{Rule, Severity};
+use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Kind, Stage, Subject, Timeline};
+
+pub static RULE: Rule = Rule {
+    name: "missing-dependency",
+    severity: Severity::Error,
+    help: "A gate is on while one that it requires is off. From v1.35 a component refuses to \
+        start like that, whether a flag or a default makes them so.",
+};
 
 /// The settings that count on one command line, by name.
 struct Line<'g, 'a> {
@@ -53,8 +61,8 @@ fn one_for_each_setting(mut problems: Vec<Problem>) -> Vec<Problem> {
         let is_same = next.span == first.span;
         if is_same {
             first.message += &format!("\n{}", next.message);
-            first.fix =
-                "turn on each gate that is required, or turn off each that requires one".into();
+            let advice = "turn on each gate that is required, or turn off each that requires one";
+            first.fix = Fix::advice(advice, When::With);
         }
         is_same
     });
@@ -109,7 +117,10 @@ fn problem(
         off.name,
         how(off)
     );
-    let fix = format!("set {}=true, or {}=false", off.name, on.name);
+    let fix = Fix::new(
+        Remedy::Add(vec![format!("{}=true", off.name), format!("{}=false", on.name)]),
+        When::With,
+    );
     let may_be_set = |position: &Position| {
         let program = gate.list.owner.program;
         position.cause.is_none()
@@ -118,10 +129,10 @@ fn problem(
     let conditional =
         [on, off].iter().any(|it| it.cause.is_some_and(|cause| cause.setting.conditional));
     let problem = gate
-        .problem(Rule::MissingDependency, gate.facts.to, listing.min(on.basis).min(off.basis))
+        .problem(&RULE, gate.facts.to, listing.min(on.basis).min(off.basis))
         .saying(message, fix)
         .doubted_if(may_be_set(on) || may_be_set(off), "the other gate may be set elsewhere")
-        .doubted_if(conditional, super::gate::CONDITIONAL)
+        .doubted_if(conditional, CONDITIONAL)
         .doubted_if(!by_name(&gate), "what a switch does to dependencies has not been measured");
-    gate.weigh(emulated_version::qualify(problem, gate.list))
+    gate.with_doubts(emulation::qualify(problem, gate.list))
 }

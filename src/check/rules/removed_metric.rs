@@ -1,9 +1,14 @@
-//! A query on a metric that is gone returns nothing, and its alerts go silent.
-
-use super::facts::UNCLEAR_NOTE;
-use super::{Metric, Problem};
-use crate::check::finding::Rule;
+use crate::check::metric::Metric;
+use crate::check::problem::{Problem, UNCLEAR_NOTE};
+use crate::check::rule::{Rule, Severity};
 use crate::model::{Basis, Event, Standing};
+
+pub static RULE: Rule = Rule {
+    name: "removed-metric",
+    severity: Severity::Error,
+    help: "The metric has been removed or renamed. A query on it returns nothing, and its alerts \
+        go silent.",
+};
 
 pub fn check(metric: &Metric) -> Option<Problem> {
     let (timeline, facts, name) = (&metric.timeline, metric.facts, metric.name());
@@ -12,9 +17,7 @@ pub fn check(metric: &Metric) -> Option<Problem> {
             let renamed = timeline.last(Event::Renamed, since).filter(|step| step.version == since);
             let event = renamed.map_or(Event::Removed, |step| step.event);
             let message = format!("metric `{name}` was {event} in {since}");
-            let problem = metric
-                .problem(Rule::RemovedMetric, since, basis)
-                .saying(message, metric.successor());
+            let problem = metric.problem(&RULE, since, basis).saying(message, metric.succession());
             let problem = problem.citing(facts.evidence(timeline, basis, event));
             // A metric that was hidden before it went is not served either way.
             Some(if basis == Basis::Inferred {
@@ -29,14 +32,13 @@ pub fn check(metric: &Metric) -> Option<Problem> {
             None
         }
         _ => {
-            let (version, note) = facts.rumour(timeline, Event::ends_name)?;
+            let (version, note) = facts.unclear_note(timeline, Event::ends_name)?;
             let seen_since =
                 timeline.states.iter().any(|it| it.version >= version && it.exists > Basis::Mined);
             let message = format!("metric `{name}` may have been removed in {version}");
-            let problem = metric
-                .problem(Rule::RemovedMetric, version, Basis::Mined)
-                .saying(message, metric.successor());
-            (!seen_since).then(|| problem.citing(Some(note)).hearsay(UNCLEAR_NOTE))
+            let problem =
+                metric.problem(&RULE, version, Basis::Mined).saying(message, metric.succession());
+            (!seen_since).then(|| problem.citing(Some(note)).unconfirmed(UNCLEAR_NOTE))
         }
     }
 }

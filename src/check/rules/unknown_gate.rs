@@ -1,8 +1,15 @@
-//! A name that no version has. Names are case-sensitive.
+use crate::check::fix::{Fix, Remedy, When};
+use crate::check::gate::Gate;
+use crate::check::problem::Problem;
+use crate::check::rule::{Rule, Severity};
+use crate::model::{Basis, Kind, Standing, Subject};
 
-use super::{Gate, Problem};
-use crate::check::finding::Rule;
-use crate::model::{Basis, Kind, Quality, Standing, Subject};
+pub static RULE: Rule = Rule {
+    name: "unknown-gate",
+    severity: Severity::Error,
+    help: "No version has a gate of this name. Names are case-sensitive, and a component refuses \
+        to start with one that it does not know.",
+};
 
 pub fn check(gate: &Gate) -> Option<Problem> {
     let (name, kind, to) = (gate.name(), gate.subject.kind, gate.facts.to);
@@ -11,27 +18,19 @@ pub fn check(gate: &Gate) -> Option<Problem> {
     }
     let basis = match gate.standing(to) {
         Standing::Never { basis } => basis,
-        Standing::Unknown => absence(gate),
+        Standing::Unknown => gate.basis_of_absence(),
         _ => return None,
     };
     let fix = match &gate.respelling {
-        Some(known) => format!("did you mean `{known}`?"),
-        None => "check the spelling, or delete it".to_owned(),
+        Some(known) => Fix::new(Remedy::Respell(known.clone()), When::Before),
+        None => Fix::advice("check the spelling, or delete it", When::Before),
     };
-    let problem = gate.problem(Rule::UnknownGate, to, basis);
+    let problem = gate.problem(&RULE, to, basis);
     Some(if basis == Basis::Inferred {
         let message = format!("no source lists the {} `{name}` for {to}", kind.noun());
-        problem.saying(message, fix).hearsay(&format!("there is no complete table for {to}"))
+        problem.saying(message, fix).unconfirmed(&format!("there is no complete table for {to}"))
     } else {
         let message = format!("{to} has no {} `{name}`", kind.noun());
         problem.saying(message, fix).citing(gate.facts.listing(kind, basis))
     })
-}
-
-/// How well it is known that the target lacks a name that no source gives it.
-pub fn absence(gate: &Gate) -> Basis {
-    match gate.facts.catalog.coverage.quality(gate.subject.kind, gate.facts.to) {
-        Quality::Complete => Basis::Verified,
-        _ => Basis::Inferred,
-    }
 }

@@ -1,8 +1,15 @@
-//! kubeadm has gates of its own, and neither it nor the components accept the other's.
-
-use super::{Gate, Problem, unknown_gate};
-use crate::check::finding::Rule;
+use crate::check::fix::{Fix, When};
+use crate::check::gate::Gate;
+use crate::check::problem::Problem;
+use crate::check::rule::{Rule, Severity};
 use crate::model::Kind;
+
+pub static RULE: Rule = Rule {
+    name: "wrong-namespace",
+    severity: Severity::Error,
+    help: "A gate of kubeadm is given to a component, or the other way round. kubeadm has gates \
+        of its own, and neither it nor the components accept the other's.",
+};
 
 pub fn check(gate: &Gate) -> Option<Problem> {
     gate.namesake.as_ref().filter(|namesake| !namesake.states.is_empty())?;
@@ -21,7 +28,11 @@ pub fn check(gate: &Gate) -> Option<Problem> {
             "move it to the top-level `featureGates` of kubeadm's ClusterConfiguration",
         )
     };
-    let basis = unknown_gate::absence(gate);
-    let problem = gate.problem(Rule::WrongNamespace, gate.facts.to, basis);
-    Some(problem.saying(message, fix).citing(gate.facts.listing(gate.subject.kind, basis)))
+    let basis = gate.basis_of_absence();
+    let problem = gate.problem(&RULE, gate.facts.to, basis);
+    Some(
+        problem
+            .saying(message, Fix::advice(fix, When::Before))
+            .citing(gate.facts.listing(gate.subject.kind, basis)),
+    )
 }

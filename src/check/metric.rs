@@ -4,11 +4,16 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::gate::CONDITIONAL;
-use super::{Facts, Problem, Surroundings};
-use crate::check::finding::Rule;
+use super::facts::Facts;
+use super::fix::{Fix, Remedy, When};
+use super::problem::{CONDITIONAL, Problem};
+use super::rule::Rule;
+use super::surroundings::Surroundings;
 use crate::model::{Basis, Kind, Minor, Standing, State, Subject, Timeline};
 use crate::scan::usage::MetricUse;
+
+/// Prometheus adds these to a series itself, whatever the metric declares.
+const TARGET_LABELS: [&str; 5] = ["job", "instance", "le", "quantile", "cluster"];
 
 pub struct Metric<'a> {
     pub facts: &'a Facts<'a>,
@@ -26,19 +31,18 @@ impl<'a> Metric<'a> {
         surroundings: &Surroundings,
         facts: &'a Facts<'a>,
     ) -> Result<Option<Self>> {
-        let Some(timeline) =
-            behind(&usage.series, facts)?.filter(|_| !surroundings.records(&usage.series))
-        else {
+        let Some(timeline) = metric_of(&usage.series, facts)? else { return Ok(None) };
+        if surroundings.records(&usage.series) {
             return Ok(None);
-        };
+        }
         let mut metric = Self { facts, usage, timeline, replacement: None, fallback: None };
         if let Some(name) = &metric.timeline.details.replacement {
             metric.replacement = facts.timeline(Kind::Metric, name)?;
         }
-        for other in usage.alternatives.iter().filter(|_| is_gone(&metric.timeline, facts.to)) {
-            if surroundings.records(other)
-                || behind(other, facts)?.is_none_or(|it| !is_gone(&it, facts.to))
-            {
+        for other in &usage.alternatives {
+            let has_data = surroundings.records(other)
+                || metric_of(other, facts)?.is_none_or(|it| !is_gone(&it, facts.to));
+            if has_data && is_gone(&metric.timeline, facts.to) {
                 metric.fallback = Some(other);
             }
         }
@@ -54,38 +58,57 @@ impl<'a> Metric<'a> {
         self.timeline.state(self.facts.to).filter(|state| state.is_served() != Some(false))
     }
 
-    pub fn problem(&self, rule: Rule, version: Minor, basis: Basis) -> Problem {
+    pub fn problem(&self, rule: &'static Rule, version: Minor, basis: Basis) -> Problem {
         Problem::new(rule, self.timeline.subject.clone(), self.usage.span.clone(), version, basis)
     }
 
+    /// The labels of the metric's own that the query relies on.
+    pub fn used_labels(&self) -> impl Iterator<Item = &String> {
+        let is_own = |it: &&String| !TARGET_LABELS.contains(&it.as_str()) && !it.starts_with("__");
+        self.usage.labels.iter().filter(is_own)
+    }
+
     /// What to use instead, and how its labels differ.
-    pub fn successor(&self) -> String {
-        let Some(name) = &self.timeline.details.replacement else {
-            return "no replacement is known; rewrite or delete what uses it".to_owned();
+    pub fn succession(&self) -> Fix {
+        let (running, to) = (self.facts.running, self.facts.to);
+        let is_served_now =
+            |it: &Arc<Timeline>| it.state(running).is_some() && !is_gone(it, running);
+        let when = if is_gone(&self.timeline, running) || self.replacement.iter().any(is_served_now)
+        {
+            When::Before
+        } else if self.served().is_some() {
+            When::After
+        } else {
+            When::With
         };
-        let to = self.facts.to;
-        let mut fix = format!("use `{name}` instead");
+        let Some(name) = &self.timeline.details.replacement else {
+            return Fix::advice("no replacement is known; rewrite or delete what uses it", when);
+        };
+        let fix = Fix::new(Remedy::Rename(name.clone()), when);
         let Some(replacement) = &self.replacement else { return fix };
         if is_gone(replacement, to) {
-            return format!(
+            let text = format!(
                 "it was replaced by `{name}`, which is gone too; see `gates history {name}`"
             );
+            return Fix::advice(text, when);
         }
-        if let (Some(old), Some(new)) = (labels(&self.timeline, to), labels(replacement, to)) {
-            for (verb, these, those) in [("lacks", old, new), ("adds", new, old)] {
-                let only: Vec<&str> =
-                    these.iter().filter(|it| !those.contains(it)).map(String::as_str).collect();
-                if !only.is_empty() {
-                    fix += &format!("; it {verb} the labels: {}", only.join(", "));
-                }
+        let Some((old, new)) = labels(&self.timeline, to).zip(labels(replacement, to)) else {
+            return fix;
+        };
+        let mut differences = Vec::new();
+        for (verb, these, those) in [("lacks", old, new), ("adds", new, old)] {
+            let only: Vec<&str> =
+                these.iter().filter(|it| !those.contains(it)).map(String::as_str).collect();
+            if !only.is_empty() {
+                differences.push(format!("it {verb} the labels: {}", only.join(", ")));
             }
         }
-        fix
+        if differences.is_empty() { fix } else { fix.changing(differences.join("; ")) }
     }
 
     /// Weakens a problem, or drops it, by how sure it is that the series comes from the project.
-    pub fn weigh(&self, mut problem: Problem) -> Option<Problem> {
-        if self.usage.shared && !problem.breaks {
+    pub fn with_doubts(&self, mut problem: Problem) -> Option<Problem> {
+        if self.usage.shared && !problem.breaks() {
             return None;
         }
         let served_by = &self.timeline.details.components;
@@ -106,7 +129,7 @@ impl<'a> Metric<'a> {
 }
 
 /// The metric that a series belongs to: itself, or the histogram that it is a part of.
-fn behind(series: &str, facts: &Facts) -> Result<Option<Arc<Timeline>>> {
+fn metric_of(series: &str, facts: &Facts) -> Result<Option<Arc<Timeline>>> {
     let exact = facts.timeline(Kind::Metric, series)?;
     let Some(base) = Subject::series_base(series) else { return Ok(exact) };
     let has_parts =

@@ -5,17 +5,16 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::{Facts, Problem, emulated_version};
-use crate::check::finding::Rule;
-use crate::model::{Basis, Format, Kind, Minor, Stage, Standing, State, Subject, Timeline};
+use super::emulation;
+use super::facts::Facts;
+use super::fix::{Fix, Remedy, When};
+use super::problem::{CONDITIONAL, Problem};
+use super::rule::Rule;
+use crate::model::{
+    Basis, Format, Kind, Minor, Quality, Stage, Standing, State, Subject, Timeline,
+};
 use crate::scan::owner::Program;
 use crate::scan::usage::{Form, GateList, Setting};
-
-/// From this version the control plane has `--emulated-version` and the `kube:` prefix, and
-/// gathers all its `--feature-gates` flags before it applies any.
-pub const VERSIONED_FLAGS: Minor = Minor::new(1, 31);
-
-pub const CONDITIONAL: &str = "it is behind a condition or in code that is not evaluated";
 
 pub struct Gate<'a> {
     pub facts: &'a Facts<'a>,
@@ -53,7 +52,7 @@ impl<'a> Gate<'a> {
                 timeline,
                 namesake,
                 respelling,
-                effective: emulated_version::effective(list, facts.to),
+                effective: emulation::effective(list, facts.to),
                 overridden_by: later.get(setting.name.as_str()).copied(),
                 list_has_bare_names,
             });
@@ -70,7 +69,7 @@ impl<'a> Gate<'a> {
     fn is_set(&self) -> bool {
         let Form::Scrape(version) = self.list.form else { return true };
         let (Some(timeline), Some(value)) = (&self.timeline, self.value()) else { return false };
-        let version = version.or(self.facts.running);
+        let version = version.or(self.facts.from);
         let applies = |other: Option<Minor>| version.is_none() || other == version;
         let states = timeline.states.iter().filter(|state| applies(Some(state.version)));
         let defaults: Vec<bool> = states.filter_map(State::default_value).collect();
@@ -106,12 +105,12 @@ impl<'a> Gate<'a> {
             .map(|state| (timeline, state))
     }
 
-    pub fn problem(&self, rule: Rule, version: Minor, basis: Basis) -> Problem {
+    pub fn problem(&self, rule: &'static Rule, version: Minor, basis: Basis) -> Problem {
         Problem::new(rule, self.subject.clone(), self.setting.span.clone(), version, basis)
     }
 
     /// The problem of being set while at a stage that leads to removal.
-    pub fn retiring(&self, rule: Rule, stage: Stage) -> Option<Problem> {
+    pub fn retiring(&self, rule: &'static Rule, stage: Stage) -> Option<Problem> {
         let (timeline, state) = self.state()?;
         let basis = state.stage.filter(|fact| fact.value == stage)?.basis;
         let since =
@@ -122,31 +121,57 @@ impl<'a> Gate<'a> {
             stage.word(),
             self.facts.outlook(timeline)
         );
-        let problem =
-            self.problem(rule, since, basis).saying(message, self.deletion(state.default_value()));
+        let fix = self.deletion(state.default_value(), When::After);
+        let problem = self.problem(rule, since, basis).saying(message, fix);
         Some(problem.citing(self.facts.evidence(timeline, basis, stage.into())))
     }
 
-    /// Whether deleting the setting is safe, given the default that takes over.
-    pub fn deletion(&self, default: Option<bool>) -> String {
+    /// How well it is known that the target lacks a name that no source gives it.
+    pub fn basis_of_absence(&self) -> Basis {
+        match self.facts.catalog.coverage.quality(self.subject.kind, self.facts.to) {
+            Quality::Complete => Basis::Verified,
+            _ => Basis::Inferred,
+        }
+    }
+
+    /// Whether the running version behaves the same without the setting, or already refuses it.
+    pub fn can_go_now(&self) -> bool {
+        let running = emulation::effective(self.list, self.facts.running);
+        match self.standing(running) {
+            Standing::Present(state) => {
+                let is_default = self.value().is_some() && state.default_value() == self.value();
+                is_default || state.is_locked() == Some(true)
+            }
+            Standing::Unknown => self.timeline.is_none(),
+            _ => true,
+        }
+    }
+
+    /// Deleting the setting, so that `default` takes over: now if that can be, else `otherwise`.
+    pub fn deletion(&self, default: Option<bool>, otherwise: When) -> Fix {
+        let when = if self.can_go_now() { When::Before } else { otherwise };
+        let fix = Fix::new(Remedy::Delete, when);
         match (self.value(), default) {
             (Some(value), Some(default)) if value == default => {
-                format!("safe to delete: {value} is the default")
+                fix.because(format!("{value} is the default"))
             }
             (Some(value), Some(default)) => {
-                format!("deleting it changes behaviour: the gate goes from {value} to {default}")
+                fix.changing(format!("the gate goes from {value} to {default}"))
             }
-            (None, Some(default)) => {
-                format!("delete it; that changes behaviour unless it is {default}")
-            }
-            (_, None) => "delete it, and check what the feature does without it".to_owned(),
+            (None, Some(default)) => Fix::advice(
+                format!("delete it; that changes behaviour unless it is {default}"),
+                when,
+            ),
+            (_, None) => Fix::advice("delete it, and check what the feature does without it", when),
         }
     }
 
     /// Weakens a problem, or drops it, by how sure it is that the setting reaches the project.
-    pub fn weigh(&self, mut problem: Problem) -> Option<Problem> {
+    pub fn with_doubts(&self, mut problem: Problem) -> Option<Problem> {
         let owner = self.list.owner;
-        if !owner.is_known() && (self.timeline.is_none() || !problem.breaks || problem.hearsay) {
+        if !owner.is_known()
+            && (self.timeline.is_none() || !problem.breaks() || problem.unconfirmed)
+        {
             return None;
         }
         problem.component = self.facts.component(owner.program);
@@ -156,7 +181,7 @@ impl<'a> Gate<'a> {
             .doubted_if(!owner.is_known(), "cannot tell which program reads this; another one may have a gate of the same name")
             .doubted_if(!owner.sure && is_stranger, "this may be the gate of another program")
             .doubted_if(self.setting.conditional, CONDITIONAL)
-            .doubted_if(self.list.form == Form::Scrape(None) && self.facts.running.is_none(), "the scrape does not say which version it is from; give --from");
+            .doubted_if(self.list.form == Form::Scrape(None) && self.facts.from.is_none(), "the scrape does not say which version it is from; give --from");
         Some(problem)
     }
 }

@@ -1,8 +1,8 @@
-//! What the other files of a scan add to the judgement of one.
+//! What the other files of a cluster add to the judgement of one.
 
 use std::collections::{HashMap, HashSet};
 
-use crate::scan::Scan;
+use crate::scan::ScannedFile;
 use crate::scan::owner::Program;
 use crate::scan::usage::Form;
 
@@ -14,9 +14,9 @@ pub struct Surroundings<'s> {
 }
 
 impl<'s> Surroundings<'s> {
-    pub fn of(scan: &'s Scan) -> Self {
+    pub fn of(files: &'s [&'s ScannedFile]) -> Self {
         let mut all = Self::default();
-        for usages in scan.files.iter().map(|file| &file.usages) {
+        for usages in files.iter().map(|file| &file.usages) {
             all.recorded.extend(usages.recorded.iter().map(String::as_str));
             for list in usages.gates.iter().filter(|list| !matches!(list.form, Form::Scrape(_))) {
                 for setting in &list.settings {

@@ -10,14 +10,13 @@ use crate::model::{Basis, Confidence, Event, Format, Kind, Minor, Subject, Timel
 use crate::query::Catalog;
 use crate::scan::owner::Program;
 
-pub const UNCLEAR_NOTE: &str = "the only source is a release note that is unclear";
-
 pub struct Facts<'c> {
     pub catalog: &'c Catalog,
+    /// What is known to run now.
     pub from: Option<Minor>,
     pub to: Minor,
-    /// The version that a scrape is taken to come from when it does not say.
-    pub running: Option<Minor>,
+    /// What runs now: `from`, else the minor before the target.
+    pub running: Minor,
     suggestions: RefCell<HashMap<Subject, Option<String>>>,
     dependencies: OnceCell<Vec<Dependency>>,
 }
@@ -25,17 +24,12 @@ pub struct Facts<'c> {
 type Dependency = (Arc<Timeline>, Arc<Timeline>);
 
 impl<'c> Facts<'c> {
-    pub fn new(
-        catalog: &'c Catalog,
-        from: Option<Minor>,
-        to: Minor,
-        running: Option<Minor>,
-    ) -> Self {
+    pub fn new(catalog: &'c Catalog, from: Option<Minor>, to: Minor) -> Self {
         Self {
             catalog,
             from,
             to,
-            running,
+            running: from.or(to.previous()).unwrap_or(to),
             suggestions: RefCell::default(),
             dependencies: OnceCell::new(),
         }
@@ -118,7 +112,11 @@ impl<'c> Facts<'c> {
     }
 
     /// A note up to the target version that may say `event`, with its citation.
-    pub fn rumour(&self, timeline: &Timeline, event: fn(Event) -> bool) -> Option<(Minor, String)> {
+    pub fn unclear_note(
+        &self,
+        timeline: &Timeline,
+        event: fn(Event) -> bool,
+    ) -> Option<(Minor, String)> {
         timeline.evidence.iter().rev().find_map(|evidence| {
             let said =
                 evidence.claim.event().filter(|said| said.confidence == Confidence::Doubtful)?;

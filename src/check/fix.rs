@@ -1,0 +1,96 @@
+//! What to do about a finding, and when. The English is rendered from it.
+
+use std::fmt;
+
+use serde::{Serialize, Serializer};
+use strum::Display;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, Serialize)]
+#[strum(serialize_all = "lowercase")]
+#[serde(rename_all = "lowercase")]
+pub enum When {
+    /// The change is right on the running version too.
+    Before,
+    /// It must ship in the same step as the upgrade.
+    With,
+    /// It waits until every component runs the target.
+    After,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Remedy {
+    /// Delete the usage's entry.
+    Delete,
+    /// Write this in place of the entry's value.
+    SetValue(bool),
+    /// Write this in place of the entry's name.
+    Respell(String),
+    /// Drop this prefix, and its colon, from the entry.
+    DropPrefix(String),
+    /// Add these `name=value` entries to the usage's own list.
+    Add(Vec<String>),
+    /// Query this metric. A series keeps its `_bucket`, `_sum` or `_count`.
+    Rename(String),
+    /// Only a person can make the change.
+    Advice(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Fix {
+    pub remedy: Remedy,
+    pub when: When,
+    /// Even when it is made on time, the cluster then does something else than the file asked.
+    pub changes_behaviour: bool,
+    /// How it changes behaviour, or why it does not.
+    pub reason: Option<String>,
+}
+
+impl When {
+    /// For a change that the target cannot do without.
+    pub fn at_the_latest_with(is_right_now: bool) -> Self {
+        if is_right_now { Self::Before } else { Self::With }
+    }
+}
+
+impl Fix {
+    pub fn new(remedy: Remedy, when: When) -> Self {
+        Self { remedy, when, changes_behaviour: false, reason: None }
+    }
+
+    pub fn advice(text: impl Into<String>, when: When) -> Self {
+        Self::new(Remedy::Advice(text.into()), when)
+    }
+
+    pub fn because(self, reason: impl Into<String>) -> Self {
+        Self { reason: Some(reason.into()), ..self }
+    }
+
+    pub fn changing(self, how: impl Into<String>) -> Self {
+        Self { changes_behaviour: true, ..self.because(how) }
+    }
+}
+
+impl fmt::Display for Fix {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.remedy {
+            Remedy::Delete if self.changes_behaviour => {
+                write!(out, "deleting it changes behaviour")
+            }
+            Remedy::Delete => write!(out, "safe to delete"),
+            Remedy::SetValue(_) => write!(out, "write true or false, without quotes"),
+            Remedy::Respell(name) => write!(out, "did you mean `{name}`?"),
+            Remedy::DropPrefix(prefix) => write!(out, "drop the `{prefix}:`"),
+            Remedy::Add(entries) => write!(out, "set {}", entries.join(", or ")),
+            Remedy::Rename(name) => write!(out, "use `{name}` instead"),
+            Remedy::Advice(text) => write!(out, "{text}"),
+        }?;
+        let separator = if self.remedy == Remedy::Delete { ':' } else { ';' };
+        self.reason.iter().try_for_each(|reason| write!(out, "{separator} {reason}"))
+    }
+}
+
+impl Serialize for Fix {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
