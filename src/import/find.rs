@@ -1,12 +1,11 @@
 //! Which files a command line means.
 
-use std::collections::HashSet;
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
-use crate::input::text::{is_stdin, label};
+use crate::input::text::label;
+use crate::input::walk::{Choice, Entry, walk};
 use crate::model::Skipped;
 use crate::model::upstream::{FEATURE_LIST, METRIC_LISTS};
 
@@ -47,79 +46,32 @@ pub struct Input {
     pub checkout: Option<PathBuf>,
 }
 
-#[derive(Default)]
 pub struct Found {
     pub inputs: Vec<Input>,
     pub skipped: Vec<Skipped>,
-    visited: HashSet<PathBuf>,
 }
 
 pub fn find(paths: &[PathBuf]) -> Result<Found> {
-    let mut found = Found::default();
-    for path in paths {
-        if !is_stdin(path) && fs::metadata(path).with_context(|| label(path))?.is_dir() {
-            found.folder(path, None).with_context(|| label(path))?;
-        } else if !found.inputs.iter().any(|input| input.named && input.path == *path) {
-            found.inputs.push(Input { path: path.clone(), named: true, checkout: None });
+    let (mut roots, mut skipped) = (Vec::new(), Vec::new());
+    let found = walk(paths, |entry| {
+        let has = |path: &&str| entry.is_folder && entry.path.join(path).exists();
+        let fits = |layout: &&Checkout| has(&layout.folder) && layout.signs.iter().any(has);
+        if !entry.named && FOREIGN_FOLDERS.iter().any(|name| entry.path.ends_with(name)) {
+            return Choice::Skip("vendored code of other projects".to_owned());
         }
-    }
-    Ok(found)
-}
-
-impl Found {
-    fn skip(&mut self, path: &Path, reason: impl ToString) {
-        self.skipped.push(Skipped { path: label(path), reason: reason.to_string() });
-    }
-
-    fn folder(&mut self, folder: &Path, checkout: Option<&Path>) -> Result<()> {
-        if !self.visited.insert(folder.canonicalize()?) {
-            self.skip(folder, "a folder that was read already (a link to it, or a loop)");
-            return Ok(());
-        }
-        let has = |path: &&str| folder.join(path).exists();
-        if let Some(layout) =
-            CHECKOUTS.iter().find(|layout| has(&layout.folder) && layout.signs.iter().any(has))
-        {
-            self.skip(
-                folder,
-                format!(
-                    "a checkout: all but {}",
-                    layout.wanted.iter().copied().filter(has).collect::<Vec<_>>().join(", ")
-                ),
-            );
-            for wanted in layout.wanted.iter().copied().filter(has) {
-                self.entry(&folder.join(wanted), Some(folder));
-            }
-            return Ok(());
-        }
-        let mut entries =
-            fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-        entries.sort();
-        for entry in entries.iter().filter(|entry| !entry.ends_with(".git")) {
-            self.entry(entry, checkout);
-        }
-        Ok(())
-    }
-
-    fn entry(&mut self, path: &Path, checkout: Option<&Path>) {
-        match fs::metadata(path) {
-            Err(error) => self.skip(path, error),
-            Ok(file) if file.is_file() => self.inputs.push(Input {
-                path: path.to_owned(),
-                named: false,
-                checkout: checkout.map(Path::to_owned),
-            }),
-            Ok(file) if !file.is_dir() => {
-                self.skip(path, "not a regular file (a FIFO, socket or device)")
-            }
-            Ok(_) if FOREIGN_FOLDERS.iter().any(|name| path.ends_with(name)) => {
-                self.skip(path, "vendored code of other projects")
-            }
-            Ok(_) => {
-                if let Err(error) = self.folder(path, checkout) {
-                    self.skip(path, error);
-                }
-            }
-        }
-    }
+        let Some(layout) = CHECKOUTS.iter().find(fits) else {
+            return Choice::Take;
+        };
+        let wanted: Vec<&str> = layout.wanted.iter().copied().filter(has).collect();
+        let reason = format!("a checkout: all but {}", wanted.join(", "));
+        skipped.push(Skipped { path: label(&entry.path), reason });
+        roots.push(entry.path.clone());
+        Choice::Only(wanted.into_iter().map(PathBuf::from).collect())
+    })?;
+    skipped.extend(found.skipped);
+    let input = |Entry { path, named, .. }| {
+        let checkout = roots.iter().rfind(|root| !named && path.starts_with(root)).cloned();
+        Input { path, named, checkout }
+    };
+    Ok(Found { inputs: found.files.into_iter().map(input).collect(), skipped })
 }

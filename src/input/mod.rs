@@ -1,3 +1,6 @@
-//! Files as text, for `import` and for the scan.
+//! Finding files, reading them as text and replacing them, for `import` and for the scan.
 
+pub mod git;
+pub mod save;
 pub mod text;
+pub mod walk;

@@ -2,6 +2,7 @@
 
 mod files;
 mod find;
+mod listing;
 mod live;
 mod mentions;
 pub mod owner;

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use anyhow::{Result, bail};
 use regex::Regex;
 
+use super::listing::PassedOver;
 use super::owner::{Owners, Program};
 use super::place::Place;
 use super::usage::{Form, Span, Usages};
@@ -28,6 +29,7 @@ pub struct Scan {
     pub files: Vec<ScannedFile>,
     pub files_read: usize,
     pub skipped: Vec<Skipped>,
+    pub passed_over: PassedOver,
 }
 
 #[derive(Debug)]
@@ -83,6 +85,7 @@ impl Scan {
         self.files.extend(other.files);
         self.files_read += other.files_read;
         self.skipped.extend(other.skipped);
+        self.passed_over += other.passed_over;
     }
 
     /// Fails when no file at all could be read.
