@@ -100,7 +100,8 @@ pub fn run() -> ExitCode {
                 return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
             }
         };
-    match dispatch(arguments) {
+    let outcome = dispatch(arguments);
+    match output::finish().and(outcome) {
         Ok(Verdict::Fine) => ExitCode::SUCCESS,
         Ok(Verdict::Failed) => ExitCode::from(1),
         Err(error) => {

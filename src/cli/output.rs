@@ -1,6 +1,7 @@
 //! The two streams: data on stdout, progress and warnings on stderr.
 
 use std::io::{ErrorKind, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -61,27 +62,58 @@ pub fn width() -> Option<u16> {
         .filter(|&width| width > 0)
 }
 
-/// Colours are dropped for a pipe and under `NO_COLOR`. A closed pipe is no error.
+/// What a command has printed, and what it has said since. A pager may take it slowly, so it is
+/// written only once the command has ended and let go of the database.
+static HELD: Mutex<Vec<Piece>> = Mutex::new(Vec::new());
+
+enum Piece {
+    Data(String),
+    Remark(String),
+}
+
+fn held() -> MutexGuard<'static, Vec<Piece>> {
+    HELD.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For stdout. Colours are dropped for a pipe and under `NO_COLOR`.
 pub fn print(text: &str) -> Result<()> {
-    let mut out = anstream::stdout().lock();
-    let wants_colour = out.current_choice() != anstream::ColorChoice::Never;
+    let wants_colour = anstream::stdout().current_choice() != anstream::ColorChoice::Never;
     // Stripping first makes one write of what the stream would write piece by piece.
     let text =
         if wants_colour { text.to_owned() } else { anstream::adapter::strip_str(text).to_string() };
-    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        other => other.context("cannot write to standard output"),
-    }
+    held().push(Piece::Data(text));
+    Ok(())
 }
 
-fn tell(label: &str, message: &str) {
-    // With stderr gone there is nowhere left to report to.
-    let _ = writeln!(std::io::stderr(), "{label}: {}", render::plain(message));
+/// Writes what is held. A closed pipe is no error.
+pub fn finish() -> Result<()> {
+    let pieces = std::mem::take(&mut *held());
+    let mut out = anstream::stdout().lock();
+    for piece in pieces {
+        match piece {
+            Piece::Remark(text) => inform(&text),
+            Piece::Data(text) => match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+                Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
+                other => other.context("cannot write to standard output")?,
+            },
+        }
+    }
+    Ok(())
 }
 
 /// Says on stderr what the data on stdout has no place for.
 pub fn inform(text: &str) {
-    let _ = write!(std::io::stderr(), "{text}");
+    let mut held = held();
+    if held.is_empty() {
+        // With stderr gone there is nowhere left to report to.
+        let _ = write!(std::io::stderr(), "{text}");
+    } else {
+        held.push(Piece::Remark(text.to_owned()));
+    }
+}
+
+fn tell(label: &str, message: &str) {
+    inform(&format!("{label}: {}\n", render::plain(message)));
 }
 
 pub fn warn(message: &str) {

@@ -1,9 +1,9 @@
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 
 use super::{Settings, Verdict, output, versions};
+use crate::input::save::save;
 use crate::query::report::report;
 use crate::render;
 
@@ -31,7 +31,7 @@ pub fn run(Args { out }: Args, settings: &Settings) -> Result<Verdict> {
     if out == Path::new("-") {
         output::print(&page)?;
     } else {
-        fs::write(&out, page).with_context(|| format!("cannot write {}", out.display()))?;
+        save(&out, page.as_bytes())?;
     }
     Ok(Verdict::Fine)
 }

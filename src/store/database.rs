@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result, anyhow, bail};
-use rusqlite::{Connection, ErrorCode, OpenFlags};
+use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
 
 const SCHEMA: &str = include_str!("../../schema.sql");
 const APPLICATION_ID: i64 = 0x6761_7465;
@@ -179,12 +179,25 @@ impl Database {
     }
 }
 
+fn journal(database: &Path) -> PathBuf {
+    let mut name = database.canonicalize().unwrap_or_else(|_| database.into()).into_os_string();
+    name.push("-journal");
+    name.into()
+}
+
 /// Words SQLite's errors for users. Other errors already name their own file.
 fn explain(path: &Path, error: Error) -> Error {
     let Some(cause) = error.downcast_ref::<rusqlite::Error>() else {
         return error;
     };
+    let needs_undoing = cause.sqlite_error().is_some_and(|it| {
+        matches!(it.extended_code.get(), ffi::SQLITE_READONLY_ROLLBACK | ffi::SQLITE_IOERR_DELETE)
+            || it.code == ErrorCode::CannotOpen && journal(path).exists()
+    });
     let meaning = match cause.sqlite_error_code() {
+        _ if needs_undoing => {
+            "an import was interrupted, and undoing it needs write access to the database and its folder. Nothing is lost: have its owner run any query, such as `gates sources`, and do not delete the journal beside it"
+        }
         Some(ErrorCode::NotADatabase) => {
             "not a gates database, or a corrupt one; it was left untouched"
         }
