@@ -39,7 +39,9 @@ pub fn scan_file(file: &Entry, owners: &Owners) -> Result<Scan> {
     // Emptiness is what a failed export leaves, and must not pass for a clean cluster.
     if text.trim().is_empty() {
         if is_stdin(&file.path) {
-            bail!("it is empty, so there is nothing to read; did the command before the pipe fail?");
+            bail!(
+                "it is empty, so there is nothing to read; did the command before the pipe fail?"
+            );
         }
         let mut scan = Scan::default();
         if file.named {

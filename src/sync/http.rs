@@ -1,16 +1,21 @@
-//! One download, with its limits: time, size and retries.
+//! One download, with its limits: time, size, redirects and retries.
 
+use std::io::{self, ErrorKind};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Error, Result, anyhow, bail};
 use chrono::{DateTime, Utc};
+use flate2::read::MultiGzDecoder;
 use ureq::http::{Response, StatusCode, header};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
+use url::Url;
 
+use super::proxy;
 use crate::input::text::read_within;
 
 const MAX_BYTES: u64 = 32 << 20;
+const MAX_REDIRECTS: usize = 10;
 const ATTEMPTS: u32 = 4;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
@@ -20,61 +25,158 @@ const BODY_PATIENCE: u32 = 4;
 pub struct Client(Agent);
 
 pub enum Reply {
-    Body { bytes: Vec<u8>, etag: Option<String> },
+    Body(Content),
     NotModified,
     NotFound,
 }
 
+pub struct Content {
+    pub bytes: Vec<u8>,
+    pub etag: Option<String>,
+    /// False when the server marked the end only by hanging up, as a cut would too.
+    pub is_whole: bool,
+}
+
+/// A failure that may pass, so that asking again makes sense.
+#[derive(Debug)]
+enum Setback {
+    Busy { status: StatusCode, wait: Option<Duration> },
+    Dropped,
+}
+
+impl std::fmt::Display for Setback {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Busy { status, .. } => write!(out, "HTTP {status}"),
+            Self::Dropped => write!(out, "the connection dropped and the download was cut short"),
+        }
+    }
+}
+
+impl std::error::Error for Setback {}
+
+pub fn is_rate_limit(error: &Error) -> bool {
+    matches!(
+        error.downcast_ref(),
+        Some(Setback::Busy { status: StatusCode::TOO_MANY_REQUESTS, .. })
+    )
+}
+
 impl Client {
-    /// Proxy variables are read from the environment.
     pub fn new(timeout: Duration) -> Self {
         let config = Agent::config_builder()
             .http_status_as_error(false)
             .user_agent(concat!("gates/", env!("CARGO_PKG_VERSION")))
+            .accept_encoding("gzip")
             .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
             .timeout_connect(Some(timeout))
             .timeout_recv_response(Some(timeout))
             .timeout_global(Some(timeout * BODY_PATIENCE))
+            // Each address that a redirect leads to needs its own choice of proxy.
+            .max_redirects(0)
             // A server may close an idle connection just as it is reused.
             .max_idle_connections(0);
         Self(config.build().into())
     }
 
-    pub fn get(&self, url: &str, etag: Option<&str>) -> Result<Reply> {
-        let mut attempt = 1;
+    /// A body without a marked end is fetched until it has come the same twice.
+    pub fn get(&self, url: &Url, etag: Option<&str>) -> Result<Reply> {
+        let mut unconfirmed = None;
+        let mut attempt = 0;
         loop {
-            let request = etag
-                .into_iter()
-                .fold(self.0.get(url), |request, etag| request.header(header::IF_NONE_MATCH, etag));
-            let response = request.call().map_err(|error| match error {
-                ureq::Error::Timeout(_) => {
-                    anyhow::anyhow!("timed out waiting for the server; --timeout allows it longer")
-                }
-                other => other.into(),
-            })?;
-            match response.status() {
-                StatusCode::OK => return body(response),
-                StatusCode::NOT_MODIFIED if etag.is_some() => return Ok(Reply::NotModified),
-                StatusCode::NOT_FOUND => return Ok(Reply::NotFound),
-                status if status != StatusCode::TOO_MANY_REQUESTS && !status.is_server_error() => {
-                    bail!("HTTP {status}")
-                }
-                status if attempt == ATTEMPTS => bail!("HTTP {status}, {ATTEMPTS} times in a row"),
-                status => {
-                    let asked = header_text(&response, header::RETRY_AFTER)
-                        .and_then(|text| retry_after(&text, Utc::now()));
-                    let pause = asked.unwrap_or(FIRST_PAUSE * 2_u32.pow(attempt - 1));
-                    if pause > LONGEST_PAUSE {
-                        bail!(
-                            "HTTP {status}, and the server asks for a wait of {} seconds; try again then",
-                            pause.as_secs()
-                        );
-                    }
-                    std::thread::sleep(pause);
-                }
-            }
             attempt += 1;
+            let error = match self.follow(url, etag) {
+                Ok(Reply::Body(Content { bytes, is_whole: false, .. }))
+                    if unconfirmed.as_ref() != Some(&bytes) =>
+                {
+                    unconfirmed = Some(bytes);
+                    if attempt < ATTEMPTS {
+                        continue;
+                    }
+                    Setback::Dropped.into()
+                }
+                Ok(reply) => return Ok(reply),
+                Err(error) => error,
+            };
+            let pause = match error.downcast_ref() {
+                None => return Err(error),
+                Some(Setback::Busy { wait: Some(wait), .. }) => *wait,
+                Some(_) => FIRST_PAUSE * 2_u32.pow(attempt - 1),
+            };
+            if pause > LONGEST_PAUSE {
+                let seconds = pause.as_secs();
+                return Err(error.context(format!("asked to wait for {seconds} seconds")));
+            } else if attempt == ATTEMPTS {
+                return Err(error.context(format!("failed {ATTEMPTS} times in a row")));
+            }
+            std::thread::sleep(pause);
         }
+    }
+
+    fn follow(&self, url: &Url, etag: Option<&str>) -> Result<Reply> {
+        let mut url = url.clone();
+        for _ in 0..=MAX_REDIRECTS {
+            let response = self.send(&url, etag)?;
+            match (response.status(), header_text(&response, header::LOCATION)) {
+                (StatusCode::OK, _) => return content(response).map(Reply::Body),
+                (StatusCode::NOT_MODIFIED, _) if etag.is_some() => return Ok(Reply::NotModified),
+                (StatusCode::NOT_FOUND, _) => return Ok(Reply::NotFound),
+                (status, Some(location)) if status.is_redirection() => {
+                    url = redirected(&url, &location)?;
+                }
+                (status, _)
+                    if status == StatusCode::TOO_MANY_REQUESTS || status.is_server_error() =>
+                {
+                    let wait = header_text(&response, header::RETRY_AFTER)
+                        .and_then(|text| retry_after(&text, Utc::now()));
+                    bail!(Setback::Busy { status, wait })
+                }
+                (status, _) => bail!("HTTP {status}"),
+            }
+        }
+        bail!("redirected more than {MAX_REDIRECTS} times")
+    }
+
+    fn send(&self, url: &Url, etag: Option<&str>) -> Result<Response<Body>> {
+        let (proxy, variable) = proxy::route(url)?.map(|it| (it.proxy, it.variable)).unzip();
+        let mut request = self.0.get(url.as_str()).config().proxy(proxy).build();
+        if let Some(etag) = etag {
+            request = request.header(header::IF_NONE_MATCH, etag);
+        }
+        request.call().map_err(|error| match variable {
+            Some(variable) => explain(error).context(format!("through the proxy in {variable}")),
+            None => explain(error),
+        })
+    }
+}
+
+/// A relative location keeps the mirror's password, and another host does not get it.
+fn redirected(from: &Url, location: &str) -> Result<Url> {
+    let to = from.join(location).context("redirected to something that is no URL")?;
+    if to.scheme() != "https" && to.scheme() != from.scheme() {
+        bail!("redirected from {} to {}, which is not followed", from.scheme(), to.scheme());
+    }
+    Ok(to)
+}
+
+fn explain(error: ureq::Error) -> Error {
+    use ErrorKind::{BrokenPipe, ConnectionAborted, ConnectionReset, UnexpectedEof};
+    match error {
+        ureq::Error::Timeout(_) => {
+            anyhow!("timed out waiting for the server; --timeout allows it longer")
+        }
+        ureq::Error::Io(cause)
+            if matches!(
+                cause.kind(),
+                BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof
+            ) =>
+        {
+            Setback::Dropped.into()
+        }
+        other if other.to_string().contains("UnknownIssuer") => anyhow!(
+            "{other}; add the certificate's authority to the system's store, or on Linux name its file in SSL_CERT_FILE"
+        ),
+        other => other.into(),
     }
 }
 
@@ -90,16 +192,23 @@ fn retry_after(text: &str, now: DateTime<Utc>) -> Option<Duration> {
     text.parse().ok().map(Duration::from_secs).or_else(until)
 }
 
-fn body(response: Response<Body>) -> Result<Reply> {
-    let etag = header_text(&response, header::ETAG);
-    let announced = response.body().content_length().unwrap_or(0);
+fn content(response: Response<Body>) -> Result<Content> {
+    let says = |name: header::HeaderName, word: &str| {
+        header_text(&response, name).is_some_and(|text| text.to_lowercase().contains(word))
+    };
+    let (etag, length) = (header_text(&response, header::ETAG), response.body().content_length());
+    let is_packed = says(header::CONTENT_ENCODING, "gzip");
+    let is_whole = length.is_some() || is_packed || says(header::TRANSFER_ENCODING, "chunked");
+    let body = response.into_body().into_reader();
+    let body: Box<dyn io::Read> =
+        if is_packed { Box::new(MultiGzDecoder::new(body)) } else { Box::new(body) };
     // The limit is on what comes out of decompression.
-    let bytes = read_within(response.into_body().into_reader(), announced, MAX_BYTES)
-        .context("the download was cut short")?
+    let bytes = read_within(body, length.unwrap_or(0), MAX_BYTES)
+        .map_err(|error| explain(error.into()))?
         .with_context(|| {
             format!("larger than the limit of {} MiB for one download", MAX_BYTES >> 20)
         })?;
-    Ok(Reply::Body { bytes, etag })
+    Ok(Content { bytes, etag, is_whole })
 }
 
 #[cfg(test)]
