@@ -89,7 +89,8 @@ fn is_repository(folder: &Path) -> bool {
 }
 
 fn tracked_files(top: &Path) -> Option<BTreeSet<PathBuf>> {
-    if !is_repository(top) {
+    // `.git` is a file in a submodule or a linked work tree.
+    if !top.join(".git").is_file() && !top.join(".git/index").exists() {
         return Some(BTreeSet::new());
     }
     // A repository's own settings can name a file-system monitor, which git would run. And a
