@@ -87,8 +87,8 @@ impl<'a> Token<'a> {
 
     /// Whether the word means on or off.
     pub fn value(&self) -> Option<bool> {
-        let is_on = self.inflects("on|true|enable");
-        (is_on || self.inflects("off|false|disable")).then_some(is_on)
+        let is_on = self.inflects("on|true|enable|active");
+        (is_on || self.inflects("off|false|disable|inactive")).then_some(is_on)
     }
 
     pub fn is_stage(&self) -> bool {

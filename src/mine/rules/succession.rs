@@ -103,7 +103,7 @@ pub const RULES: &[Rule] = &[
         says: Says::Supersedes,
         force: Force::States,
         patterns: &[
-            "NEW to|will? replace|supersede ... METRIC !label",
+            "NEW to|will? replace|supersede !by|with ... METRIC !label",
             "NEW ... as replacement|successor for|of|to ... METRIC !label",
             "use .. NEW instead of .. METRIC",
         ],
@@ -123,6 +123,7 @@ pub const RULES: &[Rule] = &[
         ],
         counter_examples: &[
             "Added `mill_idle_seconds` beside `mill_wait_seconds`.",
+            "`mill_wait_seconds` replaced by `mill_idle_seconds`.",
             "Do not use `mill_idle_seconds` instead of `mill_wait_seconds`.",
         ],
     },
