@@ -6,7 +6,7 @@
 -- Versions are text such as 'v1.30'. Booleans are 0 and 1. NULL is unknown.
 
 PRAGMA application_id = 0x67617465; -- 'gate'
-PRAGMA user_version = 1;
+PRAGMA user_version = 2;
 
 CREATE TABLE setting (
     only_row INTEGER PRIMARY KEY CHECK (only_row = 1),
@@ -64,7 +64,10 @@ CREATE VIRTUAL TABLE note_search USING fts5 (
 CREATE TABLE claim (
     source INTEGER NOT NULL REFERENCES source (id) ON DELETE CASCADE,
     name TEXT NOT NULL,
-    kind TEXT NOT NULL CHECK (kind = 'gate' OR kind = 'kubeadm-gate' OR kind = 'metric'),
+    kind TEXT NOT NULL CHECK (
+        kind = 'gate' OR kind = 'kubeadm-gate' OR kind = 'metric'
+        OR kind = 'flag' OR kind = 'admission-plugin' OR kind = 'api'
+    ),
     says TEXT NOT NULL CHECK (says = 'event' OR says = 'observation' OR says = 'details'),
     line INTEGER NOT NULL,
     release TEXT,
@@ -96,7 +99,11 @@ CREATE TABLE claim (
     sig TEXT,
     components TEXT,
     former_names TEXT,
-    requires TEXT
+    requires TEXT,
+
+    served INTEGER, -- an observation: 0 for a metric that is hidden
+    component TEXT, -- whose flag or configuration API the subject is
+    needs TEXT -- details: the APIs and fields that a gate goes with
 ) STRICT;
 CREATE INDEX claim_by_name ON claim (name COLLATE NOCASE);
 CREATE INDEX claim_by_source ON claim (source);
@@ -141,6 +148,7 @@ CREATE TABLE subject (
     sig TEXT,
     kep INTEGER,
     replacement TEXT,
+    replacement_basis TEXT,
     UNIQUE (project, name, kind)
 ) STRICT;
 
@@ -172,14 +180,15 @@ CREATE TABLE transition (
     event TEXT NOT NULL,
     basis TEXT NOT NULL,
     pr INTEGER,
-    PRIMARY KEY (subject, version, event)
+    patch TEXT NOT NULL, -- the tag, when it came after x.y.0; else empty
+    PRIMARY KEY (subject, version, event, patch)
 ) STRICT, WITHOUT ROWID;
 
 CREATE VIEW releases AS
 SELECT project, version, position, released, end_of_life, prerelease FROM version;
 
 CREATE VIEW subjects AS
-SELECT project, kind, name, sig, kep, replacement FROM subject;
+SELECT project, kind, name, sig, kep, replacement, replacement_basis FROM subject;
 
 CREATE VIEW states AS
 SELECT s.project, s.kind, s.name, t.version, v.position, t.stage, t."default", t.locked,
@@ -190,7 +199,7 @@ JOIN version v ON v.project = s.project AND v.version = t.version;
 
 CREATE VIEW transitions AS
 SELECT s.project, s.kind, s.name, t.version, v.position, v.released AS date, t.event, t.basis,
-       t.pr, v.prerelease
+       t.pr, v.prerelease, nullif(t.patch, '') AS patch
 FROM transition t
 JOIN subject s ON s.id = t.subject
 JOIN version v ON v.project = s.project AND v.version = t.version;

@@ -107,7 +107,7 @@ fn upstreams_lists_are_read_with_their_quirks() {
     );
     assert_eq!(
         states(&sandbox, "kubelet_widget_hits_total", &["labels", "deprecated_in", "basis"]),
-        ["v1.31 phase shape v1.31 verified"]
+        ["v1.31 phase shape v1.31 documented"]
     );
 }
 

@@ -1,7 +1,7 @@
 use anyhow::{Result, bail};
 
 use super::{Settings, Verdict, versions};
-use crate::model::{Kind, Minor};
+use crate::model::{Kind, Version};
 use crate::query::diff::diff;
 use crate::render;
 
@@ -9,11 +9,11 @@ use crate::render;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates diff 1.32 1.34")]
 pub struct Args {
-    /// The older release
-    from: Minor,
+    /// The older release: a minor, which means its newest known patch, or a full tag
+    from: Version,
 
     /// The newer release
-    to: Minor,
+    to: Version,
 
     /// gate, kubeadm-gate or metric
     #[arg(long, value_parser = super::list::kind)]
@@ -21,17 +21,19 @@ pub struct Args {
 }
 
 pub fn run(Args { from, to, kind }: Args, settings: &Settings) -> Result<Verdict> {
+    let catalog = settings.catalog()?;
+    versions::warn_of_spelling(&catalog, &[from, to]);
     if from > to {
         bail!("{from} is newer than {to}; give the older release first: gates diff {to} {from}");
     }
-    let catalog = settings.catalog()?;
-    versions::require(&catalog, to)?;
-    versions::require(&catalog, from)?;
+    let mut minors = vec![from.minor(), to.minor()];
+    minors.dedup();
+    minors.iter().rev().try_for_each(|&minor| versions::require(&catalog, minor))?;
     let kinds = kind.map_or_else(|| versions::kinds(&catalog), |kind| vec![kind]);
-    versions::warn_of_gaps(&catalog, &[from, to][usize::from(from == to)..], &kinds);
+    versions::warn_of_gaps(&catalog, &minors, &kinds);
     let mut differences = diff(&catalog, from, to)?;
     differences.retain(|difference| kind.is_none_or(|kind| difference.kind == kind));
-    let (from, to) = (catalog.coverage.label(from), catalog.coverage.label(to));
+    let [from, to] = [from, to].map(|it| it.label(catalog.coverage.is_prerelease(it.minor())));
     settings
         .output()
         .show_rows(&differences, |page| render::diff::diff(page, &differences, &from, &to))?;

@@ -2,7 +2,7 @@ use anyhow::Result;
 use clap::builder::BoolishValueParser;
 
 use super::{Settings, Verdict, versions};
-use crate::model::{Kind, Minor, Stage, sig_slug};
+use crate::model::{Kind, Stage, Version, sig_slug};
 use crate::query::list::{Filter, list};
 use crate::render;
 
@@ -13,9 +13,9 @@ pub struct Args {
     /// Part of a name, in any letter case; or a whole name with * and ?
     pattern: Option<String>,
 
-    /// The release [default: the newest]
+    /// A minor, which means its newest known patch, or a full tag [default: the newest]
     #[arg(long, value_name = "VERSION")]
-    at: Option<Minor>,
+    at: Option<Version>,
 
     /// gate, kubeadm-gate or metric
     #[arg(long, value_parser = kind)]
@@ -55,11 +55,12 @@ fn stage(text: &str) -> Result<Stage, &'static str> {
 
 pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     let catalog = settings.catalog()?;
-    let version = args.at.map_or_else(|| versions::newest(&catalog), Ok)?;
-    versions::require(&catalog, version)?;
+    let version = args.at.map_or_else(|| versions::newest(&catalog).map(Version::from), Ok)?;
+    versions::warn_of_spelling(&catalog, &[version]);
+    versions::require(&catalog, version.minor())?;
     versions::warn_of_gaps(
         &catalog,
-        &[version],
+        &[version.minor()],
         &args.kind.map_or_else(|| versions::kinds(&catalog), |kind| vec![kind]),
     );
     let Args { pattern, kind, stage, sig, component, default, locked, .. } = args;
@@ -77,7 +78,11 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
         },
     )?;
     settings.output().show_rows(&entries, |page| {
-        render::list::list(page, &entries, &catalog.coverage.label(version))
+        render::list::list(
+            page,
+            &entries,
+            &version.label(catalog.coverage.is_prerelease(version.minor())),
+        )
     })?;
     Ok(Verdict::Fine)
 }

@@ -1,10 +1,12 @@
 //! Holds a version that the user asked about against the data, and says what the data lacks.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Result, bail};
 use strum::VariantArray;
 
 use super::output::warn;
-use crate::model::{Kind, Minor, Quality};
+use crate::model::{Kind, Minor, Quality, Version};
 use crate::query::Catalog;
 
 fn how_to_get(catalog: &Catalog) -> String {
@@ -27,6 +29,31 @@ pub fn require(catalog: &Catalog, version: Minor) -> Result<()> {
             "{version} is outside the data for {project}, which runs from {oldest} to {newest}; {how}"
         ),
         _ => bail!("there is no data on {version} of {project}; {how}"),
+    }
+}
+
+/// Says what versions may not mean as they are written: a dropped zero, a patch that the data
+/// does not reach, or a vendor's build.
+pub fn warn_of_spelling(catalog: &Catalog, versions: &[Version]) {
+    for version in versions.iter().collect::<BTreeSet<_>>() {
+        let minor = version.minor();
+        let Some(tag) = version.tag() else {
+            if let Some(meant) = catalog.coverage.with_dropped_zero(minor) {
+                warn(&format!(
+                    "read as {minor}; did you mean {}? YAML drops the zero unless the version is in quotes",
+                    meant.digits()
+                ));
+            }
+            continue;
+        };
+        if let Some(known) = catalog.coverage.newest_patch(minor).filter(|&known| known < tag) {
+            warn(&format!("{tag} is taken to be like {known}, the newest known patch of {minor}"));
+        }
+    }
+    if versions.iter().any(|version| version.is_vendor_build()) {
+        warn(
+            "a vendor's build: providers set gates of their own, and these answers are upstream's",
+        );
     }
 }
 

@@ -80,6 +80,8 @@ pub struct Observation {
     pub default: Option<bool>,
     pub locked: Option<bool>,
     pub deprecated_in: Option<Minor>,
+    /// False for a metric that is declared but hidden.
+    pub served: Option<bool>,
     /// `counter`, `gauge`, `histogram` and so on.
     pub metric_type: Option<String>,
     /// Sorted.

@@ -106,6 +106,18 @@ impl Coverage {
         tags.filter(|tag| tag.minor == version).max()
     }
 
+    /// The newest final tag of a minor that a changelog or a table covers.
+    pub fn newest_patch(&self, version: Minor) -> Option<Release> {
+        let tags = self.sources.iter().filter_map(|source| source.id.release);
+        tags.filter(|tag| tag.minor == version && !tag.is_branch() && !tag.is_prerelease()).max()
+    }
+
+    /// The known release that YAML or a spreadsheet would turn into this one: 1.30 for 1.3.
+    pub fn with_dropped_zero(&self, version: Minor) -> Option<Minor> {
+        let longer = Minor::new(version.major, version.minor.checked_mul(10)?);
+        (longer != version && self.versions.contains(&longer)).then_some(longer)
+    }
+
     pub fn is_prerelease(&self, version: Minor) -> bool {
         self.prereleases.contains(&version)
     }

@@ -3,6 +3,7 @@
 mod calendar;
 mod claim;
 mod coverage;
+mod given_version;
 mod note;
 mod project;
 mod skipped;
@@ -16,13 +17,16 @@ mod version;
 pub use calendar::{Calendar, ReleaseDates};
 pub use claim::{Claim, Confidence, Details, Event, EventClaim, Observation, Reach, Statement};
 pub use coverage::{Coverage, Quality};
+pub use given_version::Version;
 pub use note::{Note, sig_slug};
 pub use project::{KUBERNETES, Project};
 pub use skipped::Skipped;
 pub use source::{Document, Download, Format, Source, SourceId};
 pub use state::{Basis, Fact, Stage, State};
 pub use subject::{Kind, Subject};
-pub use timeline::{Citation, Conflict, Evidence, Field, Position, Standing, Timeline, Transition};
+pub use timeline::{
+    Citation, Conflict, EarlyState, Evidence, Field, Position, Standing, Timeline, Transition,
+};
 pub use version::{Minor, Release};
 
 /// Serialises each type as its `Display` text, and reads it back with `FromStr`.
@@ -41,4 +45,4 @@ macro_rules! as_text {
         }
     )+};
 }
-as_text!(Minor, Release, Kind, Stage, Basis, Event, Confidence, Format, Field, Quality);
+as_text!(Version, Minor, Release, Kind, Stage, Basis, Event, Confidence, Format, Field, Quality);

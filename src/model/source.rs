@@ -4,7 +4,8 @@ use std::fmt;
 
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
-use super::{Basis, Claim, Kind, Minor, Note, Release, ReleaseDates};
+use super::upstream::METRIC_LIST_CURRENT_FROM;
+use super::{Basis, Claim, Kind, Minor, Note, Project, Release, ReleaseDates};
 
 #[derive(
     Clone,
@@ -103,6 +104,13 @@ impl SourceId {
 impl Source {
     pub fn minor(&self) -> Option<Minor> {
         self.id.release.map(|release| release.minor)
+    }
+
+    /// A branch's metric list that may describe an older release than the branch's.
+    pub fn is_stale(&self, project: &Project) -> bool {
+        self.id.format == Format::MetricList
+            && project.is_kubernetes()
+            && self.minor() < Some(METRIC_LIST_CURRENT_FROM)
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use strum::{Display, EnumString};
 
-use super::{Basis, Claim, Details, Event, Minor, Release, Source, State, Subject};
+use super::{Basis, Claim, Details, Event, Minor, Release, Source, State, Subject, Version};
 
 /// A claim together with its source.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,22 +18,37 @@ pub struct Evidence {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Timeline {
     pub subject: Subject,
-    /// One for each minor in which the subject exists, oldest first.
+    /// One for each minor in which the subject exists, as of its newest patch, oldest first.
     pub states: Vec<State>,
+    /// Where earlier patches of a minor differ from its newest, oldest first.
+    pub early: Vec<EarlyState>,
     /// The minors in which it is known not to exist.
     pub absences: BTreeMap<Minor, Basis>,
     pub transitions: Vec<Transition>,
     pub conflicts: Vec<Conflict>,
     /// `requires` is as of the newest release that states it; see [`Timeline::requires_at`].
     pub details: Details,
+    /// How well `details.replacement` is known.
+    pub replacement_basis: Option<Basis>,
     pub metric_type: Option<String>,
     /// Every claim, in a fixed order.
     pub evidence: Vec<Evidence>,
 }
 
+/// What held in the patches of a minor that came before `until`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EarlyState {
+    pub until: Release,
+    /// `None` when the subject was not there.
+    pub state: Option<State>,
+    pub exists: Basis,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Transition {
     pub version: Minor,
+    /// The tag, when it came after x.y.0.
+    pub patch: Option<Release>,
     pub event: Event,
     /// How well it is known that this happened at this version.
     pub basis: Basis,
@@ -103,6 +118,21 @@ pub enum Standing<'a> {
 }
 
 impl Transition {
+    /// When it came, as a sentence gives it: the tag of a patch, else the minor.
+    pub fn at(&self) -> Version {
+        self.patch.map_or(self.version.into(), Version::from)
+    }
+
+    /// The first release that has it.
+    pub fn release(&self) -> Release {
+        self.patch.unwrap_or(Release::first(self.version))
+    }
+
+    /// An upgrade from `from` to `to` meets it.
+    pub fn is_between(&self, from: impl Into<Version>, to: impl Into<Version>) -> bool {
+        !from.into().includes(self.release()) && to.into().includes(self.release())
+    }
+
     pub fn pr(&self) -> Option<u32> {
         self.citation.as_ref()?.pr
     }
@@ -114,32 +144,77 @@ impl Timeline {
         !self.states.is_empty() || !self.transitions.is_empty()
     }
 
-    pub fn state(&self, version: Minor) -> Option<&State> {
-        let index = self.states.binary_search_by_key(&version, |state| state.version);
+    fn early_state(&self, version: Version) -> Option<&EarlyState> {
+        let ends_later = |early: &&EarlyState| {
+            early.until.minor == version.minor() && !version.includes(early.until)
+        };
+        self.early.iter().find(ends_later)
+    }
+
+    pub fn state(&self, version: impl Into<Version>) -> Option<&State> {
+        let version = version.into();
+        if let Some(early) = self.early_state(version) {
+            return early.state.as_ref();
+        }
+        let index = self.states.binary_search_by_key(&version.minor(), |state| state.version);
         index.ok().map(|index| &self.states[index])
     }
 
-    pub fn standing(&self, version: Minor) -> Standing<'_> {
+    /// How well it is known that the subject is not there, if it is not.
+    pub fn absence(&self, version: impl Into<Version>) -> Option<Basis> {
+        let version = version.into();
+        match self.early_state(version) {
+            Some(early) => early.state.is_none().then_some(early.exists),
+            None => self.absences.get(&version.minor()).copied(),
+        }
+    }
+
+    pub fn standing(&self, version: impl Into<Version>) -> Standing<'_> {
+        let version = version.into();
         if let Some(state) = self.state(version) {
             return Standing::Present(state);
         }
-        let Some(&basis) = self.absences.get(&version) else {
+        let Some(basis) = self.absence(version) else {
             return Standing::Unknown;
         };
-        let removal = self
-            .transitions
-            .iter()
-            .rfind(|step| step.event == Event::Removed && step.version <= version);
-        match (removal, self.states.iter().find(|state| state.version > version)) {
+        match (self.last(Event::Removed, version), self.first_after(version)) {
             (Some(removal), _) => Standing::Removed { since: removal.version, basis },
-            (None, Some(state)) => Standing::NotYet { first: state.version, basis },
+            (None, Some(first)) => Standing::NotYet { first: first.minor(), basis },
             (None, None) => Standing::Never { basis },
         }
     }
 
+    /// The first release that has a subject which `version` lacks: a patch's tag, else a minor.
+    pub fn first_after(&self, version: impl Into<Version>) -> Option<Version> {
+        let from = version.into().minor();
+        let minor = self.states.iter().find(|state| state.version >= from)?.version;
+        let without = self.early.iter().rfind(|it| it.until.minor == minor && it.state.is_none());
+        Some(without.map_or(minor.into(), |early| early.until.into()))
+    }
+
+    /// It exists at `version`, and is not hidden there.
+    pub fn is_served(&self, version: impl Into<Version>) -> bool {
+        self.state(version).is_some_and(|state| state.is_served() != Some(false))
+    }
+
+    /// The newest labels that are known, up to `version`.
+    #[allow(dead_code)]
+    pub fn labels_at(&self, version: impl Into<Version>) -> Option<&[String]> {
+        let minor = version.into().minor();
+        let mut states = self.states.iter().rev().filter(|state| state.version <= minor);
+        states.find_map(|state| Some(state.labels.as_ref()?.value.as_slice()))
+    }
+
+    /// It may be a histogram or summary, whose series end in `_bucket`, `_sum` and `_count`.
+    #[allow(dead_code)]
+    pub fn has_series(&self) -> bool {
+        !matches!(self.metric_type.as_deref(), Some("counter" | "gauge"))
+    }
+
     /// The newest transition of this kind at or before `version`.
-    pub fn last(&self, event: Event, version: Minor) -> Option<&Transition> {
-        self.transitions.iter().rfind(|step| step.event == event && step.version <= version)
+    pub fn last(&self, event: Event, version: impl Into<Version>) -> Option<&Transition> {
+        let version = version.into();
+        self.transitions.iter().rfind(|it| it.event == event && version.includes(it.release()))
     }
 
     pub fn first(&self, event: Event) -> Option<&Transition> {

@@ -49,6 +49,11 @@ impl Minor {
         format!("{self}{}", if prerelease { " (pre-release)" } else { "" })
     }
 
+    /// Without the leading `v`, as file names and YAML have it.
+    pub fn digits(self) -> String {
+        format!("{}.{}", self.major, self.minor)
+    }
+
     pub fn plus(self, minors: u16) -> Self {
         Self::new(self.major, self.minor.saturating_add(minors))
     }
@@ -82,6 +87,18 @@ impl Release {
         self.patch != Patch::Number(0)
     }
 
+    pub fn is_branch(self) -> bool {
+        self.patch == Patch::Tip
+    }
+
+    /// The tip of a branch has none after it, and stays as it is.
+    pub fn next_patch(self) -> Self {
+        match self.patch {
+            Patch::Number(patch) => Self { patch: Patch::Number(patch + 1), ..self.finished() },
+            Patch::Tip => self,
+        }
+    }
+
     /// The release that a pre-release leads up to.
     pub fn finished(self) -> Self {
         Self { maturity: Maturity::Final, ..self }
@@ -112,7 +129,7 @@ fn parse_release(text: &str) -> Option<Release> {
     if text.contains(char::is_whitespace) {
         return None;
     }
-    let text = text.split('+').next()?;
+    let text = text.split(['+', '_']).next()?;
     let (numbers, suffix) = text.split_once('-').unwrap_or((text, ""));
     let mut parts = numbers.split('.');
     let minor = Minor::new(number(parts.next()?)?, number(parts.next()?)?);
@@ -186,6 +203,7 @@ mod tests {
             "v1.30.2-eks-1552ad0",
             "v1.30.2+k3s1",
             "1.30+",
+            "1.30.1_1530",
         ] {
             assert_eq!(text.parse(), Ok(Minor::new(1, 30)), "{text}");
             assert!(!text.parse::<Release>().unwrap().is_prerelease(), "{text}");

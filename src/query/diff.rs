@@ -5,7 +5,9 @@ use serde::Serialize;
 use strum::Display;
 
 use super::{Catalog, row};
-use crate::model::{Basis, Event, Kind, Minor, Stage, State, Timeline, Transition};
+use crate::model::{
+    Basis, Event, Kind, Minor, Release, Stage, State, Timeline, Transition, Version,
+};
 
 /// The most dangerous first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, Serialize)]
@@ -42,6 +44,9 @@ row! {
         pr_url: Option<String>,
         replacement: Option<String>,
         prerelease: bool,
+        /// The tag, when it changed in a patch release.
+        patch: Option<Release>,
+        replacement_basis: Option<Basis>,
     }
 }
 
@@ -75,20 +80,22 @@ impl Change {
     }
 }
 
-pub fn diff(catalog: &Catalog, from: Minor, to: Minor) -> Result<Vec<Difference>> {
+pub fn diff(catalog: &Catalog, from: Version, to: Version) -> Result<Vec<Difference>> {
     Ok(differences(catalog, catalog.timelines()?.iter().map(AsRef::as_ref), from, to))
 }
 
 pub fn differences<'a>(
     catalog: &Catalog,
     timelines: impl Iterator<Item = &'a Timeline>,
-    from: Minor,
-    to: Minor,
+    from: impl Into<Version>,
+    to: impl Into<Version>,
 ) -> Vec<Difference> {
+    let (from, to) = (from.into(), to.into());
     let mut rows = Vec::new();
     for timeline in timelines {
         rows.extend(changes(timeline, from, to).into_iter().map(|(change, step)| {
-            let side = |version: Minor| describe(timeline, version, change);
+            let side = |version: Version| describe(timeline, version, change);
+            let leaves = matches!(change, Change::Removed | Change::Hidden | Change::Deprecated);
             Difference {
                 project: catalog.project.name.clone(),
                 kind: timeline.subject.kind,
@@ -100,10 +107,10 @@ pub fn differences<'a>(
                 basis: step.basis,
                 pr: step.pr(),
                 pr_url: step.pr().and_then(|pr| catalog.project.pr_url(pr)),
-                replacement: timeline.details.replacement.clone().filter(|_| {
-                    matches!(change, Change::Removed | Change::Hidden | Change::Deprecated)
-                }),
+                replacement: timeline.details.replacement.clone().filter(|_| leaves),
                 prerelease: catalog.coverage.is_prerelease(step.version),
+                patch: step.patch,
+                replacement_basis: timeline.replacement_basis.filter(|_| leaves),
             }
         }));
     }
@@ -112,13 +119,17 @@ pub fn differences<'a>(
 }
 
 /// A subject's net changes, each with the transition that made it.
-pub fn changes(timeline: &Timeline, from: Minor, to: Minor) -> Vec<(Change, &Transition)> {
-    let last = |event: Event| timeline.last(event, to).filter(|step| step.version > from);
+pub fn changes(
+    timeline: &Timeline,
+    from: impl Into<Version>,
+    to: impl Into<Version>,
+) -> Vec<(Change, &Transition)> {
+    let (from, to) = (from.into(), to.into());
+    let last = |event: Event| timeline.last(event, to).filter(|step| step.is_between(from, to));
     let (before, after) = (timeline.state(from), timeline.state(to));
-    let arrival =
-        timeline.transitions.iter().find(|step| step.version > from && step.version <= to);
+    let arrival = timeline.transitions.iter().find(|step| step.is_between(from, to));
     let introduces = |step: &&Transition| {
-        timeline.absences.contains_key(&from) || matches!(step.event, Event::Added | Event::Alpha)
+        timeline.absence(from).is_some() || matches!(step.event, Event::Added | Event::Alpha)
     };
     let arrival = arrival.filter(|step| before.is_none() && introduces(step));
     let found = match (after, arrival) {
@@ -127,7 +138,7 @@ pub fn changes(timeline: &Timeline, from: Minor, to: Minor) -> Vec<(Change, &Tra
         (Some(after), Some(_)) if after.default_value() == Some(true) => vec![(
             Change::NewOnByDefault,
             last(Event::DefaultOn)
-                .filter(|step| Some(step.version) > arrival.map(|step| step.version))
+                .filter(|step| Some(step.release()) > arrival.map(Transition::release))
                 .or(arrival),
         )],
         (Some(after), Some(_)) if after.is_served() == Some(false) => {
@@ -174,10 +185,9 @@ pub fn changes(timeline: &Timeline, from: Minor, to: Minor) -> Vec<(Change, &Tra
 }
 
 /// A subject's state at a version, in a few words.
-fn describe(timeline: &Timeline, version: Minor, change: Change) -> String {
+fn describe(timeline: &Timeline, version: Version, change: Change) -> String {
     let Some(state) = timeline.state(version) else {
-        return if timeline.absences.contains_key(&version) { "absent" } else { "unknown" }
-            .to_owned();
+        return if timeline.absence(version).is_some() { "absent" } else { "unknown" }.to_owned();
     };
     if change == Change::LabelsChanged {
         return state.labels.as_ref().map_or("labels unknown".to_owned(), |labels| {
@@ -188,7 +198,7 @@ fn describe(timeline: &Timeline, version: Minor, change: Change) -> String {
         Some(state.stage().map_or("present", |stage| stage.word())),
         state.default_value().map(|on| if on { "on" } else { "off" }),
         (state.is_locked() == Some(true)).then_some("locked"),
-        state.deprecated_in.filter(|fact| fact.value <= version).map(|_| "deprecated"),
+        state.deprecated_in.filter(|fact| fact.value <= state.version).map(|_| "deprecated"),
         (state.is_served() == Some(false)).then_some("hidden"),
     ];
     words.into_iter().flatten().collect::<Vec<_>>().join(", ")

@@ -36,6 +36,7 @@ row! {
         basis: Option<Basis>,
         /// One of its versions is not released yet.
         prerelease: bool,
+        replacement_basis: Option<Basis>,
     }
 }
 
@@ -50,6 +51,8 @@ row! {
         basis: Basis,
         pr: Option<u32>,
         prerelease: bool,
+        /// The tag, when it came in a patch release; `date` is still that of the minor.
+        patch: Option<Release>,
     }
 }
 
@@ -147,6 +150,7 @@ impl TimelineRow {
             replacement: timeline.details.replacement.clone(),
             basis: shown().map(|step| step.basis).min(),
             prerelease: shown().any(|step| catalog.coverage.is_prerelease(step.version)),
+            replacement_basis: timeline.replacement_basis,
         }
     }
 }
@@ -163,6 +167,7 @@ impl TransitionRow {
             basis: step.basis,
             pr: step.pr(),
             prerelease: catalog.coverage.is_prerelease(step.version),
+            patch: step.patch,
         }
     }
 }

@@ -31,6 +31,10 @@ pub struct History {
     pub transitions: Vec<Step>,
     pub states: Vec<StateRow>,
     pub conflicts: usize,
+    pub replacement_basis: Option<Basis>,
+    /// Where the chain of replacements leads at `as_of`, when that is past the first link.
+    pub served_replacement: Option<String>,
+    pub served_replacement_inferred: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Vec<ClaimRow>>,
 }
@@ -59,6 +63,8 @@ pub struct Stay {
 pub fn history(catalog: &Catalog, timeline: &Timeline, with_evidence: bool) -> Result<History> {
     let Timeline { subject, details, .. } = timeline;
     let as_of = catalog.coverage.newest();
+    let end = as_of.map(|newest| catalog.replacement(timeline, newest)).transpose()?.flatten();
+    let end = end.filter(|end| !end.via.is_empty());
     Ok(History {
         project: catalog.project.name.clone(),
         kind: subject.kind,
@@ -91,6 +97,9 @@ pub fn history(catalog: &Catalog, timeline: &Timeline, with_evidence: bool) -> R
             .map(|state| StateRow::new(catalog, timeline, state))
             .collect(),
         conflicts: timeline.conflicts.len(),
+        replacement_basis: timeline.replacement_basis,
+        served_replacement: end.as_ref().map(|end| end.timeline.subject.name.clone()),
+        served_replacement_inferred: end.is_some_and(|end| end.inferred),
         evidence: with_evidence.then(|| ClaimRow::all(&catalog.project, timeline)),
     })
 }
@@ -109,7 +118,7 @@ fn step(catalog: &Catalog, timeline: &Timeline, transition: &Transition) -> Resu
     let citation = transition.citation.as_ref();
     Ok(Step {
         row: TransitionRow::new(catalog, timeline, transition),
-        default: timeline.state(transition.version).and_then(State::default_value),
+        default: timeline.state(transition.release()).and_then(State::default_value),
         time_in_stage: stay(catalog, timeline, transition),
         pr_url: transition.pr().and_then(|pr| catalog.project.pr_url(pr)),
         release: citation.map(|citation| citation.release),
@@ -172,7 +181,9 @@ fn present(catalog: &Catalog, timeline: &Timeline, state: &State) -> Vec<String>
     let since = |event: Event| {
         timeline
             .last(event, state.version)
-            .map(|step| format!(" since {}", catalog.coverage.label(step.version)))
+            .map(|step| {
+                format!(" since {}", step.at().label(catalog.coverage.is_prerelease(step.version)))
+            })
             .unwrap_or_default()
     };
     let mut parts = vec![state.stage().map_or("stage unknown".to_owned(), |stage| {

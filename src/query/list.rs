@@ -4,7 +4,7 @@ use anyhow::Result;
 use regex::RegexBuilder;
 
 use super::{Catalog, row};
-use crate::model::{Basis, Event, Kind, Minor, Stage, State, Timeline};
+use crate::model::{Basis, Event, Kind, Minor, Stage, State, Timeline, Version};
 
 #[derive(Default)]
 pub struct Filter {
@@ -39,7 +39,7 @@ row! {
     }
 }
 
-pub fn list(catalog: &Catalog, version: Minor, filter: &Filter) -> Result<Vec<Entry>> {
+pub fn list(catalog: &Catalog, version: Version, filter: &Filter) -> Result<Vec<Entry>> {
     let pattern = filter.pattern.as_deref().unwrap_or_default();
     let literal = regex::escape(pattern);
     let expression = if pattern.contains(['*', '?']) {
@@ -52,7 +52,7 @@ pub fn list(catalog: &Catalog, version: Minor, filter: &Filter) -> Result<Vec<En
         filter.kind.map_or_else(|| catalog.timelines(), |kind| catalog.timelines_of(kind))?;
     let present = timelines
         .iter()
-        .filter_map(|timeline| Some(entry(catalog, timeline, timeline.state(version)?)));
+        .filter_map(|timeline| Some(entry(catalog, timeline, timeline.state(version)?, version)));
     Ok(present.filter(|entry| names.is_match(&entry.name) && filter.admits(entry)).collect())
 }
 
@@ -74,7 +74,7 @@ impl Filter {
     }
 }
 
-fn entry(catalog: &Catalog, timeline: &Timeline, state: &State) -> Entry {
+fn entry(catalog: &Catalog, timeline: &Timeline, state: &State, version: Version) -> Entry {
     let entered = state.stage().map_or(Event::Added, Event::from);
     Entry {
         project: catalog.project.name.clone(),
@@ -82,7 +82,7 @@ fn entry(catalog: &Catalog, timeline: &Timeline, state: &State) -> Entry {
         name: timeline.subject.name.clone(),
         version: state.version,
         stage: state.stage(),
-        since: timeline.last(entered, state.version).map(|step| step.version),
+        since: timeline.last(entered, version).map(|step| step.version),
         default: state.default_value(),
         locked: state.is_locked(),
         deprecated_in: state.deprecated_in.map(|fact| fact.value),

@@ -7,12 +7,15 @@ pub mod export;
 pub mod history;
 pub mod list;
 mod names;
+mod replacement;
 pub mod report;
 pub mod search;
 pub mod sources;
 pub mod stats;
 
 pub use catalog::Catalog;
+#[allow(unused_imports)]
+pub use replacement::Replacement;
 
 /// A flat result, whose fields are the columns of its CSV and the keys of its JSON.
 pub trait Row: serde::Serialize {

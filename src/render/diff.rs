@@ -1,6 +1,6 @@
 //! `gates diff`, for people.
 
-use super::text::capitalised;
+use super::text::{capitalised, marked};
 use super::{Cell, Page, Table, count};
 use crate::query::diff::Difference;
 
@@ -13,10 +13,15 @@ pub fn diff(page: &mut Page, differences: &[Difference], from: &str, to: &str) {
         page.heading(2, &format!("{change}: {}", count(group.len(), kind)));
         let mut table = Table::new(&["Name", "In", "Before", "After", "Basis", "PR"]);
         for row in group {
-            let instead = row.replacement.as_ref().map(|name| format!("; use {name}"));
+            let instead = row
+                .replacement
+                .as_ref()
+                .map(|name| format!("; use {}", marked(name, row.replacement_basis)));
             table.push([
                 (&row.name).into(),
-                row.version.label(row.prerelease).into(),
+                row.patch
+                    .map_or_else(|| row.version.label(row.prerelease), |tag| tag.to_string())
+                    .into(),
                 (&row.before).into(),
                 format!("{}{}", row.after, instead.unwrap_or_default()).into(),
                 Cell::basis(row.basis),

@@ -1,8 +1,8 @@
 //! `gates history`, for people.
 
-use super::text::{on_off, or_blank};
+use super::text::{marked, on_off, or_blank};
 use super::{Cell, Page, Table, Tone, count};
-use crate::model::{Event, Stage};
+use crate::model::{Basis, Event, Stage};
 use crate::query::export::{ClaimRow, StateRow};
 use crate::query::history::{History, Stay, Step};
 
@@ -112,7 +112,16 @@ fn details(page: &mut Page, history: &History) {
         ("Labels", history.labels.as_deref().and_then(joined)),
         ("Requires", joined(&history.requires)),
         ("Former names", joined(&history.former_names)),
-        ("Replacement", history.replacement.clone()),
+        (
+            "Replacement",
+            history.replacement.as_ref().map(|name| marked(name, history.replacement_basis)),
+        ),
+        (
+            "Replaced in turn by",
+            history.served_replacement.as_ref().map(|name| {
+                marked(name, history.served_replacement_inferred.then_some(Basis::Inferred))
+            }),
+        ),
         ("First seen", history.first_seen.map(|version| format!("{version}; it may be older"))),
     ];
     for (label, value) in lines {
@@ -145,7 +154,7 @@ fn transitions(steps: &[Step], whole_links: bool) -> Table {
     let mut table =
         Table::new(&["Version", "Date", "Event", "Default", "Time in stage", "Basis", "PR"]);
     let same_row = |a: &Step, b: &Step| {
-        a.row.version == b.row.version
+        (a.row.version, a.row.patch) == (b.row.version, b.row.patch)
             && a.row.basis == b.row.basis
             && (b.row.pr.is_none() || a.row.pr == b.row.pr)
     };
@@ -156,8 +165,10 @@ fn transitions(steps: &[Step], whole_links: bool) -> Table {
         let ends =
             group.iter().any(|step| matches!(step.row.event, Event::Removed | Event::Hidden));
         table.push([
-            row.version.label(row.prerelease).into(),
-            or_blank(row.date).into(),
+            row.patch
+                .map_or_else(|| row.version.label(row.prerelease), |tag| tag.to_string())
+                .into(),
+            or_blank(row.date.filter(|_| row.patch.is_none())).into(),
             if ends {
                 Cell::toned(events, Some(Tone::Danger))
             } else {

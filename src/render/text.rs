@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::model::Minor;
+use crate::model::{Basis, Minor};
 
 /// Control characters, and those that reorder the text around them.
 fn is_unsafe(c: char) -> bool {
@@ -123,6 +123,12 @@ pub fn range(first: Option<Minor>, last: Option<Minor>) -> String {
     } else {
         format!("{} to {}", or_blank(first), or_blank(last))
     }
+}
+
+/// A name, with a mark if no source states it.
+pub fn marked(name: &str, basis: Option<Basis>) -> String {
+    let is_inferred = basis == Some(Basis::Inferred);
+    format!("{name}{}", if is_inferred { " (inferred)" } else { "" })
 }
 
 pub fn on_off(value: Option<bool>) -> &'static str {

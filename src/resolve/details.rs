@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Case;
-use crate::model::{Confidence, Details, Format, Kind};
+use crate::model::{Basis, Confidence, Details, Fact, Format, Kind};
 
 pub fn merge(case: &Case<'_>) -> Details {
     let claims = || case.evidence.iter().map(|item| &item.claim);
@@ -30,9 +30,7 @@ pub fn merge(case: &Case<'_>) -> Details {
         sig: kep.and_then(|details| details.sig.clone()).or_else(|| usual_sig(case)),
         components: distinct(listed.chain(scrapes.map(|item| &item.source.id.component))),
         former_names: distinct(stated().flat_map(|details| &details.former_names)),
-        replacement: stated()
-            .find_map(|details| details.replacement.clone())
-            .or_else(|| noted_replacement(case)),
+        replacement: replacement(case).map(|fact| fact.value),
         requires: distinct(dependencies.flat_map(|details| &details.requires)),
     }
 }
@@ -49,6 +47,14 @@ pub fn metric_type(case: &Case<'_>) -> Option<String> {
 
 fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<String> {
     names.filter(|name| !name.is_empty()).collect::<BTreeSet<_>>().into_iter().cloned().collect()
+}
+
+/// What a source says to use instead.
+pub fn replacement(case: &Case<'_>) -> Option<Fact<String>> {
+    let stated = case.evidence.iter().find_map(|item| {
+        Some(Fact::new(item.claim.details()?.replacement.clone()?, item.source.id.format.basis()))
+    });
+    stated.or_else(|| Some(Fact::new(noted_replacement(case)?, Basis::Mined)))
 }
 
 fn noted_replacement(case: &Case<'_>) -> Option<String> {

@@ -6,17 +6,23 @@ use super::Case;
 use super::election::Election;
 use super::vote::{self, Strength, Vote};
 use crate::model::{
-    Basis, Confidence, Conflict, Event, EventClaim, Fact, Field, Format, Kind, Minor, Quality,
-    Source,
+    Basis, Claim, Confidence, Conflict, Event, EventClaim, Fact, Field, Format, Kind, Minor,
+    Quality, Source,
 };
 
 /// Ordered so that, of two equal claims, the removal wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Presence {
+pub enum Presence {
     Present,
     Absent,
 }
 use Presence::{Absent, Present};
+
+impl Presence {
+    pub fn of(exists: bool) -> Self {
+        if exists { Present } else { Absent }
+    }
+}
 
 impl fmt::Display for Presence {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -72,7 +78,7 @@ pub fn resolve(case: &Case<'_>, conflicts: &mut Vec<Conflict>) -> Vec<Option<Fac
     facts
 }
 
-fn votes<'a>(case: &Case<'a>) -> Vec<Vote<'a, Presence>> {
+pub fn votes<'a>(case: &Case<'a>) -> Vec<Vote<'a, Presence>> {
     let told = |event: &EventClaim| match (event.event.ends_name(), event.confidence) {
         (false, _) => Some(Present),
         (true, Confidence::Confident) => Some(Absent),
@@ -101,9 +107,10 @@ fn bounds<'a>(case: &Case<'a>, vote: &Vote<'a, Presence>) -> [Option<Vote<'a, Pr
     let absent =
         |from: Minor, through: Minor| Vote { value: Absent, from, through, ..vote.clone() };
     let last_without = case.versions().iter().copied().rfind(|&version| version < vote.from);
+    let introduces = observation.introduces && vote.claim.and_then(Claim::minor) == Some(vote.from);
     let gone = vote.through.next();
     [
-        last_without.filter(|_| observation.introduces).map(|last| absent(Minor::new(0, 0), last)),
+        last_without.filter(|_| introduces).map(|last| absent(Minor::new(0, 0), last)),
         observation
             .then_removed
             .then(|| absent(gone, case.coverage.page_horizon().unwrap_or(gone).max(gone))),
@@ -126,7 +133,7 @@ fn omissions<'a>(case: &Case<'a>, present: &[Vote<'a, Presence>]) -> Vec<Vote<'a
             value: Absent,
             from: version,
             through: version,
-            strength: Strength::of(source.id.format),
+            strength: Strength::of_source(source, case.project),
             source,
             claim: None,
         })

@@ -17,7 +17,7 @@ pub fn fill(case: &Case<'_>, states: &mut [State], conflicts: &mut Vec<Conflict>
     let elections = Elections {
         stage: Election::hold(
             case,
-            vote::collect(case, |seen| seen.stage, |told| told.event.stage()),
+            vote::collect(case, |seen| seen.stage, |told| told_stage(case, told)),
             |from, to| from > to,
         ),
         default: Election::hold(
@@ -69,7 +69,12 @@ fn inferred<T>(value: Option<T>) -> Option<Fact<T>> {
     value.map(|value| Fact::new(value, Basis::Inferred))
 }
 
-fn told_default(told: &EventClaim) -> Option<bool> {
+/// A deprecated metric keeps its stability level.
+pub fn told_stage(case: &Case<'_>, told: &EventClaim) -> Option<Stage> {
+    told.event.stage().filter(|&stage| case.subject.kind.is_gate() || stage != Stage::Deprecated)
+}
+
+pub fn told_default(told: &EventClaim) -> Option<bool> {
     match told.event {
         Event::DefaultOn => Some(true),
         Event::DefaultOff => Some(false),
@@ -77,7 +82,7 @@ fn told_default(told: &EventClaim) -> Option<bool> {
     }
 }
 
-fn told_lock(told: &EventClaim) -> Option<bool> {
+pub fn told_lock(told: &EventClaim) -> Option<bool> {
     match told.event {
         Event::Locked if told.confidence == Confidence::Confident => Some(true),
         Event::Unlocked => Some(false),

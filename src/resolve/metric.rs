@@ -2,6 +2,7 @@
 
 use super::Case;
 use super::election::Election;
+use super::gate::told_stage;
 use super::vote::{self, Strength, Vote};
 use crate::model::{Basis, Confidence, Conflict, Event, Fact, Field, Kind, Minor, Stage, State};
 
@@ -11,10 +12,9 @@ const HIDING_BEGINS: Minor = Minor::new(1, 17);
 const HIDING_BY_STABILITY: Minor = Minor::new(1, 35);
 
 pub fn fill(case: &Case<'_>, states: &mut [State], conflicts: &mut Vec<Conflict>) {
-    let stability = |event: Event| event.stage().filter(|&stage| stage != Stage::Deprecated);
     let stages = Election::hold(
         case,
-        vote::collect(case, |seen| seen.stage, |told| stability(told.event)),
+        vote::collect(case, |seen| seen.stage, |told| told_stage(case, told)),
         |from, to| from > to,
     );
     stages.report(Field::Stage, states.iter().map(|state| state.version), conflicts);

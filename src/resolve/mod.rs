@@ -7,6 +7,7 @@ mod existence;
 mod gate;
 mod metric;
 mod notes;
+mod patches;
 #[cfg(test)]
 mod tests;
 mod transitions;
@@ -73,9 +74,22 @@ pub fn resolve(
         metric::fill(&case, &mut states, &mut conflicts);
     }
     conflicts.sort_by_key(|conflict| (conflict.version, conflict.field));
-    let transitions = transitions::derive(&case, &states, &absences);
+    let patches = patches::find(&case, &states);
+    let transitions = transitions::derive(&case, &states, &absences, &patches);
     let (details, metric_type) = (details::merge(&case), details::metric_type(&case));
-    Timeline { subject, states, absences, transitions, conflicts, details, metric_type, evidence }
+    let replacement_basis = details::replacement(&case).map(|fact| fact.basis);
+    Timeline {
+        subject,
+        states,
+        early: patches.early,
+        absences,
+        transitions,
+        conflicts,
+        details,
+        replacement_basis,
+        metric_type,
+        evidence,
+    }
 }
 
 /// A built-in claim that an import of the same source repeats counts once, as the import's.

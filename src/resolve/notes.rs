@@ -49,6 +49,12 @@ impl<'a> Notes<'a> {
         self.0.iter().copied()
     }
 
+    /// The note of one patch that tells of an event.
+    pub fn of_patch(&self, event: Event, tag: Release) -> Option<Noted<'a>> {
+        let notes = self.all().filter(|it| it.told.event == event && it.release.finished() == tag);
+        notes.min_by_key(|note| (Reverse(note.basis()), note.evidence.source.builtin))
+    }
+
     /// The surest and nearest note; then one with a PR, the final release's, and the earliest PR.
     pub fn best(&self, event: Event, when: impl Fn(Minor) -> bool) -> Option<Noted<'a>> {
         self.all().filter(|note| note.told.event == event && when(note.release.minor)).min_by_key(

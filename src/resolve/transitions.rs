@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Case;
 use super::notes::Noted;
+use super::patches::Patches;
 use crate::model::{Basis, Event, Evidence, Fact, Minor, Observation, Reach, State, Transition};
 
 /// One minor, seen from the one before it.
@@ -19,27 +20,41 @@ pub fn derive(
     case: &Case<'_>,
     states: &[State],
     absences: &BTreeMap<Minor, Basis>,
+    patches: &Patches,
 ) -> Vec<Transition> {
     let state_at = |version: Minor| states.iter().find(|state| state.version == version);
     let mut found = Vec::new();
     let mut previous: Option<Minor> = None;
     for &version in case.versions() {
-        let absent_before = previous.and_then(|previous| absences.get(&previous).copied());
+        let (first, in_patch) = (found.len(), patches.existence.get(&version));
         let mut step = Step {
             case,
             version,
             before: previous.and_then(state_at),
-            absent_before,
+            absent_before: previous.and_then(|previous| absences.get(&previous).copied()),
             found: &mut found,
         };
-        match (state_at(version), absences.get(&version)) {
-            (Some(state), _) => step.enter(state),
-            (None, Some(&basis)) => step.leave(basis),
-            (None, None) => {}
+        match (state_at(version), absences.get(&version), in_patch) {
+            (Some(state), _, Some(patch)) => {
+                (step.before, step.absent_before) = (None, Some(patch.basis));
+                step.enter(state);
+            }
+            (Some(state), _, None) => {
+                let earliest = patches.early.iter().find(|early| early.until.minor == version);
+                step.enter(earliest.and_then(|early| early.state.as_ref()).unwrap_or(state));
+            }
+            (None, Some(&basis), _) => step.leave(basis),
+            (None, None, _) => {}
+        }
+        if let Some(patch) = in_patch {
+            for step in &mut found[first..] {
+                (step.patch, step.basis) = (Some(patch.value), step.basis.min(patch.basis));
+            }
         }
         previous = Some(version);
     }
-    found.sort_by_key(|transition| (transition.version, transition.event));
+    found.extend(patches.transitions.iter().cloned());
+    found.sort_by_key(|transition| (transition.version, transition.patch, transition.event));
     found
 }
 
@@ -189,6 +204,7 @@ impl<'a> Step<'a> {
     fn record(&mut self, event: Event, basis: Basis, note: Option<Noted<'_>>) {
         self.found.push(Transition {
             version: self.version,
+            patch: None,
             event,
             basis,
             citation: note.map(Noted::citation),

@@ -3,9 +3,10 @@
 use std::cmp::Reverse;
 
 use super::Case;
+use crate::model::upstream::FEATURE_LIST_EXACT_FROM;
 use crate::model::{
-    Basis, Claim, Confidence, EventClaim, Evidence, Format, Minor, Observation, Position, Reach,
-    Release, Source,
+    Basis, Claim, Confidence, EventClaim, Evidence, Format, Minor, Observation, Position, Project,
+    Reach, Release, Source,
 };
 
 /// Weakest first. Finer than [`Basis`], which is what users see.
@@ -15,6 +16,8 @@ pub enum Strength {
     /// A confident note about something else, such as a lock, which implies that the name exists.
     Implied,
     Mined,
+    /// What upstream's lists say of a release that they were not checked against.
+    Unchecked,
     Page,
     Scrape,
     List,
@@ -33,19 +36,22 @@ pub struct Vote<'a, T> {
 }
 
 impl Strength {
-    pub const STRONGEST_FIRST: [Self; 7] = [
+    pub const STRONGEST_FIRST: [Self; 8] = [
         Self::Table,
         Self::List,
         Self::Scrape,
         Self::Page,
+        Self::Unchecked,
         Self::Mined,
         Self::Implied,
         Self::Doubtful,
     ];
 
-    pub fn of(format: Format) -> Self {
+    pub fn of_source(source: &Source, project: &Project) -> Self {
+        let format = source.id.format;
         match format {
             Format::GateTable => Self::Table,
+            _ if source.is_stale(project) => Self::Unchecked,
             Format::FeatureList | Format::MetricList => Self::List,
             Format::Scrape => Self::Scrape,
             _ if format.holds_notes() => Self::Mined,
@@ -57,7 +63,7 @@ impl Strength {
         match self {
             Self::Doubtful => Basis::Inferred,
             Self::Implied | Self::Mined => Basis::Mined,
-            Self::Page => Basis::Documented,
+            Self::Unchecked | Self::Page => Basis::Documented,
             Self::Scrape | Self::List | Self::Table => Basis::Verified,
         }
     }
@@ -74,8 +80,11 @@ impl<'a, T> Vote<'a, T> {
         };
         let doubtful =
             evidence.claim.event().is_some_and(|event| event.confidence == Confidence::Doubtful);
-        let strength =
-            if doubtful { Strength::Doubtful } else { Strength::of(evidence.source.id.format) };
+        let strength = if doubtful {
+            Strength::Doubtful
+        } else {
+            Strength::of_source(&evidence.source, case.project)
+        };
         Some(Self {
             value,
             from,
@@ -84,6 +93,25 @@ impl<'a, T> Vote<'a, T> {
             source: &evidence.source,
             claim: Some(&evidence.claim),
         })
+    }
+
+    /// A feature list's range is two votes when it starts in the releases written for emulation.
+    fn split(self, project: &Project) -> impl Iterator<Item = Self> + use<'a, T>
+    where
+        T: Clone,
+    {
+        let exact = FEATURE_LIST_EXACT_FROM;
+        let is_list = self.source.id.format == Format::FeatureList && project.is_kubernetes();
+        let emulated = exact.previous().filter(|_| is_list && self.from < exact).map(|last| Self {
+            through: self.through.min(last),
+            strength: Strength::Unchecked,
+            ..self.clone()
+        });
+        let rest = match emulated {
+            Some(_) => (self.through >= exact).then_some(Self { from: exact, ..self }),
+            None => Some(self),
+        };
+        emulated.into_iter().chain(rest)
     }
 
     pub fn is_event(&self) -> bool {
@@ -105,7 +133,9 @@ impl<'a, T> Vote<'a, T> {
             .into_iter()
             .flatten()
             .find(|release| release.minor == version && release.is_patch());
-        patch.filter(|_| self.strength >= Strength::Mined).map(Release::finished)
+        patch
+            .filter(|_| self.strength >= Strength::Mined && self.strength != Strength::Unchecked)
+            .map(Release::finished)
     }
 
     /// The greatest wins. A minor means its newest patch; then come strength, an import over a
@@ -129,7 +159,7 @@ impl<T: ToString> Vote<'_, T> {
     pub fn position(&self) -> Position {
         Position {
             value: self.value.to_string(),
-            basis: self.source.id.format.basis(),
+            basis: self.strength.max(Strength::Mined).basis(),
             source: self.source.id.to_string(),
             path: self.source.path.clone(),
             line: self.claim.map(|claim| claim.line),
@@ -139,7 +169,7 @@ impl<T: ToString> Vote<'_, T> {
 }
 
 /// The votes on one field: what `observed` finds in observations and `told` in events.
-pub fn collect<'a, T>(
+pub fn collect<'a, T: Clone>(
     case: &Case<'a>,
     observed: impl Fn(&'a Observation) -> Option<T>,
     told: impl Fn(&'a EventClaim) -> Option<T>,
@@ -147,7 +177,8 @@ pub fn collect<'a, T>(
     let observations = case
         .evidence
         .iter()
-        .filter_map(|evidence| Vote::new(case, evidence, observed(evidence.claim.observation()?)?));
+        .filter_map(|evidence| Vote::new(case, evidence, observed(evidence.claim.observation()?)?))
+        .flat_map(|vote| vote.split(case.project));
     let events =
         case.notes.all().filter_map(|note| Vote::new(case, note.evidence, told(note.told)?));
     observations.chain(events).collect()

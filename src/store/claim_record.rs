@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::record::Record;
 use crate::model::{Claim, Details, EventClaim, Observation, Reach, Statement, Subject};
 
-pub const CLAIM_COLUMNS: [&str; 28] = [
+pub const CLAIM_COLUMNS: [&str; 29] = [
     "name",
     "kind",
     "says",
@@ -34,6 +34,7 @@ pub const CLAIM_COLUMNS: [&str; 28] = [
     "components",
     "former_names",
     "requires",
+    "served",
 ];
 
 impl Record<'_> {
@@ -80,6 +81,7 @@ impl Record<'_> {
         self.put("default", seen.default.map(u8::from));
         self.put("locked", seen.locked.map(u8::from));
         self.put("deprecated_in", seen.deprecated_in);
+        self.put("served", seen.served.map(u8::from));
         self.put("metric_type", seen.metric_type.as_ref());
         self.put("labels", seen.labels.as_ref().map(|labels| labels.join(",")));
     }
@@ -138,6 +140,7 @@ impl Record<'_> {
             default: self.flag("default"),
             locked: self.flag("locked"),
             deprecated_in: self.optional("deprecated_in")?,
+            served: self.flag("served"),
             metric_type: self.optional("metric_type")?,
             labels: self.text("labels").map(|_| self.list("labels")).transpose()?,
         })

@@ -10,7 +10,7 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
 const SCHEMA: &str = include_str!("../../schema.sql");
 const APPLICATION_ID: i64 = 0x6761_7465;
 /// Entry N takes a database from format N + 1 to N + 2. `schema.sql` creates the newest format.
-const MIGRATIONS: &[&str] = &[];
+const MIGRATIONS: &[&str] = &[include_str!("migrate_to_2.sql")];
 /// How long to wait for another process's import.
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -219,10 +219,31 @@ mod tests {
 
     const ADD_COLUMN: &str = "ALTER TABLE project ADD COLUMN homepage TEXT DEFAULT 'none'";
 
-    fn format_1(folder: &Path) -> PathBuf {
+    fn newest_format(folder: &Path) -> PathBuf {
         let path = folder.join("gates.db");
         Database::write(&path, false, |database| database.save_project("demo", None)).unwrap();
         path
+    }
+
+    fn later(migrations: &[&'static str]) -> Vec<&'static str> {
+        [MIGRATIONS, migrations].concat()
+    }
+
+    /// Every definition, without its comments and its layout.
+    fn definitions(database: &Database) -> Vec<String> {
+        let sql = "SELECT sql FROM sqlite_schema WHERE sql IS NOT NULL ORDER BY name";
+        let all = database.rows(sql, [], |row| Ok(row.get::<_, String>(0)?)).unwrap();
+        let code = |line: &str| line.split("--").next().unwrap().replace(' ', "");
+        all.iter().map(|sql| sql.lines().map(code).collect()).collect()
+    }
+
+    #[test]
+    fn the_migration_gives_the_schema_of_a_new_database() {
+        let folder = tempfile::tempdir().unwrap();
+        let old = folder.path().join("old.db");
+        fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1.db"), &old).unwrap();
+        let migrated = Database::open(&old).unwrap().unwrap();
+        assert_eq!(definitions(&migrated), definitions(&connect(&newest_format(folder.path()))));
     }
 
     fn connect(path: &Path) -> Database {
@@ -237,7 +258,7 @@ mod tests {
     fn the_schema_creates_the_newest_format() {
         let folder = tempfile::tempdir().unwrap();
         assert_eq!(
-            connect(&format_1(folder.path())).format(MIGRATIONS).unwrap(),
+            connect(&newest_format(folder.path())).format(MIGRATIONS).unwrap(),
             Some(MIGRATIONS.len() + 1)
         );
     }
@@ -245,24 +266,32 @@ mod tests {
     #[test]
     fn a_query_migrates_in_memory_and_a_write_in_place() {
         let folder = tempfile::tempdir().unwrap();
-        let path = format_1(folder.path());
+        let path = newest_format(folder.path());
         let before = fs::read(&path).unwrap();
         assert_eq!(
-            homepage(&connect(&path).for_reading(&[ADD_COLUMN]).unwrap().unwrap()).unwrap(),
+            homepage(&connect(&path).for_reading(&later(&[ADD_COLUMN])).unwrap().unwrap()).unwrap(),
             "none"
         );
         assert_eq!(fs::read(&path).unwrap(), before);
 
-        assert_eq!(connect(&path).transact(false, &[ADD_COLUMN], homepage).unwrap(), "none");
-        assert_eq!(connect(&path).format(&[ADD_COLUMN]).unwrap(), Some(2));
+        assert_eq!(
+            connect(&path).transact(false, &later(&[ADD_COLUMN]), homepage).unwrap(),
+            "none"
+        );
+        assert_eq!(
+            connect(&path).format(&later(&[ADD_COLUMN])).unwrap(),
+            Some(MIGRATIONS.len() + 2)
+        );
     }
 
     #[test]
     fn a_failed_migration_changes_nothing() {
         let folder = tempfile::tempdir().unwrap();
-        let path = format_1(folder.path());
+        let path = newest_format(folder.path());
         let before = fs::read(&path).unwrap();
-        assert!(connect(&path).transact(false, &[ADD_COLUMN, "no SQL"], |_| Ok(())).is_err());
+        assert!(
+            connect(&path).transact(false, &later(&[ADD_COLUMN, "no SQL"]), |_| Ok(())).is_err()
+        );
         assert_eq!(fs::read(&path).unwrap(), before);
     }
 }

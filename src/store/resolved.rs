@@ -52,24 +52,26 @@ impl Database {
         let Timeline { subject, details, .. } = timeline;
         let mut subjects = self
             .connection
-            .prepare_cached("INSERT INTO subject VALUES (NULL, ?, ?, ?, ?, ?, ?)")?;
+            .prepare_cached("INSERT INTO subject VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)")?;
         let id = subjects.insert(params![
             project,
             word(subject.kind),
             subject.name,
             details.sig,
             details.kep,
-            details.replacement
+            details.replacement,
+            timeline.replacement_basis.map(word)
         ])?;
         let mut transitions =
-            self.connection.prepare_cached("INSERT INTO transition VALUES (?, ?, ?, ?, ?)")?;
+            self.connection.prepare_cached("INSERT INTO transition VALUES (?, ?, ?, ?, ?, ?)")?;
         for step in &timeline.transitions {
             transitions.execute(params![
                 id,
                 step.version.to_string(),
                 word(step.event),
                 word(step.basis),
-                step.pr()
+                step.pr(),
+                step.patch.map(|tag| tag.to_string()).unwrap_or_default()
             ])?;
         }
         let mut states = self.connection.prepare_cached(

@@ -2,6 +2,7 @@
 
 mod gates;
 mod metrics;
+mod patches;
 mod properties;
 
 use super::*;
