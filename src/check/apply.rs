@@ -12,7 +12,7 @@ use crate::scan::usage::Usages;
 
 pub fn apply(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
-    for list in &usages.gates {
+    for list in usages.gates_of(&facts.catalog.project) {
         let gates = Gate::look_up_all(list, facts)?;
         problems.extend(gates.iter().filter_map(of_gate));
         for (_, check) in RULES {
@@ -21,7 +21,7 @@ pub fn apply(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Res
             }
         }
     }
-    for usage in &usages.metrics {
+    for usage in usages.metrics_of(&facts.catalog.project) {
         problems.extend(Metric::look_up(usage, surroundings, facts)?.iter().flat_map(of_metric));
     }
     for (_, check) in RULES {

@@ -56,7 +56,7 @@ impl<'c> Facts<'c> {
     /// The program's name, as findings give it.
     pub fn component(&self, program: Program) -> Option<String> {
         match program {
-            Program::Project => Some(self.catalog.project.name.clone()),
+            Program::Project(_) => Some(self.catalog.project.name.clone()),
             _ => program.is_kubernetes().then(|| program.to_string()),
         }
     }

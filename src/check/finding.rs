@@ -7,7 +7,7 @@ use super::problem::Problem;
 use super::rule::{Rule, Severity};
 use crate::model::{Basis, Kind, Minor};
 use crate::query::Row;
-use crate::scan::usage::Span;
+use crate::scan::usage::Site;
 use crate::scan::{Place, ScannedFile};
 
 #[derive(Clone, Debug, Serialize)]
@@ -21,7 +21,7 @@ pub struct Finding {
     pub place: Place,
     #[serde(skip)]
     #[expect(dead_code)]
-    pub span: Span,
+    pub site: Site,
     pub component: Option<String>,
     /// The version from which the finding holds.
     pub version: Minor,
@@ -65,8 +65,8 @@ impl Finding {
             rule: problem.rule,
             kind: problem.subject.kind,
             name: problem.subject.name,
-            place: file.map_or_else(Place::default, |file| file.place(&problem.span)),
-            span: problem.span,
+            place: file.map_or_else(Place::default, |file| file.place(&problem.site.name)),
+            site: problem.site,
             component: problem.component,
             version: problem.version,
             basis: problem.basis,

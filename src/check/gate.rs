@@ -14,7 +14,7 @@ use crate::model::{
     Basis, Format, Kind, Minor, Quality, Stage, Standing, State, Subject, Timeline,
 };
 use crate::scan::owner::Program;
-use crate::scan::usage::{Form, GateList, Setting};
+use crate::scan::usage::{Form, GateList, Handling, Setting};
 
 pub struct Gate<'a> {
     pub facts: &'a Facts<'a>,
@@ -35,7 +35,7 @@ pub struct Gate<'a> {
 impl<'a> Gate<'a> {
     pub fn look_up_all(list: &'a GateList, facts: &'a Facts<'a>) -> Result<Vec<Self>> {
         let list_has_bare_names =
-            list.settings.iter().any(|it| it.prefix.is_none() && !it.conditional);
+            list.settings.iter().any(|it| it.prefix.is_none() && !it.site.conditional);
         let mut later: HashMap<&str, &Setting> = HashMap::new();
         let mut gates = Vec::new();
         for setting in list.settings.iter().rev() {
@@ -56,7 +56,7 @@ impl<'a> Gate<'a> {
                 overridden_by: later.get(setting.name.as_str()).copied(),
                 list_has_bare_names,
             });
-            if !setting.conditional {
+            if !setting.site.conditional {
                 later.insert(&setting.name, setting);
             }
         }
@@ -106,7 +106,7 @@ impl<'a> Gate<'a> {
     }
 
     pub fn problem(&self, rule: &'static Rule, version: Minor, basis: Basis) -> Problem {
-        Problem::new(rule, self.subject.clone(), self.setting.span.clone(), version, basis)
+        Problem::new(rule, self.subject.clone(), self.setting.site.clone(), version, basis)
     }
 
     /// The problem of being set while at a stage that leads to removal.
@@ -180,7 +180,9 @@ impl<'a> Gate<'a> {
         let problem = problem
             .doubted_if(!owner.is_known(), "cannot tell which program reads this; another one may have a gate of the same name")
             .doubted_if(!owner.sure && is_stranger, "this may be the gate of another program")
-            .doubted_if(self.setting.conditional, CONDITIONAL)
+            .doubted_if(self.list.handling == Handling::Ignored, "kube-proxy ignores this flag when it has --config, so it has no effect")
+.doubted_if(self.list.handling == Handling::LogsUnknown && self.state().is_none(), "this looks like OpenShift, whose components only log a gate that they do not know")
+.doubted_if(self.setting.site.conditional, CONDITIONAL)
             .doubted_if(self.list.form == Form::Scrape(None) && self.facts.from.is_none(), "the scrape does not say which version it is from; give --from");
         Some(problem)
     }

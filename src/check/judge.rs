@@ -19,13 +19,14 @@ use crate::scan::ScannedFile;
 pub fn check(files: &[&ScannedFile], target: &Target, catalog: &Catalog) -> Result<Vec<Finding>> {
     let facts = Facts::new(catalog, target.from, target.to);
     let origin = target.from.map(|from| Facts::new(catalog, Some(from), from));
-    let surroundings = Surroundings::of(files);
+    let surroundings = Surroundings::of(files, &catalog.project);
     let mut findings = Vec::new();
     for file in files {
         let mut problems = apply(&file.usages, &facts, &surroundings)?;
-        problems.retain(|it| !target.ignores(&it.subject.name) && !file.is_ignored(it.span.start));
+        problems
+            .retain(|it| !target.ignores(&it.subject.name) && !file.is_ignored(it.site.name.start));
         // An alias or a shared variable can bring one place to several components.
-        problems.sort_by_key(|it| (it.span.start, !it.breaks(), !it.is_certain()));
+        problems.sort_by_key(|it| (it.site.name.start, !it.breaks(), !it.is_certain()));
         let mut seen = HashSet::new();
         problems.retain(|problem| seen.insert((identity(problem), problem.rule.name)));
         let before = match &origin {
@@ -50,5 +51,5 @@ pub fn check(files: &[&ScannedFile], target: &Target, catalog: &Catalog) -> Resu
 /// What makes two problems the same. A usage that breaks is broken, whichever rule says so.
 fn identity(problem: &Problem) -> (usize, String, Option<(&'static str, Minor)>) {
     let advice = (!problem.breaks()).then_some((problem.rule.name, problem.version));
-    (problem.span.start, problem.subject.name.clone(), advice)
+    (problem.site.name.start, problem.subject.name.clone(), advice)
 }

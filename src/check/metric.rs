@@ -39,11 +39,17 @@ impl<'a> Metric<'a> {
         if let Some(name) = &metric.timeline.details.replacement {
             metric.replacement = facts.timeline(Kind::Metric, name)?;
         }
-        for other in &usage.alternatives {
-            let has_data = surroundings.records(other)
-                || metric_of(other, facts)?.is_none_or(|it| !is_gone(&it, facts.to));
-            if has_data && is_gone(&metric.timeline, facts.to) {
-                metric.fallback = Some(other);
+        if !is_gone(&metric.timeline, facts.to) {
+            return Ok(Some(metric));
+        }
+        for side in &usage.alternatives {
+            let mut has_data = true;
+            for other in side {
+                has_data &= surroundings.records(other)
+                    || metric_of(other, facts)?.is_none_or(|it| !is_gone(&it, facts.to));
+            }
+            if has_data {
+                metric.fallback = side.first().map(String::as_str);
             }
         }
         Ok(Some(metric))
@@ -59,7 +65,17 @@ impl<'a> Metric<'a> {
     }
 
     pub fn problem(&self, rule: &'static Rule, version: Minor, basis: Basis) -> Problem {
-        Problem::new(rule, self.timeline.subject.clone(), self.usage.span.clone(), version, basis)
+        Problem::new(rule, self.timeline.subject.clone(), self.usage.site.clone(), version, basis)
+    }
+
+    /// The successor, if the list that keeps this series keeps that one too.
+    fn kept_successor(&self) -> Option<&str> {
+        let successor = self.timeline.details.replacement.as_deref()?;
+        let suffix = self.usage.series.strip_prefix(self.name())?;
+        let list = self.usage.keep_list.as_ref()?;
+        let is_served = self.replacement.iter().all(|it| !is_gone(it, self.facts.to));
+        let is_kept = list.keeps(successor) || list.keeps(&format!("{successor}{suffix}"));
+        (is_served && is_kept).then_some(successor)
     }
 
     /// The labels of the metric's own that the query relies on.
@@ -111,6 +127,12 @@ impl<'a> Metric<'a> {
         if self.usage.shared && !problem.breaks() {
             return None;
         }
+        if let Some(successor) = self.kept_successor() {
+            let advice = format!(
+                "the list keeps `{successor}` too, so no data is lost; the old name can go"
+            );
+            (problem.harmless, problem.fix) = (true, Fix::advice(advice, When::After));
+        }
         let served_by = &self.timeline.details.components;
         problem.component = self
             .facts
@@ -123,7 +145,7 @@ impl<'a> Metric<'a> {
                 self.usage.shared,
                 "many programs serve this metric, and the selector names no component",
             )
-            .doubted_if(self.usage.conditional, CONDITIONAL);
+            .doubted_if(self.usage.site.conditional, CONDITIONAL);
         Some(problem)
     }
 }

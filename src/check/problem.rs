@@ -3,7 +3,7 @@
 use super::fix::{Fix, When};
 use super::rule::{Rule, Severity};
 use crate::model::{Basis, Minor, Subject};
-use crate::scan::usage::Span;
+use crate::scan::usage::Site;
 
 pub const CONDITIONAL: &str = "it is behind a condition or in code that is not evaluated";
 pub const UNCLEAR_NOTE: &str = "the only source is a release note that is unclear";
@@ -12,12 +12,14 @@ pub const UNCLEAR_NOTE: &str = "the only source is a release note that is unclea
 pub struct Problem {
     pub rule: &'static Rule,
     pub subject: Subject,
-    pub span: Span,
+    pub site: Site,
     pub component: Option<String>,
     pub version: Minor,
     pub basis: Basis,
     /// It rests on an unclear note, or on there being no facts at all.
     pub unconfirmed: bool,
+    /// True all the same, but nothing comes of it here.
+    pub harmless: bool,
     pub doubt: Option<String>,
     pub message: String,
     pub fix: Fix,
@@ -28,18 +30,19 @@ impl Problem {
     pub fn new(
         rule: &'static Rule,
         subject: Subject,
-        span: Span,
+        site: Site,
         version: Minor,
         basis: Basis,
     ) -> Self {
         Self {
             rule,
             subject,
-            span,
+            site,
             component: None,
             version,
             basis,
             unconfirmed: false,
+            harmless: false,
             doubt: None,
             message: String::new(),
             fix: Fix::advice("", When::With),
@@ -67,7 +70,7 @@ impl Problem {
 
     /// If it is true, a component will not start or a query will return nothing.
     pub fn breaks(&self) -> bool {
-        self.rule.severity == Severity::Error
+        self.rule.severity == Severity::Error && !self.harmless
     }
 
     pub fn is_certain(&self) -> bool {
@@ -75,6 +78,9 @@ impl Problem {
     }
 
     pub fn severity(&self) -> Severity {
+        if self.harmless {
+            return Severity::Note;
+        }
         if self.is_certain() { Severity::Error } else { self.rule.severity.min(Severity::Warning) }
     }
 }

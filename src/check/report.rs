@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::Finding;
-use crate::model::{Minor, Skipped};
+use crate::model::{Minor, Project, Skipped};
 use crate::scan::Scan;
 
 #[derive(Debug, Serialize)]
@@ -17,8 +17,14 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(scan: Scan, findings: Vec<Finding>, from: Option<Minor>, to: Minor) -> Self {
-        let (files, usages) = (scan.files_read, scan.usage_count());
+    pub fn new(
+        scan: Scan,
+        project: &Project,
+        findings: Vec<Finding>,
+        from: Option<Minor>,
+        to: Minor,
+    ) -> Self {
+        let (files, usages) = (scan.files_read, scan.usage_count(project));
         Self { from, to, files, usages, findings, skipped: scan.skipped }
     }
 }

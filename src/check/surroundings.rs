@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use crate::model::Project;
 use crate::scan::ScannedFile;
 use crate::scan::owner::Program;
 use crate::scan::usage::Form;
@@ -14,11 +15,13 @@ pub struct Surroundings<'s> {
 }
 
 impl<'s> Surroundings<'s> {
-    pub fn of(files: &'s [&'s ScannedFile]) -> Self {
+    pub fn of(files: &'s [&'s ScannedFile], project: &'s Project) -> Self {
         let mut all = Self::default();
         for usages in files.iter().map(|file| &file.usages) {
             all.recorded.extend(usages.recorded.iter().map(String::as_str));
-            for list in usages.gates.iter().filter(|list| !matches!(list.form, Form::Scrape(_))) {
+            for list in
+                usages.gates_of(project).filter(|list| !matches!(list.form, Form::Scrape(_)))
+            {
                 for setting in &list.settings {
                     let known = all.settings.entry(&setting.name).or_default();
                     known.insert((list.owner.program, setting.value.as_bool()));

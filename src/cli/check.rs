@@ -85,11 +85,11 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
         versions::require(&catalog, from)?;
     }
     let scan = read(&args.paths, cluster.as_ref(), &catalog)?;
-    versions::warn_of_gaps(&catalog, &[args.to], &Vec::from_iter(scan.kinds()));
+    versions::warn_of_gaps(&catalog, &[args.to], &Vec::from_iter(scan.kinds(&catalog.project)));
     versions::warn_if_stale(&catalog);
     let target = Target { from, to: args.to, ignore: args.ignore };
     let findings = check::check(&Vec::from_iter(&scan.files), &target, &catalog)?;
-    let report = Report::new(scan, findings, from, args.to);
+    let report = Report::new(scan, &catalog.project, findings, from, args.to);
     show(&report, settings.output())?;
     let failed = report.findings.iter().any(|finding| args.fail_on.is_met_by(finding));
     Ok(if failed { Verdict::Failed } else { Verdict::Fine })
@@ -97,12 +97,13 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
 
 /// Reading nothing, be it from the paths or from the cluster, must not pass for a clean result.
 fn read(paths: &[PathBuf], cluster: Option<&Cluster>, catalog: &Catalog) -> Result<Scan> {
+    let scanner = scan::Scanner::new(&[(&catalog.project, catalog.subjects()?)]);
     let mut scan = Scan::default();
     if !paths.is_empty() {
-        scan.extend(scan::scan_paths(paths, &catalog.project)?.or_nothing_read("the given paths")?);
+        scan.extend(scan::scan_paths(paths, &scanner)?.or_nothing_read("the given paths")?);
     }
     if let Some(cluster) = cluster {
-        scan.extend(cluster.scan(&catalog.project)?.or_nothing_read("the cluster")?);
+        scan.extend(cluster.scan(&catalog.project, &scanner)?.or_nothing_read("the cluster")?);
     }
     Ok(scan)
 }

@@ -39,7 +39,8 @@ pub fn run(Args { from, to, paths, ignore }: Args, settings: &Settings) -> Resul
     let catalog = settings.catalog()?;
     versions::require(&catalog, to)?;
     versions::require(&catalog, from)?;
-    let read = || scan::scan_paths(&paths, &catalog.project)?.or_nothing_read("the given paths");
+    let scanner = scan::Scanner::new(&[(&catalog.project, catalog.subjects()?)]);
+    let read = || scan::scan_paths(&paths, &scanner)?.or_nothing_read("the given paths");
     let scan = (!paths.is_empty()).then(read).transpose()?;
     let plan = plan(&catalog, from, to, scan, &ignore)?;
     let reached: Vec<Minor> = plan.hops.iter().map(|hop| hop.to).collect();

@@ -98,12 +98,12 @@ impl Reader<'_> {
         if text.trim().is_empty() {
             bail!("the file is empty");
         }
-        let text = text::unpasted(&text);
+        let text = text::unfenced(&text);
         let label = text::label(&input.path);
         let in_path = release_in_path(&input.path, self.project);
-        let as_plain_notes = (input.named && self.release.is_some() && read::is_prose(&text))
+        let as_plain_notes = (input.named && self.release.is_some() && read::is_prose(text))
             .then_some(Format::ReleaseNotes);
-        let format = read::recognise(&text).or(as_plain_notes).context(if input.named {
+        let format = read::recognise(text).or(as_plain_notes).context(if input.named {
             UNRECOGNISED
         } else {
             "not a format that gates reads"
@@ -114,10 +114,10 @@ impl Reader<'_> {
             .and_then(|root| self.branches.get(root))
             .copied()
             .map(Release::first);
-        let documents = read::read(format, &text, &label, in_path.or(self.release).or(branch))?;
+        let documents = read::read(format, text, &label, in_path.or(self.release).or(branch))?;
         // Kubernetes' own repository is known, so only a stray file needs looking at.
         let repository = (format.holds_notes() && !(input.named && self.project.is_kubernetes()))
-            .then(|| read::changelog::repository(&text))
+            .then(|| read::changelog::repository(text))
             .flatten();
         if self.project.is_kubernetes() {
             check_is_kubernetes(&documents, repository.as_deref())?;

@@ -1,6 +1,8 @@
 //! Finding files, reading them as text and replacing them, for `import` and for the scan.
 
 pub mod git;
+pub mod offsets;
+pub mod samples;
 pub mod save;
 pub mod text;
 pub mod walk;

@@ -1,4 +1,4 @@
-//! Bytes to text, whichever way an editor or a shell saved them.
+//! Bytes to text.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -7,8 +7,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
+use super::offsets::Offsets;
+
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
 pub const MAX_LINE_BYTES: usize = 16 << 20;
+
+pub struct Decoded {
+    pub text: String,
+    /// The text is the file's own bytes, with any byte-order mark.
+    pub is_utf8: bool,
+}
 
 /// Reads to the end. `None` when the `expected` size or the real one is past `limit`.
 pub fn read_within(input: impl Read, expected: u64, limit: u64) -> io::Result<Option<Vec<u8>>> {
@@ -43,62 +51,77 @@ pub fn label(path: &Path) -> String {
         .to_string()
 }
 
-/// The text of a file, or of standard input. Errors give the cause; the caller names the file.
-pub fn load(path: &Path) -> Result<String> {
+/// The bytes of a file, or of standard input. Errors give the cause; the caller names the file.
+pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     if is_stdin(path) {
-        return decode(read_limited(io::stdin().lock(), 0)?);
+        return read_limited(io::stdin().lock(), 0);
     }
     let file = File::open(path)?;
     let size = file.metadata()?.len();
-    decode(read_limited(file, size)?)
+    read_limited(file, size)
 }
 
-/// Text with `\n` line ends and no byte-order mark, from UTF-8, UTF-16 or stray Latin-1.
+pub fn read(path: &Path) -> Result<Decoded> {
+    Decoded::new(bytes(path)?)
+}
+
+pub fn load(path: &Path) -> Result<String> {
+    decode(bytes(path)?)
+}
+
+/// The [`plain`] text, for readers that count lines and not bytes.
 pub fn decode(bytes: Vec<u8>) -> Result<String> {
-    let mut text = match bytes.as_slice() {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes)?,
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes)?,
-        [1..=0x7F, 0, 1..=0x7F, 0, ..] => utf16(&bytes, u16::from_le_bytes)?,
-        [0, 1..=0x7F, 0, 1..=0x7F, ..] => utf16(&bytes, u16::from_be_bytes)?,
-        _ => String::from_utf8(bytes).unwrap_or_else(|error| with_latin1(error.as_bytes())),
-    };
-    if let Some(offset) = memchr::memchr(0, text.as_bytes()) {
-        bail!("a binary file, not text (NUL byte on line {})", line_of(&text, offset));
-    }
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
-    }
-    if memchr::memchr(b'\r', text.as_bytes()).is_some() {
-        text = unix_line_ends(&text);
-    }
-    if text.len() > MAX_LINE_BYTES
-        && let Some(index) = text.lines().position(|line| line.len() > MAX_LINE_BYTES)
-    {
-        bail!("line {} is longer than the limit of {} MiB", index + 1, MAX_LINE_BYTES >> 20);
-    }
-    Ok(text)
+    Ok(plain(&Decoded::new(bytes)?.text).0.into_owned())
 }
 
-/// Undoes what copying from a web page adds: no-break spaces, and a code fence around the whole.
-/// Every line keeps its number.
-pub fn unpasted(text: &str) -> Cow<'_, str> {
-    let text = with_plain_spaces(text);
+impl Decoded {
+    /// UTF-8, or what a byte-order mark says. A stray byte becomes a replacement character.
+    pub fn new(bytes: Vec<u8>) -> Result<Self> {
+        let (text, encoding, damaged) = encoding_rs::UTF_8.decode(&bytes);
+        if let Some(offset) = memchr::memchr(0, text.as_bytes()) {
+            let line = line_of(&text, offset);
+            bail!("a binary file, or UTF-16 without its byte-order mark (NUL byte on line {line})");
+        }
+        if text.len() > MAX_LINE_BYTES
+            && let Some(index) =
+                text.split(['\n', '\r']).position(|line| line.len() > MAX_LINE_BYTES)
+        {
+            bail!("line {} is longer than the limit of {} MiB", index + 1, MAX_LINE_BYTES >> 20);
+        }
+        let is_utf8 = encoding == encoding_rs::UTF_8 && !damaged;
+        let text = if is_utf8 { String::from_utf8(bytes)? } else { text.into_owned() };
+        Ok(Self { text, is_utf8 })
+    }
+}
+
+/// The text with `\n` line ends, plain spaces and no byte-order mark, and the way back.
+pub fn plain(text: &str) -> (Cow<'_, str>, Offsets) {
+    let carriage_return = if line_break(text) == b'\r' { "\n" } else { "" };
+    let (mut plain, mut offsets, mut copied) = (String::new(), Offsets::new(text.len()), 0);
+    for at in memchr::memchr3_iter(b'\r', 0xC2, 0xEF, text.as_bytes()) {
+        let (length, replacement) = match text[at..].chars().next() {
+            Some('\r') => (1, carriage_return),
+            Some('\u{a0}') => (2, " "),
+            Some('\u{feff}') if at == 0 => (3, ""),
+            _ => continue,
+        };
+        plain.extend([&text[copied..at], replacement]);
+        copied = at + length;
+        offsets.mark(plain.len(), copied);
+    }
+    (if copied == 0 { text.into() } else { (plain + &text[copied..]).into() }, offsets)
+}
+
+/// A lone `\r` ends a line only in a file that has no `\n`, so line numbers match an editor's.
+pub fn line_break(text: &str) -> u8 {
+    if text.contains('\n') { b'\n' } else { b'\r' }
+}
+
+/// The text without a code fence around the whole. Every line keeps its number.
+pub fn unfenced(text: &str) -> &str {
     let fenced = text.strip_prefix("```").and_then(|rest| rest.trim_end().strip_suffix("```"));
-    match fenced
-        .filter(|inside| !inside.contains("```"))
-        .and_then(|inside| inside.find('\n').map(|start| &inside[start..]))
-    {
-        Some(inside) => inside.to_owned().into(),
-        None => text,
-    }
-}
-
-/// Spaces for no-break spaces. Every character keeps its column.
-pub fn with_plain_spaces(text: &str) -> Cow<'_, str> {
-    match memchr::memmem::find(text.as_bytes(), "\u{a0}".as_bytes()) {
-        Some(_) => text.replace('\u{a0}', " ").into(),
-        None => text.into(),
-    }
+    let inside = fenced.filter(|inside| !inside.contains("```"));
+    inside.and_then(|inside| Some(&inside[inside.find('\n')?..])).unwrap_or(text)
 }
 
 /// The line, counted from 1, that holds a byte offset. It scans from the start on each call.
@@ -106,56 +129,31 @@ pub fn line_of(text: &str, offset: usize) -> u32 {
     memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() as u32 + 1
 }
 
-/// A lone `\r` ends a line only in a file that has no `\n`, so line numbers match an editor's.
-fn unix_line_ends(text: &str) -> String {
-    if text.contains('\n') { text.replace('\r', "") } else { text.replace('\r', "\n") }
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<String> {
-    let (pairs, rest) = bytes.as_chunks::<2>();
-    let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-    match String::from_utf16(&units) {
-        Ok(text) if rest.is_empty() => Ok(text),
-        _ => bail!("starts like UTF-16 text but is cut short or binary"),
-    }
-}
-
-fn with_latin1(bytes: &[u8]) -> String {
-    let mut text = String::with_capacity(bytes.len());
-    for chunk in bytes.utf8_chunks() {
-        text.push_str(chunk.valid());
-        text.extend(chunk.invalid().iter().copied().map(char::from));
-    }
-    text
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn every_way_of_saving_gives_the_same_text() {
-        let clean = "café: on\nnext\n";
-        let units = || "\u{feff}café: on\r\nnext\r\n".encode_utf16();
-        let saved: [Vec<u8>; 6] = [
-            "\u{feff}café: on\r\nnext\r\n".into(),
+    fn every_way_of_saving_gives_the_same_plain_text() {
+        let windows = "\u{feff}café:\u{a0}on\r\nnext\r\n";
+        for bytes in [
+            windows.into(),
             "café: on\rnext\r".into(),
-            b"caf\xe9: on\nnext\n".into(),
-            units().flat_map(u16::to_le_bytes).collect(),
-            units().flat_map(u16::to_be_bytes).collect(),
-            units().skip(1).flat_map(u16::to_le_bytes).collect(),
-        ];
-        for bytes in saved {
-            assert_eq!(decode(bytes).unwrap(), clean);
+            windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        ] {
+            assert_eq!(decode(bytes).unwrap(), "café: on\nnext\n");
         }
+        let stray = Decoded::new(b"caf\xe9".into()).unwrap();
+        assert_eq!((stray.text.as_str(), stray.is_utf8), ("caf\u{fffd}", false));
     }
 
     #[test]
     fn refuses_binary_and_oversized_input() {
-        let error = |result: Result<String>| result.unwrap_err().to_string();
-        assert!(error(decode(b"first\nsecond\0".into())).contains("NUL byte on line 2"));
-        assert!(error(decode(vec![0xFF, 0xFE, b'a'])).contains("UTF-16"));
-        assert!(error(decode(vec![b'a'; MAX_LINE_BYTES + 1])).contains("line 1 is longer"));
+        let error = |bytes: Vec<u8>| decode(bytes).err().unwrap().to_string();
+        assert!(error(b"first\nsecond\0".into()).contains("NUL byte on line 2"));
+        assert!(error(b"a\0b\0".into()).contains("byte-order mark"));
+        assert!(error(vec![b'a'; MAX_LINE_BYTES + 1]).contains("line 1 is longer"));
         assert!(read_limited(&b""[..], MAX_FILE_BYTES + 1).is_err());
     }
 }

@@ -154,7 +154,7 @@ pub fn plan(
         from_end_of_life: catalog.calendar.end_of_life(from),
         hops,
         files: scan.as_ref().map(|scan| scan.files_read),
-        usages: scan.as_ref().map_or(0, Scan::usage_count),
+        usages: scan.as_ref().map_or(0, |scan| scan.usage_count(&catalog.project)),
         skipped: scan.map(|scan| scan.skipped).unwrap_or_default(),
     })
 }

@@ -2,22 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::{NO_RELEASE, value};
+use crate::input::samples::{self, Sample};
 use crate::model::{
     Claim, Document, Format, Kind, Observation, Release, SourceId, Stage, Statement, Subject,
 };
-
-/// Series that only one component serves, by prefix.
-const COMPONENTS: [(&str, &str); 6] = [
-    ("scheduler_", "kube-scheduler"),
-    ("kubelet_", "kubelet"),
-    ("kubeproxy_", "kube-proxy"),
-    ("node_collector_", "kube-controller-manager"),
-    ("apiserver_request_", "kube-apiserver"),
-    ("etcd_request_", "kube-apiserver"),
-];
 
 #[derive(Default)]
 struct Scrape {
@@ -43,9 +34,8 @@ pub fn read(text: &str, path: &str, fallback: Option<Release>) -> Result<Vec<Doc
         .with_context(|| format!("line {line}"))?;
     }
     let release = scrape.release.or(fallback).context(NO_RELEASE)?;
-    let serves = |prefix: &str| scrape.seen.keys().any(|subject| subject.name.starts_with(prefix));
-    let component =
-        COMPONENTS.iter().find(|(prefix, _)| serves(prefix)).map_or("", |(_, component)| component);
+    let names = scrape.seen.keys().map(|subject| subject.name.as_str());
+    let component = samples::component(names).unwrap_or_default();
     let mut document = Document::new(SourceId::new(Format::Scrape, Some(release), component), path);
     let claim = |(subject, (line, seen))| {
         Claim::new(subject, Some(release), line, Statement::Observation(seen))
@@ -86,9 +76,9 @@ impl Scrape {
     }
 
     fn sample(&mut self, sample: &str, line: u32) -> Result<()> {
-        let (series, labels) = parse_sample(sample)?;
-        let label =
-            |wanted: &str| labels.iter().find(|(name, _)| *name == wanted).map(|(_, value)| *value);
+        let sample = Sample::parse(sample)?;
+        let series = sample.series;
+        let label = |name: &str| Some(sample.label(name)?.value);
         match (series, label("git_version"), label("name")) {
             ("kubernetes_build_info", Some(version), _) => {
                 self.release =
@@ -110,40 +100,10 @@ impl Scrape {
         let seen = self.observation(Kind::Metric, name, line)?;
         let buckets = matches!(seen.metric_type.as_deref(), Some("histogram" | "summary"));
         seen.labels.get_or_insert_default();
-        for (label, _) in
-            labels.iter().filter(|(label, _)| !(buckets && matches!(*label, "le" | "quantile")))
-        {
+        let labels = sample.labels.iter().map(|label| label.name);
+        for label in labels.filter(|label| !(buckets && matches!(*label, "le" | "quantile"))) {
             seen.add_label(value::name(label)?);
         }
         Ok(())
     }
-}
-
-fn parse_sample(sample: &str) -> Result<(&str, Vec<(&str, &str)>)> {
-    let (series, mut rest) = sample.split_at(sample.find(['{', ' ', '\t']).unwrap_or(sample.len()));
-    let mut labels = Vec::new();
-    if let Some(inside) = rest.trim_start().strip_prefix('{') {
-        rest = inside.trim_start();
-        while !rest.starts_with('}') {
-            let (name, quoted) = rest
-                .split_once("=\"")
-                .context("a sample's labels do not end; is the file cut short?")?;
-            let mut escaped = false;
-            let closes = |c: char| {
-                let is_end = c == '"' && !escaped;
-                escaped = c == '\\' && !escaped;
-                is_end
-            };
-            let (label_value, after) = quoted
-                .split_once(closes)
-                .context("a label's value has no closing quote; is the file cut short?")?;
-            labels.push((name.trim(), label_value));
-            rest = after.trim_start_matches([',', ' ']);
-        }
-        rest = &rest[1..];
-    }
-    if rest.split_whitespace().next().is_none_or(|number| number.parse::<f64>().is_err()) {
-        bail!("not a sample: a series and a number were expected");
-    }
-    Ok((series, labels))
 }

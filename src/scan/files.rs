@@ -6,21 +6,21 @@ use anyhow::{Result, bail};
 use rayon::prelude::*;
 
 use super::listing::{Listing, find_files};
-use super::owner::Owners;
-use super::scanned::{Scan, scan_text};
+
+use super::scanned::{Scan, Scanner};
 use crate::input::text::{self, is_stdin, label};
 use crate::input::walk::Entry;
-use crate::model::Project;
 
 /// Reads files, folders and `-`. What cannot be read in a folder is listed as skipped.
-pub fn scan_paths(paths: &[PathBuf], project: &Project) -> Result<Scan> {
-    scan_files(find_files(paths, |_| false)?, &Owners::new(project))
+pub fn scan_paths(paths: &[PathBuf], scanner: &Scanner) -> Result<Scan> {
+    scan_files(find_files(paths, |_| false)?, scanner)
 }
 
-pub fn scan_files(listing: Listing, owners: &Owners) -> Result<Scan> {
+pub fn scan_files(listing: Listing, scanner: &Scanner) -> Result<Scan> {
     let Listing { files, skipped, passed_over } = listing;
     let mut scan = Scan { skipped, passed_over, ..Scan::default() };
-    let results: Vec<Result<Scan>> = files.par_iter().map(|file| scan_file(file, owners)).collect();
+    let results: Vec<Result<Scan>> =
+        files.par_iter().map(|file| scan_file(file, scanner)).collect();
     for (file, result) in files.iter().zip(results) {
         match result {
             Ok(one) => scan.extend(one),
@@ -34,10 +34,10 @@ pub fn scan_files(listing: Listing, owners: &Owners) -> Result<Scan> {
     Ok(scan)
 }
 
-pub fn scan_file(file: &Entry, owners: &Owners) -> Result<Scan> {
-    let (name, text) = (label(&file.path), text::load(&file.path)?);
+pub fn scan_file(file: &Entry, scanner: &Scanner) -> Result<Scan> {
+    let (name, text) = (label(&file.path), text::read(&file.path)?);
     // Emptiness is what a failed export leaves, and must not pass for a clean cluster.
-    if text.trim().is_empty() {
+    if text.text.trim_start_matches('\u{feff}').trim().is_empty() {
         if is_stdin(&file.path) {
             bail!(
                 "it is empty, so there is nothing to read; did the command before the pipe fail?"
@@ -49,5 +49,5 @@ pub fn scan_file(file: &Entry, owners: &Owners) -> Result<Scan> {
         }
         return Ok(scan);
     }
-    scan_text(&name, &text, owners)
+    scanner.text(&name, text)
 }

@@ -7,8 +7,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, anyhow, bail};
 use rayon::prelude::*;
 
-use super::owner::Owners;
-use super::scanned::{Scan, scan_text};
+use super::scanned::{Scan, Scanner};
 use crate::input::text;
 use crate::model::{Minor, Project};
 
@@ -63,17 +62,16 @@ impl Cluster {
     }
 
     /// Whatever the cluster refuses to show is listed as skipped.
-    pub fn scan(&self, project: &Project) -> Result<Scan> {
+    pub fn scan(&self, project: &Project, scanner: &Scanner) -> Result<Scan> {
         let mut scan = Scan::default();
         let requests = if project.is_kubernetes() {
             self.control_plane(&mut scan)
         } else {
             vec![Request::new("pods", &["pods", "--all-namespaces", "--output=yaml"])]
         };
-        let owners = Owners::new(project);
         let read = |request: &Request| match self.get(&request.arguments)? {
             answer if answer.trim().is_empty() => Ok(Scan::default()),
-            answer => scan_text(&request.path, &answer, &owners),
+            answer => scanner.text(&request.path, text::Decoded { text: answer, is_utf8: true }),
         };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(PARALLEL_REQUESTS).build()?;
         let results: Vec<Result<Scan>> = pool.install(|| requests.par_iter().map(read).collect());

@@ -15,7 +15,7 @@ pub mod usage;
 pub use files::scan_paths;
 pub use live::Cluster;
 pub use place::Place;
-pub use scanned::{Scan, ScannedFile};
+pub use scanned::{Scan, ScannedFile, Scanner};
 
 #[cfg(test)]
 mod tests;

@@ -11,8 +11,8 @@ use super::listing::PassedOver;
 use super::owner::{Owners, Program};
 use super::place::Place;
 use super::usage::{Form, Span, Usages};
-use crate::input::text::with_plain_spaces;
-use crate::model::{Kind, Skipped};
+use crate::input::text::{self, Decoded};
+use crate::model::{Kind, Project, Skipped, Subject};
 
 /// How many bytes of a long line are shown on each side of a usage.
 const EXCERPT_MARGIN: usize = 100;
@@ -22,6 +22,11 @@ const BLOCK: usize = 1024;
 
 static IGNORE_COMMENT: LazyLock<Regex> =
     LazyLock::new(|| super::mentions::pattern(r"(?-u)(?:#|//|;|/\*)[ \t]*gates:[ \t]*ignore\b"));
+
+/// Finds usages, for no one project and no version.
+pub struct Scanner {
+    owners: Owners,
+}
 
 #[derive(Debug, Default)]
 pub struct Scan {
@@ -36,7 +41,11 @@ pub struct Scan {
 pub struct ScannedFile {
     pub path: String,
     pub usages: Usages,
-    text: String,
+    /// What the spans point into.
+    pub text: String,
+    /// The text is the file's own bytes.
+    #[allow(dead_code)]
+    pub is_utf8: bool,
     index: OnceCell<Index>,
 }
 
@@ -49,35 +58,39 @@ struct Index {
     ignored: Vec<usize>,
 }
 
-/// Scans one text, with no I/O. The path hints at its syntax and at whose it is.
-/// It fails only when the text passes a limit.
-pub fn scan_text(path: &str, text: &str, owners: &Owners) -> Result<Scan> {
-    let mut scan = Scan { files_read: 1, ..Scan::default() };
-    let text = with_plain_spaces(text);
-    let mut usages = super::text::scan(path, &text, owners);
-    if usages.is_empty() {
-        return Ok(scan);
+impl Scanner {
+    /// Takes every project of the run, with the names that it has ever had.
+    pub fn new(projects: &[(&Project, &[Subject])]) -> Self {
+        Self { owners: Owners::new(projects.iter().map(|(project, _)| *project)) }
     }
-    let gaps = std::mem::take(&mut usages.gaps);
-    let file = ScannedFile {
-        path: path.to_owned(),
-        usages,
-        text: text.into_owned(),
-        index: OnceCell::new(),
-    };
-    for gap in gaps {
-        let line = file.index().line_of(gap.offset);
-        let reason = format!("line {}: {}", line + 1, gap.reason);
-        if gap.refused {
-            bail!(reason);
+
+    /// Scans one text, with no I/O. The path hints at its syntax and at whose it is.
+    /// It fails only when the text passes a limit.
+    pub fn text(&self, path: &str, Decoded { text, is_utf8 }: Decoded) -> Result<Scan> {
+        let mut scan = Scan { files_read: 1, ..Scan::default() };
+        let (plain, offsets) = text::plain(&text);
+        let mut usages =
+            super::text::scan(path, &plain, &self.owners).relocated(|at| offsets.outer(at));
+        if usages.is_empty() {
+            return Ok(scan);
         }
-        if !file.is_ignored(gap.offset) {
-            scan.skip(path, reason);
+        let gaps = std::mem::take(&mut usages.gaps);
+        let file =
+            ScannedFile { path: path.to_owned(), usages, text, is_utf8, index: OnceCell::new() };
+        for gap in gaps {
+            let line = file.index().line_of(gap.offset);
+            let reason = format!("line {}: {}", line + 1, gap.reason);
+            if gap.refused {
+                bail!(reason);
+            }
+            if !file.is_ignored(gap.offset) {
+                scan.skip(path, reason);
+            }
         }
+        scan.skipped.dedup();
+        scan.files.push(file);
+        Ok(scan)
     }
-    scan.skipped.dedup();
-    scan.files.push(file);
-    Ok(scan)
 }
 
 impl Scan {
@@ -98,14 +111,14 @@ impl Scan {
     }
 
     /// The kinds of subject that the files use.
-    pub fn kinds(&self) -> BTreeSet<Kind> {
+    pub fn kinds(&self, project: &Project) -> BTreeSet<Kind> {
         let mut kinds = BTreeSet::new();
         for usages in self.files.iter().map(|file| &file.usages) {
-            kinds.extend(usages.gates.iter().map(|list| match list.owner.program {
+            kinds.extend(usages.gates_of(project).map(|list| match list.owner.program {
                 Program::Kubeadm => Kind::KubeadmGate,
                 _ => Kind::Gate,
             }));
-            kinds.extend(usages.metrics.first().map(|_| Kind::Metric));
+            kinds.extend(usages.metrics_of(project).next().map(|_| Kind::Metric));
         }
         kinds
     }
@@ -115,13 +128,13 @@ impl Scan {
     }
 
     /// Gates that are set and series that are queried. A scrape counts once.
-    pub fn usage_count(&self) -> usize {
+    pub fn usage_count(&self, project: &Project) -> usize {
         let in_file = |file: &ScannedFile| {
-            let lists = file.usages.gates.iter();
+            let lists = file.usages.gates_of(project);
             let gates = lists.map(|list| {
                 if matches!(list.form, Form::Scrape(_)) { 1 } else { list.settings.len() }
             });
-            gates.sum::<usize>() + file.usages.metrics.len()
+            gates.sum::<usize>() + file.usages.metrics_of(project).count()
         };
         self.files.iter().map(in_file).sum()
     }
@@ -139,7 +152,7 @@ impl ScannedFile {
 
     pub fn place(&self, span: &Span) -> Place {
         let (text, index) = (&self.text, self.index());
-        let start = text.floor_char_boundary(span.start);
+        let start = text.floor_char_boundary(span.start).max(index.line_starts[0]);
         let line = index.line_of(start);
         let line_start = index.line_starts[line];
         let line_end = index.line_starts.get(line + 1).map_or(text.len(), |next| next - 1);
@@ -163,8 +176,9 @@ impl ScannedFile {
 
 impl Index {
     fn new(text: &str) -> Self {
-        let breaks = memchr::memchr_iter(b'\n', text.as_bytes());
-        let line_starts = std::iter::once(0).chain(breaks.map(|at| at + 1)).collect();
+        let breaks = memchr::memchr_iter(text::line_break(text), text.as_bytes());
+        let first = text.len() - text.trim_start_matches('\u{feff}').len();
+        let line_starts = std::iter::once(first).chain(breaks.map(|at| at + 1)).collect();
         let mut index = Self { line_starts, characters: vec![0], ignored: Vec::new() };
         for (number, block) in text.as_bytes().chunks(BLOCK).enumerate() {
             index.characters.push(index.characters[number] + characters(block));
@@ -180,7 +194,7 @@ impl Index {
     }
 
     fn line_of(&self, offset: usize) -> usize {
-        self.line_starts.partition_point(|start| *start <= offset) - 1
+        self.line_starts.partition_point(|start| *start <= offset).saturating_sub(1)
     }
 }
 

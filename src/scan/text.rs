@@ -9,12 +9,12 @@ use super::owner::context::Context;
 use super::owner::{Owners, Program};
 use super::syntax::detect::Syntax;
 use super::syntax::{braces, template};
-use super::usage::Usages;
+use super::usage::{GateList, Handling, Usages};
 
 /// How many times one text may be embedded in another.
 const MAX_EMBEDDING: u8 = 16;
 
-/// The usages in one file, without those that belong to other programs.
+/// The usages in one file, whoever they belong to.
 pub fn scan(path: &str, text: &str, owners: &Owners) -> Usages {
     let named = Syntax::of_name(path);
     let mentions = Mentions::of(text);
@@ -31,14 +31,19 @@ pub fn scan(path: &str, text: &str, owners: &Owners) -> Usages {
     let mut context = Context::new(owners, path);
     context.templated = template.has_tags();
     let mut usages = template.apply(embedded(template.text(), named, context));
-    usages.gates.retain(|list| !owners.is_foreign(list.owner.program));
-    usages.metrics.retain_mut(|metric| {
+    let is_ours = |list: &GateList| list.owner.program.is_kubernetes();
+    if usages.gates.iter().any(is_ours) && (owners.names_vendor(path) || owners.names_vendor(text))
+    {
+        let strict = usages.gates.iter_mut().filter(|list| list.handling == Handling::Strict);
+        strict.for_each(|list| list.handling = Handling::LogsUnknown);
+    }
+    // A string that is never closed has no closing quote to count.
+    usages.visit(|site| site.entry.end = site.entry.end.min(text.len()));
+    for metric in &mut usages.metrics {
         let program = metric.owner.program;
-        let is_ours = program.is_kubernetes() || program == Program::Project;
-        metric.shared = !is_ours && owners.is_shared_metric(&metric.series);
-        let is_another_jobs = metric.shared && program == Program::Unlisted;
-        !owners.is_foreign(program) && !is_another_jobs
-    });
+        let is_named = program.is_kubernetes() || matches!(program, Program::Project(_));
+        metric.shared = !is_named && owners.is_shared_metric(&metric.series);
+    }
     usages
 }
 

@@ -1,9 +1,10 @@
 //! What scanners hand to rules: located uses of gates and metrics, not yet judged.
 
 use std::ops::Range;
+use std::sync::Arc;
 
-use super::owner::Owner;
-use crate::model::Minor;
+use super::owner::{Owner, Program};
+use crate::model::{Minor, Project};
 
 /// Byte offsets into the text that was scanned.
 pub type Span = Range<usize>;
@@ -17,6 +18,23 @@ pub struct Usages {
     pub gaps: Vec<Gap>,
 }
 
+/// Where a usage is written, and what stands between it and the program that reads it.
+#[derive(Clone, Debug, Default)]
+pub struct Site {
+    pub name: Span,
+    /// Inside any quotes.
+    pub value: Option<Span>,
+    /// The name and the value with their own quotes, but no separator, dash or braces.
+    pub entry: Span,
+    /// Behind a condition that may be false.
+    pub conditional: bool,
+    /// In Base64 or the like. Every span then covers the whole encoded text.
+    #[allow(dead_code)]
+    pub encoded: bool,
+    /// In a part of a YAML document that an alias repeats.
+    pub aliased: bool,
+}
+
 /// The gates that one process is given together: a command line or a map.
 #[derive(Clone, Debug)]
 pub struct GateList {
@@ -26,6 +44,17 @@ pub struct GateList {
     pub emulation: Option<Emulation>,
     /// A variable or a template may add more.
     pub open: bool,
+    pub handling: Handling,
+}
+
+/// What the program does with a list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Handling {
+    Strict,
+    /// kube-proxy leaves the flag unread when it has `--config`.
+    Ignored,
+    /// A vendor's build, which has gates of its own and only logs those that it does not know.
+    LogsUnknown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,15 +68,13 @@ pub enum Form {
 
 #[derive(Clone, Debug)]
 pub struct Setting {
-    pub span: Span,
+    pub site: Site,
     pub name: String,
     /// The `kube` of `kube:Name=true`.
     pub prefix: Option<String>,
     pub value: Value,
     /// Which of the list's repeated flags holds it.
     pub flag: usize,
-    /// Behind a condition that cannot be evaluated here.
-    pub conditional: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,15 +89,14 @@ pub enum Value {
 /// An `--emulated-version` flag.
 #[derive(Clone, Debug)]
 pub struct Emulation {
-    pub span: Span,
+    pub site: Site,
     /// `None` when a variable or a template gives it.
     pub version: Option<Minor>,
-    pub conditional: bool,
 }
 
 #[derive(Clone, Debug)]
 pub struct MetricUse {
-    pub span: Span,
+    pub site: Site,
     /// As written, with any `_bucket`, `_sum` or `_count`.
     pub series: String,
     /// Whom the selector names.
@@ -79,9 +105,27 @@ pub struct MetricUse {
     pub shared: bool,
     /// The labels that it is selected, grouped or joined by.
     pub labels: Vec<String>,
-    /// The series on the other side of an `or`.
-    pub alternatives: Vec<String>,
-    pub conditional: bool,
+    /// The other sides of an `or`. A side has data only if all of its series do.
+    pub alternatives: Vec<Vec<String>>,
+    /// The list of series to keep that names it, if it is not queried.
+    pub keep_list: Option<KeepList>,
+}
+
+/// Names, in which `*` stands for any text.
+#[derive(Clone, Debug)]
+pub struct KeepList(pub Arc<[String]>);
+
+impl KeepList {
+    pub fn keeps(&self, series: &str) -> bool {
+        self.0.iter().any(|pattern| {
+            let mut parts = pattern.split('*');
+            let rest = parts.next().and_then(|start| series.strip_prefix(start));
+            let Some(end) = parts.next_back() else { return rest == Some("") };
+            let rest = rest.and_then(|rest| rest.strip_suffix(end));
+            rest.and_then(|rest| parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)))
+                .is_some()
+        })
+    }
 }
 
 /// Something in the text that could not be read.
@@ -105,6 +149,19 @@ impl Usages {
         Self { gaps: vec![Gap { offset, reason, refused: true }], ..Self::default() }
     }
 
+    /// The lists that are the project's, or may be.
+    pub fn gates_of<'u>(&'u self, project: &'u Project) -> impl Iterator<Item = &'u GateList> {
+        self.gates.iter().filter(|list| !list.owner.program.is_foreign_to(project))
+    }
+
+    /// The series that are the project's, or may be.
+    pub fn metrics_of<'u>(&'u self, project: &'u Project) -> impl Iterator<Item = &'u MetricUse> {
+        self.metrics.iter().filter(|metric| {
+            let is_another_jobs = metric.shared && metric.owner.program == Program::Unlisted;
+            !metric.owner.program.is_foreign_to(project) && !is_another_jobs
+        })
+    }
+
     pub fn is_empty(&self) -> bool {
         self.gates.is_empty()
             && self.metrics.is_empty()
@@ -121,10 +178,13 @@ impl Usages {
 
     /// Moves every place from an embedded text into the text around it.
     pub fn relocated(mut self, outer: impl Fn(usize) -> usize) -> Self {
-        self.visit(|span, _| {
+        let relocate = |span: &mut Span| {
             let start = outer(span.start);
             let end = if span.end > span.start { outer(span.end - 1) + 1 } else { start };
             *span = start..end.max(start);
+        };
+        self.visit(|site| {
+            [&mut site.name, &mut site.entry].into_iter().chain(&mut site.value).for_each(relocate)
         });
         for gap in &mut self.gaps {
             gap.offset = outer(gap.offset);
@@ -137,7 +197,7 @@ impl Usages {
     }
 
     pub fn mark_conditional(&mut self, applies: impl Fn(usize) -> bool) {
-        self.visit(|span, conditional| *conditional |= applies(span.start));
+        self.visit(|site| site.conditional |= applies(site.name.start));
     }
 
     /// Joins the flags of one command line, as the program that reads them does.
@@ -156,18 +216,19 @@ impl Usages {
         self
     }
 
-    pub fn visit(&mut self, mut each: impl FnMut(&mut Span, &mut bool)) {
+    pub fn visit(&mut self, mut each: impl FnMut(&mut Site)) {
         for list in &mut self.gates {
-            for setting in &mut list.settings {
-                each(&mut setting.span, &mut setting.conditional);
-            }
-            if let Some(emulation) = &mut list.emulation {
-                each(&mut emulation.span, &mut emulation.conditional);
-            }
+            list.settings.iter_mut().for_each(|setting| each(&mut setting.site));
+            list.emulation.iter_mut().for_each(|emulation| each(&mut emulation.site));
         }
-        for metric in &mut self.metrics {
-            each(&mut metric.span, &mut metric.conditional);
-        }
+        self.metrics.iter_mut().for_each(|metric| each(&mut metric.site));
+    }
+}
+
+impl Site {
+    /// A name that is an entry by itself.
+    pub fn at(name: Span) -> Self {
+        Self { entry: name.clone(), name, ..Self::default() }
     }
 }
 
@@ -179,7 +240,14 @@ impl From<GateList> for Usages {
 
 impl GateList {
     pub fn new(owner: Owner, form: Form) -> Self {
-        Self { owner, form, settings: Vec::new(), emulation: None, open: false }
+        Self {
+            owner,
+            form,
+            settings: Vec::new(),
+            emulation: None,
+            open: false,
+            handling: Handling::Strict,
+        }
     }
 
     fn append(&mut self, later: Self) {
@@ -192,8 +260,8 @@ impl GateList {
 }
 
 impl Setting {
-    pub fn new(span: Span, name: &str, value: Value) -> Self {
-        Self { span, name: name.to_owned(), prefix: None, value, flag: 0, conditional: false }
+    pub fn new(site: Site, name: &str, value: Value) -> Self {
+        Self { site, name: name.to_owned(), prefix: None, value, flag: 0 }
     }
 }
 
@@ -209,13 +277,13 @@ impl Value {
 impl MetricUse {
     pub fn new(span: Span, series: &str) -> Self {
         Self {
-            span,
+            site: Site::at(span),
             series: series.to_owned(),
             owner: Owner::UNKNOWN,
             shared: false,
             labels: Vec::new(),
             alternatives: Vec::new(),
-            conditional: false,
+            keep_list: None,
         }
     }
 }

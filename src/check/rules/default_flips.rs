@@ -43,6 +43,7 @@ pub fn check(
         }
     }
     let fix = Fix::advice("`gates plan` shows until when each can be set back", When::With);
-    let problem = Problem::new(&RULE, Subject::new(Kind::Gate, ""), 0..0, facts.to, basis);
+    let problem =
+        Problem::new(&RULE, Subject::new(Kind::Gate, ""), Default::default(), facts.to, basis);
     Ok(Some(problem.saying(message, fix)))
 }

@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
 const FLAG: &str = "--emulated-version";
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {
-    Ok(usages.gates.iter().filter_map(|list| refusal(list, facts)).collect())
+    Ok(usages.gates_of(&facts.catalog.project).filter_map(|list| refusal(list, facts)).collect())
 }
 
 fn refusal(list: &GateList, facts: &Facts) -> Option<Problem> {
@@ -35,11 +35,11 @@ fn refusal(list: &GateList, facts: &Facts) -> Option<Problem> {
     };
     let fix = Fix::advice(fix, When::at_the_latest_with(!range(facts.running).contains(&version)));
     let subject = Subject::new(Kind::Gate, FLAG);
-    let mut problem = Problem::new(&RULE, subject, emulation.span.clone(), to, Basis::Verified);
+    let mut problem = Problem::new(&RULE, subject, emulation.site.clone(), to, Basis::Verified);
     problem.component = facts.component(program);
     Some(
         problem
             .saying(format!("{to} cannot emulate {version}"), fix)
-            .doubted_if(emulation.conditional, CONDITIONAL),
+            .doubted_if(emulation.site.conditional, CONDITIONAL),
     )
 }

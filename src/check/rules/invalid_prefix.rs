@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
 pub fn check(gate: &Gate) -> Option<Problem> {
     let (prefix, program) = (gate.setting.prefix.as_deref()?, gate.list.owner.program);
     let cause = match program {
-        Program::Unknown | Program::Project => return None,
+        Program::Unknown | Program::Project(_) => return None,
         Program::Kubelet | Program::KubeProxy | Program::Kubeadm => {
             format!("{program} takes no prefix")
         }

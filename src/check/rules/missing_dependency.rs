@@ -56,9 +56,9 @@ pub fn check(gates: &[Gate], surroundings: &Surroundings) -> Result<Vec<Problem>
 
 /// A gate that is turned off may strand several others, which must all be named at once.
 fn one_for_each_setting(mut problems: Vec<Problem>) -> Vec<Problem> {
-    problems.sort_by_key(|problem| (problem.span.start, !problem.is_certain()));
+    problems.sort_by_key(|problem| (problem.site.name.start, !problem.is_certain()));
     problems.dedup_by(|next, first| {
-        let is_same = next.span == first.span;
+        let is_same = next.site.name == first.site.name;
         if is_same {
             first.message += &format!("\n{}", next.message);
             let advice = "turn on each gate that is required, or turn off each that requires one";
@@ -127,7 +127,7 @@ fn problem(
             && (gate.list.open || surroundings.may_also_set(program, position.name, !position.on))
     };
     let conditional =
-        [on, off].iter().any(|it| it.cause.is_some_and(|cause| cause.setting.conditional));
+        [on, off].iter().any(|it| it.cause.is_some_and(|cause| cause.setting.site.conditional));
     let problem = gate
         .problem(&RULE, gate.facts.to, listing.min(on.basis).min(off.basis))
         .saying(message, fix)

@@ -1,9 +1,10 @@
 //! A list of arguments, such as a container's `command`, read as the command line that it makes.
 
 use super::flags;
+use crate::input::offsets::Offsets;
 use crate::scan::mentions::{GATE_WORD, Mentions};
 use crate::scan::owner::context::Context;
-use crate::scan::syntax::scalar::{Offsets, Scalar};
+use crate::scan::syntax::scalar::{Scalar, relocate};
 use crate::scan::syntax::tree::Node;
 use crate::scan::usage::{Usages, Value};
 
@@ -33,7 +34,7 @@ pub fn scan(words: &[&Scalar], source: &str, context: Context) -> Usages {
         line.push_str(&word.text);
         line.push(' ');
     }
-    flags::scan(&line, context).relocated(|offset| offsets.outer(offset))
+    relocate(flags::scan(&line, context), &offsets, source)
 }
 
 /// No shell strips the quotes from a container's `--feature-gates="A=true"`, so the closing one
@@ -45,7 +46,7 @@ pub fn keep_quotes(command: &[&Node], usages: &mut Usages) {
             continue;
         };
         let settings = usages.gates.iter_mut().flat_map(|list| &mut list.settings);
-        if let Some(last) = settings.rev().find(|it| word.span.contains(&it.span.start)) {
+        if let Some(last) = settings.rev().find(|it| word.span.contains(&it.site.name.start)) {
             last.value = Value::Invalid(value.to_owned());
         }
     }

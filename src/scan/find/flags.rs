@@ -8,10 +8,11 @@ use regex::Regex;
 use super::document;
 use super::gate_list;
 use crate::scan::mentions::{GATE_WORD, pattern};
+use crate::scan::owner::Program;
 use crate::scan::owner::command::Command;
 use crate::scan::owner::context::Context;
 use crate::scan::syntax::braces;
-use crate::scan::usage::{Form, Usages};
+use crate::scan::usage::{Form, Handling, Usages};
 
 /// Between a name and its value: `=`, Make's `?=`, a key's `:`, the `:-` of a default.
 static ASSIGNMENT: LazyLock<Regex> =
@@ -22,6 +23,8 @@ static NEXT_ARGUMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^["']?,?(?:\
 
 /// A quote and the start of a JSON value.
 static QUOTED_JSON: LazyLock<Regex> = LazyLock::new(|| pattern(r#"'\s*(?:\[\s*)?\{\s*""#));
+
+static CONFIG_FLAG: LazyLock<Regex> = LazyLock::new(|| pattern(r#"--config["',= ]+[^\s"'-]"#));
 
 pub fn scan(line: &str, context: Context) -> Usages {
     let command = Command::read(line, context);
@@ -46,6 +49,11 @@ pub fn scan(line: &str, context: Context) -> Usages {
         at = end.max(word.end());
     }
     let mut usages = usages.merged();
+    for list in usages.gates.iter_mut().filter(|list| list.form == Form::Flag) {
+        if list.owner.program == Program::KubeProxy && CONFIG_FLAG.is_match(line) {
+            list.handling = Handling::Ignored;
+        }
+    }
     usages.extend(documents);
     usages
 }

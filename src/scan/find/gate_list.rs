@@ -2,7 +2,7 @@
 
 use crate::scan::mentions::is_dynamic;
 use crate::scan::owner::Owner;
-use crate::scan::usage::{Emulation, Form, GateList, Setting, Span, Usages, Value};
+use crate::scan::usage::{Emulation, Form, GateList, Setting, Site, Span, Usages, Value};
 
 /// What ends a name or a value, in any of the syntaxes that a flag is written in.
 const DELIMITERS: &[u8] = b" \t\n,=\"'\\;|&)]}@>/#";
@@ -10,6 +10,14 @@ const DELIMITERS: &[u8] = b" \t\n,=\"'\\;|&)]}@>/#";
 pub struct Parsed {
     pub list: GateList,
     pub end: usize,
+}
+
+/// What follows an equals sign.
+struct Assigned {
+    value: Value,
+    span: Span,
+    /// After the value's own closing quote.
+    end: usize,
 }
 
 struct Cursor<'t> {
@@ -35,7 +43,7 @@ pub fn parse(text: &str, start: usize, owner: Owner) -> Parsed {
             break;
         } else if value.is_some() || commas < 2 {
             // After a run of commas, which covers a template's logic, a bare word is a value.
-            list.settings.push(setting(text, name, value.unwrap_or(Value::Missing)));
+            list.settings.push(setting(text, name, value));
         }
         if !cursor.reaches(b',') {
             break;
@@ -64,7 +72,7 @@ pub fn emulation(text: &str, start: usize, owner: Owner) -> Usages {
         }
         let version = text[span.clone()].parse().ok();
         if component == "kube" && (version.is_some() || is_dynamic(&text[span.clone()])) {
-            let emulation = Some(Emulation { span, version, conditional: false });
+            let emulation = Some(Emulation { site: Site::at(span), version });
             return GateList { emulation, ..GateList::new(owner, Form::Flag) }.into();
         }
         if cursor.skip(b",") == 0 {
@@ -84,12 +92,18 @@ pub fn parse_value(text: &str) -> Value {
     }
 }
 
-fn setting(text: &str, span: Span, value: Value) -> Setting {
+fn setting(text: &str, span: Span, assigned: Option<Assigned>) -> Setting {
     let written = &text[span.clone()];
+    let value = assigned.as_ref().map_or(Value::Missing, |it| it.value.clone());
     let split = written.split_once(':').filter(|_| value != Value::Missing);
     let (prefix, name) = split.unwrap_or(("", written));
     let prefix = (!prefix.is_empty()).then(|| prefix.to_owned());
-    Setting { prefix, ..Setting::new(span.end - name.len()..span.end, name, value) }
+    let site = Site {
+        entry: span.start..assigned.as_ref().map_or(span.end, |it| it.end),
+        value: assigned.map(|it| it.span),
+        ..Site::at(span.end - name.len()..span.end)
+    };
+    Setting { prefix, ..Setting::new(site, name, value) }
 }
 
 impl Cursor<'_> {
@@ -136,18 +150,18 @@ impl Cursor<'_> {
         start..self.at
     }
 
-    fn value(&mut self) -> Option<Value> {
+    fn value(&mut self) -> Option<Assigned> {
         if !self.reaches(b'=') {
             return None;
         }
         self.at += 1;
         self.skip(b" \t");
-        let quoted = self.skip(b"\"'\\") > 0;
-        let word = if self.rest().starts_with(b"-") { 0..0 } else { self.word() };
-        if quoted {
-            self.skip(b"\"'\\");
-        }
+        let opening = self.skip(b"\"'\\");
+        let span = if self.rest().starts_with(b"-") { self.at..self.at } else { self.word() };
+        let closing = if opening > 0 { self.skip(b"\"'\\").min(opening) } else { 0 };
         // In code, a string may end here and have its value added to it.
-        Some(if quoted && word.is_empty() { Value::Unknown } else { parse_value(&self.text[word]) })
+        let is_added = opening > 0 && span.is_empty();
+        let value = if is_added { Value::Unknown } else { parse_value(&self.text[span.clone()]) };
+        Some(Assigned { value, end: span.end + closing, span })
     }
 }

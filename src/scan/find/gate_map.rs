@@ -6,7 +6,7 @@ use crate::scan::mentions::is_dynamic;
 use crate::scan::owner::context::Context;
 use crate::scan::syntax::scalar::Scalar;
 use crate::scan::syntax::tree::{Node, Shape};
-use crate::scan::usage::{Form, GateList, Setting, Usages, Value};
+use crate::scan::usage::{Form, GateList, Setting, Site, Span, Usages, Value};
 
 /// Objects that a component decodes itself, so that `"true"` in quotes is a type error.
 const TYPED_KINDS: [&str; 2] = ["KubeletConfiguration", "KubeProxyConfiguration"];
@@ -43,7 +43,11 @@ pub fn single(name: &str, value: &Scalar, context: Context) -> GateList {
     let mut list = GateList::new(context.owner, Form::Map);
     list.open = true;
     if is_gate_name(name) {
-        list.settings.push(Setting::new(value.span.clone(), name, loose_boolean(value)));
+        list.settings.push(Setting::new(
+            site(value, Some(value), value.whole()),
+            name,
+            loose_boolean(value),
+        ));
     }
     list
 }
@@ -64,8 +68,13 @@ fn map(map: &Node, context: Context, boolean: fn(&Scalar) -> Value) -> GateList 
         if !is_gate_name(&name.text) {
             list.open = true;
         } else if !is_null {
-            let value = value.scalar().map_or(Value::Unknown, boolean);
-            list.settings.push(Setting::new(name.span.clone(), &name.text, value));
+            let end = value.span().map_or(0, |span| span.end).max(name.whole().end);
+            let site = site(name, value.scalar(), name.whole().start..end);
+            list.settings.push(Setting::new(
+                site,
+                &name.text,
+                value.scalar().map_or(Value::Unknown, boolean),
+            ));
         }
     }
     list
@@ -79,12 +88,12 @@ fn list(items: &[Node], source: &str, context: Context) -> Usages {
                 usages.extend(string(text, source, context));
             }
             (Some(name), _) if is_capitalised(&name.text) => {
-                usages.gates.push(named(name, None, context));
+                usages.gates.push(named(item, name, None, context));
             }
             (Some(_), _) => {}
             (None, Some(name)) => {
                 let value = item.get("enabled").or(item.get("value")).and_then(Node::scalar);
-                let mut list = named(name, value, context);
+                let mut list = named(item, name, value, context);
                 // k0s may give a gate to some components only, and its opposite to others.
                 list.open |= item.get("components").is_some();
                 if list.open { apart.gates.push(list) } else { usages.gates.push(list) }
@@ -103,14 +112,22 @@ fn list(items: &[Node], source: &str, context: Context) -> Usages {
     usages
 }
 
-fn named(name: &Scalar, value: Option<&Scalar>, context: Context) -> GateList {
+fn named(item: &Node, name: &Scalar, value: Option<&Scalar>, context: Context) -> GateList {
     let mut list = GateList::new(context.owner, Form::Map);
     list.open = !is_gate_name(&name.text);
     if !list.open {
-        let value = value.map_or(Value::Unknown, loose_boolean);
-        list.settings.push(Setting::new(name.span.clone(), &name.text, value));
+        let site = site(name, value, item.span().unwrap_or_default());
+        list.settings.push(Setting::new(
+            site,
+            &name.text,
+            value.map_or(Value::Unknown, loose_boolean),
+        ));
     }
     list
+}
+
+fn site(name: &Scalar, value: Option<&Scalar>, entry: Span) -> Site {
+    Site { value: value.map(|value| value.span.clone()), entry, ..Site::at(name.span.clone()) }
 }
 
 fn is_gate_name(name: &str) -> bool {

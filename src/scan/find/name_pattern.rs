@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::promql::could_be_metric;
-use crate::scan::usage::{MetricUse, Span, Usages};
+use crate::scan::usage::{KeepList, MetricUse, Span, Usages};
 
 const MAX_NAMES: usize = 10_000;
 const MAX_PATTERN_BYTES: usize = 64 << 10;
@@ -31,8 +31,14 @@ pub fn scan(pattern: &str, name_in: impl Fn(&str) -> Option<&str>) -> Usages {
         );
     };
     let names: BTreeSet<&str> = matches.iter().filter_map(|text| name_in(text)).collect();
+    let list = KeepList(names.iter().map(ToString::to_string).collect());
     let names = names.into_iter().filter(|name| could_be_metric(name));
-    let metrics = names.map(|name| MetricUse::new(locate(name, pattern), name)).collect();
+    let metrics = names
+        .map(|name| MetricUse {
+            keep_list: Some(list.clone()),
+            ..MetricUse::new(locate(name, pattern), name)
+        })
+        .collect();
     Usages { metrics, ..Usages::default() }
 }
 

@@ -17,13 +17,23 @@ const MAX_RELATED: usize = 32;
 #[derive(Default)]
 struct Group {
     start: usize,
-    /// Where each operand of an `or` after the first starts.
-    operands: Vec<usize>,
+    /// The operands of `or`; only one if there is none.
+    sides: Vec<Side>,
     /// The labels of a `by` in front of it.
     grouped_by: Vec<String>,
     /// The labels of any `on` inside it.
     joined_on: Vec<String>,
 }
+
+struct Side {
+    start: usize,
+    /// It has data if all the series of one of these do.
+    ways: Ways,
+    /// After `unless`, whose right side may be empty.
+    is_excluding: bool,
+}
+
+type Ways = Vec<Vec<String>>;
 
 struct Reader<'q> {
     tokens: std::iter::Peekable<Tokens<'q>>,
@@ -35,7 +45,7 @@ pub fn scan(query: &str, owners: &Owners) -> Usages {
     let mut reader =
         Reader { tokens: Tokens::new(query).peekable(), owners, usages: Usages::default() };
     match reader.group(Vec::new(), 0) {
-        Ok(()) => reader.usages,
+        Ok(_) => reader.usages,
         Err(refusal) => Usages::refusal(refusal.offset, refusal.reason),
     }
 }
@@ -52,22 +62,28 @@ impl<'q> Reader<'q> {
             .is_some()
     }
 
-    fn group(&mut self, grouped_by: Vec<String>, depth: usize) -> Result<(), Refusal> {
+    fn group(&mut self, grouped_by: Vec<String>, depth: usize) -> Result<Ways, Refusal> {
         let mut group = Group { start: self.usages.metrics.len(), grouped_by, ..Group::default() };
+        let mut side = Side::new(group.start);
         let mut next_grouping = Vec::new();
         while let Some(token) = self.tokens.next() {
+            let known = self.usages.metrics.len();
             let is = |keyword: &str| token.text.eq_ignore_ascii_case(keyword);
             match token.kind {
                 Kind::Mark if is("(") && depth >= MAX_DEPTH => {
                     return Err(Refusal::too_deep(token.start));
                 }
                 Kind::Mark if is("(") => {
-                    self.group(std::mem::take(&mut next_grouping), depth + 1)?
+                    side.needs(&self.group(std::mem::take(&mut next_grouping), depth + 1)?);
+                    continue;
                 }
                 Kind::Mark if is(")") && depth > 0 => break,
                 Kind::Mark if is("{") => self.selector(None),
                 Kind::Mark | Kind::Text => {}
-                Kind::Word if is("or") => group.operands.push(self.usages.metrics.len()),
+                Kind::Word if is("or") => {
+                    group.sides.push(std::mem::replace(&mut side, Side::new(known)))
+                }
+                Kind::Word if is("unless") => side.is_excluding = true,
                 Kind::Word if is("by") => next_grouping = self.label_list(),
                 Kind::Word if is("on") => group.joined_on.extend(self.label_list()),
                 Kind::Word
@@ -77,12 +93,15 @@ impl<'q> Reader<'q> {
                 }
                 Kind::Word => self.word(token),
             }
+            let selected = self.usages.metrics[known..].iter().take(MAX_RELATED);
+            side.needs(&selected.map(|metric| vec![metric.series.clone()]).collect());
         }
+        group.sides.push(side);
         if depth > 0 && self.take("by") {
             group.grouped_by = self.label_list();
         }
         group.apply(&mut self.usages.metrics);
-        Ok(())
+        Ok(group.sides.into_iter().flat_map(|side| side.ways).take(MAX_RELATED).collect())
     }
 
     fn word(&mut self, word: Token<'q>) {
@@ -136,7 +155,7 @@ impl<'q> Reader<'q> {
         }
         labels.truncate(MAX_RELATED);
         for metric in &mut found.metrics {
-            (metric.owner, metric.labels) = (owner, labels.clone());
+            (metric.owner, metric.labels, metric.keep_list) = (owner, labels.clone(), None);
         }
         self.usages.extend(found);
     }
@@ -149,10 +168,12 @@ impl<'q> Reader<'q> {
                 .or_else(|| self.owners.whole(Match::Role, name).filter(|_| name.len() > 5))
         };
         let programs: Vec<Program> = value.split('|').filter_map(named).collect();
-        let ours = programs.iter().find(|program| **program != Program::Other);
+        let ours = programs
+            .iter()
+            .find(|program| program.is_kubernetes() || **program == Program::Unknown);
         match (label, ours) {
             (_, Some(program)) => Some(program.surely()),
-            ("job", None) if !programs.is_empty() => Some(Program::Other.surely()),
+            ("job", None) if !programs.is_empty() => Some(programs[0].surely()),
             ("job", None) if !is_dynamic(value) && !value.contains(['*', '+']) => {
                 Some(Program::Unlisted.likely())
             }
@@ -173,19 +194,34 @@ impl Group {
             let room = MAX_RELATED.saturating_sub(metric.labels.len());
             metric.labels.extend(labels().take(room).cloned());
         }
-        if self.operands.is_empty() {
+        for (index, side) in self.sides.iter().enumerate() {
+            let (before, after) = (&self.sides[..index], &self.sides[index + 1..]);
+            let end = after.first().map_or(metrics.len(), |next| next.start);
+            let others =
+                before.iter().rev().chain(after).take(MAX_RELATED).flat_map(|other| &other.ways);
+            for metric in &mut metrics[side.start..end] {
+                let room = MAX_RELATED - metric.alternatives.len();
+                metric
+                    .alternatives
+                    .extend(others.clone().filter(|way| !way.is_empty()).take(room).cloned());
+            }
+        }
+    }
+}
+
+impl Side {
+    fn new(start: usize) -> Self {
+        Self { start, ways: vec![Vec::new()], is_excluding: false }
+    }
+
+    /// Joins an operand to it. Any operator but `or` and `unless` needs data on both sides.
+    fn needs(&mut self, operand: &Ways) {
+        if operand.is_empty() || self.is_excluding {
             return;
         }
-        let mut start = self.start;
-        for &end in self.operands.iter().chain([&metrics.len()]) {
-            let others = metrics[self.start..start].iter().rev().chain(&metrics[end..]);
-            let others: Vec<String> =
-                others.take(MAX_RELATED).map(|other| other.series.clone()).collect();
-            for metric in &mut metrics[start..end] {
-                let room = MAX_RELATED - metric.alternatives.len();
-                metric.alternatives.extend(others.iter().take(room).cloned());
-            }
-            start = end;
-        }
+        let pairs = self.ways.iter().flat_map(|way| operand.iter().map(move |more| (way, more)));
+        let joined =
+            pairs.map(|(way, more)| way.iter().chain(more).take(MAX_RELATED).cloned().collect());
+        self.ways = joined.take(MAX_RELATED).collect();
     }
 }

@@ -1,6 +1,6 @@
 //! YAML, one document at a time, so that a broken one does not hide the others.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use granit_parser::{Event, Parser, ScalarStyle};
 
@@ -41,6 +41,8 @@ struct Builder<'t> {
     parents: Vec<Collection<'t>>,
     anchors: HashMap<usize, (Node<'t>, Extent)>,
     aliased: usize,
+    /// The anchors that an alias refers to.
+    repeated: BTreeSet<usize>,
 }
 
 /// `declared` is false for text that only looks like YAML, which has no duty to be valid.
@@ -57,7 +59,15 @@ pub fn scan(text: &str, declared: bool, context: Context) -> Usages {
 
 fn scan_document(source: &str, declared: bool, context: Context) -> Usages {
     match parse(source) {
-        Ok(node) => document::scan(Ok(node), source, context),
+        Ok((node, repeated)) => {
+            let mut usages = document::scan(Ok(node), source, context);
+            usages.visit(|site| {
+                let spans = || [&site.name].into_iter().chain(&site.value);
+                site.aliased |=
+                    repeated.iter().any(|it| spans().any(|span| it.contains(&span.start)));
+            });
+            usages
+        }
         Err(Failure::Refused(refusal)) => document::scan(Err(refusal), source, context),
         Err(Failure::Invalid { offset, cause }) => {
             let mut usages = document::scan(outline::parse(source), source, context);
@@ -81,7 +91,8 @@ fn documents(text: &str) -> Vec<Span> {
     ends.map(|end| std::mem::replace(&mut start, end)..end).collect()
 }
 
-fn parse(source: &str) -> Result<Node<'_>, Failure> {
+/// The document, and the parts of it that aliases repeat.
+fn parse(source: &str) -> Result<(Node<'_>, Vec<Span>), Failure> {
     let options = granit_parser::options! { emit_comments: false };
     let mut builder = Builder::default();
     for next in Parser::new_from_str_with_options(source, options) {
@@ -92,7 +103,8 @@ fn parse(source: &str) -> Result<Node<'_>, Failure> {
         let span = span.byte_range().filter(|span| source.get(span.clone()).is_some());
         builder.take(event, span.unwrap_or_default(), source).map_err(Failure::Refused)?;
     }
-    Ok(Node::list(builder.top.children))
+    let repeated = builder.repeated.iter().filter_map(|id| builder.anchors.get(id)?.0.span());
+    Ok((Node::list(builder.top.children), repeated.collect()))
 }
 
 impl<'t> Builder<'t> {
@@ -114,6 +126,7 @@ impl<'t> Builder<'t> {
                 let target = self.anchors.get(&anchor_id).cloned();
                 let (node, extent) = target.unwrap_or((Node::list(Vec::new()), Extent::default()));
                 self.aliased += extent.size;
+                self.repeated.insert(anchor_id);
                 self.add(node, extent, 0);
             }
             _ => {}

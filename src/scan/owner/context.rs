@@ -61,8 +61,10 @@ impl<'a> Context<'a> {
         }
         let suggestive = is_api_server(key) || self.beside_api_server;
         match self.owner.program {
-            Program::Other if suggestive && !self.owner.sure => Some(Owner::UNKNOWN),
-            Program::Other | Program::Project => None,
+            Program::Other | Program::Project(_) if suggestive && !self.owner.sure => {
+                Some(Owner::UNKNOWN)
+            }
+            Program::Other | Program::Project(_) => None,
             _ => suggestive.then(|| program.likely()),
         }
     }

@@ -30,8 +30,10 @@ pub enum Program {
     /// Sorts the gates that it is given into kubeadm's and the components'.
     Minikube,
     Kubeadm,
-    /// The project that `--project` names, when that is not Kubernetes.
-    Project,
+    /// A program of the project with this name, which is not Kubernetes.
+    #[strum(to_string = "{0}")]
+    Project(&'static str),
+    /// Not Kubernetes, and in no row of the table.
     Other,
     /// A scrape job whose name is in no row of the table.
     Unlisted,
@@ -65,12 +67,13 @@ pub enum Match {
     Kind,
     /// The start of a metric that many programs serve.
     Metric,
+    /// A word in a file or its path that tells of a build which only logs unknown gates.
+    Vendor,
 }
 
 #[derive(Debug)]
 pub struct Owners {
     rows: HashMap<Match, HashMap<String, Program>>,
-    kubernetes: bool,
 }
 
 impl Program {
@@ -84,7 +87,16 @@ impl Program {
     }
 
     pub fn is_kubernetes(self) -> bool {
-        !matches!(self, Self::Project | Self::Other | Self::Unlisted | Self::Unknown)
+        !matches!(self, Self::Project(_) | Self::Other | Self::Unlisted | Self::Unknown)
+    }
+
+    /// True when its gates and metrics are known not to be the project's.
+    pub fn is_foreign_to(self, project: &Project) -> bool {
+        match self {
+            Self::Project(name) => squash(name) != squash(&project.name),
+            Self::Other => true,
+            _ => self.is_kubernetes() && !project.is_kubernetes(),
+        }
     }
 
     pub fn surely(self) -> Owner {
@@ -105,15 +117,16 @@ impl Owner {
 }
 
 impl Owners {
-    pub fn new(project: &Project) -> Self {
-        let mut owners = Self { rows: HashMap::new(), kubernetes: project.is_kubernetes() };
-        let ours = squash(&project.name);
-        for (how, name, owner) in TABLE.lines().skip(1).filter_map(row) {
-            let other = if squash(owner) == ours { Program::Project } else { Program::Other };
-            owners.add(how, name, owner.parse().unwrap_or(other));
+    /// The table, and each of `projects` under its own name.
+    pub fn new<'p>(projects: impl Iterator<Item = &'p Project>) -> Self {
+        let mut owners = Self { rows: HashMap::new() };
+        for (how, name, program) in TABLE.lines().skip(1).filter_map(row) {
+            owners.add(how, name, program);
         }
-        if !owners.kubernetes {
-            owners.add(Match::Words, &project.name, Program::Project);
+        for project in projects.filter(|project| !project.is_kubernetes()) {
+            // A run names a few projects, and owners stay cheap to copy.
+            let name = project.name.clone().leak();
+            owners.add(Match::Words, name, Program::Project(name));
         }
         owners
     }
@@ -126,11 +139,6 @@ impl Owners {
 
     fn get(&self, how: Match, name: &str) -> Option<Program> {
         self.rows.get(&how)?.get(name).copied()
-    }
-
-    /// True for a program whose gates and metrics are not the checked project's.
-    pub fn is_foreign(&self, program: Program) -> bool {
-        program == Program::Other || (program.is_kubernetes() && !self.kubernetes)
     }
 
     pub fn whole(&self, how: Match, name: &str) -> Option<Program> {
@@ -199,16 +207,29 @@ impl Owners {
         (program.is_component() || !program.is_kubernetes()).then(|| program.likely())
     }
 
+    pub fn names_vendor(&self, text: &str) -> bool {
+        let is_vendor = |word: &str| self.get(Match::Vendor, &word.to_ascii_lowercase()).is_some();
+        let mut code = text.lines().filter_map(|line| line.split('#').next());
+        code.any(|line| line.split(|c: char| !c.is_ascii_alphanumeric()).any(is_vendor))
+    }
+
     pub fn is_shared_metric(&self, name: &str) -> bool {
         let prefixes = self.rows.get(&Match::Metric);
         prefixes.is_some_and(|prefixes| prefixes.keys().any(|prefix| name.starts_with(prefix)))
     }
 }
 
-fn row(line: &str) -> Option<(Match, &str, &str)> {
-    let (how, rest) = line.split_once(',')?;
-    let (name, owner) = rest.split_once(',')?;
-    Some((how.parse().ok()?, name, owner))
+/// A row names either one of Kubernetes' programs or another project.
+fn row(line: &'static str) -> Option<(Match, &'static str, Program)> {
+    let [how, name, program, project] = line.split(',').collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let program = match (program, project) {
+        (program, "") => program.parse().ok()?,
+        ("", project) => Program::Project(project),
+        _ => return None,
+    };
+    Some((how.parse().ok()?, name, program))
 }
 
 #[cfg(test)]
@@ -217,19 +238,26 @@ mod tests {
 
     #[test]
     fn every_row_of_the_table_is_usable() {
+        let mut seen = std::collections::HashSet::new();
         for line in TABLE.lines().skip(1) {
-            let (_, name, _) = row(line).unwrap_or_else(|| panic!("bad row: {line}"));
-            assert!(words(name).len() <= LONGEST_NAME, "{line}");
+            let (how, name, program) = row(line).unwrap_or_else(|| panic!("bad row: {line}"));
+            assert!((1..=LONGEST_NAME).contains(&words(name).len()), "{line}");
+            assert!(seen.insert((how, squash(name))), "said twice: {line}");
+            let is_ours = |project: &str| project.parse::<Program>().is_ok();
+            assert!(!matches!(program, Program::Project(name) if is_ours(name)), "{line}");
+        }
+        for bad in ["words,a,kubelt,", "word,a,kubelet,", "words,a,,", "words,a,kubelet,b", "a,b"] {
+            assert!(row(bad).is_none(), "{bad}");
         }
     }
 
     #[test]
     fn a_name_is_matched_by_whole_words_and_the_longest_wins() {
-        let owners = Owners::new(&Project::new("kubernetes", None));
+        let owners = Owners::new([].iter());
         for (name, program) in [
             ("extraKubeAPIServerArgs", Some(Program::KubeApiserver)),
             ("karpenter_kubelet_args", Some(Program::Kubelet)),
-            ("kubelet-csr-approver", Some(Program::Other)),
+            ("kubelet-csr-approver", Some(Program::Project("kubelet-csr-approver"))),
             ("kube-rbac-proxy", None),
             ("capital", None),
         ] {

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::input::offsets::Offsets;
 use crate::scan::usage::{Span, Usages};
 
 #[derive(Clone, Debug)]
@@ -25,13 +26,18 @@ impl<'t> Scalar<'t> {
         Self { text, span, quote: Some(quote) }
     }
 
+    /// Where it is written, with any quotes.
+    pub fn whole(&self) -> Span {
+        let quote = usize::from(self.quote.is_some());
+        self.span.start.saturating_sub(quote)..self.span.end + quote
+    }
+
     /// Moves places in this scalar's text to where they are written in the source.
     pub fn place(&self, usages: Usages, source: &str) -> Usages {
         if usages.is_empty() {
             return usages;
         }
-        let offsets = self.offsets(source);
-        usages.relocated(|offset| offsets.outer(offset))
+        relocate(usages, &self.offsets(source), source)
     }
 
     /// Walks the text and its source side by side, past indentation, folding and escapes.
@@ -55,38 +61,14 @@ impl<'t> Scalar<'t> {
     }
 }
 
-/// From offsets in a derived text to offsets in its source.
-pub struct Offsets {
-    /// Where each stretch that was copied unchanged starts, in both texts.
-    stretches: Vec<(usize, usize)>,
-    end: usize,
-}
-
-impl Offsets {
-    pub fn new(end: usize) -> Self {
-        Self { stretches: Vec::new(), end }
-    }
-
-    pub fn mark(&mut self, inner: usize, outer: usize) {
-        match self.stretches.last_mut() {
-            Some(last) if last.0 == inner => last.1 = outer,
-            Some(last) if last.1 + inner == outer + last.0 => {}
-            _ => self.stretches.push((inner, outer)),
-        }
-    }
-
-    /// Adds the offsets of a text that was appended at `inner`.
-    pub fn append(&mut self, inner: usize, other: &Self) {
-        for (start, outer) in &other.stretches {
-            self.mark(inner + start, *outer);
-        }
-    }
-
-    pub fn outer(&self, offset: usize) -> usize {
-        let after = self.stretches.partition_point(|(inner, _)| *inner <= offset);
-        let (inner, outer) = after.checked_sub(1).map_or((0, 0), |index| self.stretches[index]);
-        (outer + offset - inner).min(self.end.saturating_sub(1))
-    }
+/// Moves places to the source. An entry that ends in an escaped quote takes the whole escape.
+pub fn relocate(usages: Usages, offsets: &Offsets, source: &str) -> Usages {
+    let mut usages = usages.relocated(|offset| offsets.outer(offset));
+    usages.visit(|site| {
+        let last = source.as_bytes().get(site.entry.end.saturating_sub(1)..).unwrap_or_default();
+        site.entry.end += usize::from(last.starts_with(b"\\\""));
+    });
+    usages
 }
 
 /// How many bytes an escape yields, given the first of them, and how many it takes up.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::scalar::Scalar;
 use crate::scan::mentions::Mentions;
+use crate::scan::usage::Span;
 
 pub const MAX_DEPTH: usize = 128;
 
@@ -61,6 +62,19 @@ impl<'t> Node<'t> {
             Shape::Scalar(scalar) => Some(scalar),
             _ => None,
         }
+    }
+
+    /// From its first scalar to its last, so without its own brackets.
+    pub fn span(&self) -> Option<Span> {
+        let (first, last) = match &self.shape {
+            Shape::Scalar(scalar) => return Some(scalar.whole()),
+            Shape::List(items) => (items.first()?.span()?, items.last()?.span()?),
+            Shape::Map(entries) => {
+                let (key, value) = entries.last()?;
+                (entries.first()?.0.whole(), value.span().unwrap_or(key.whole()))
+            }
+        };
+        Some(first.start..last.end.max(first.end))
     }
 
     pub fn text(&self) -> Option<&str> {

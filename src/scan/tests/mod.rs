@@ -7,22 +7,22 @@ use crate::scan::owner::Owners;
 use crate::scan::usage::{Usages, Value};
 
 fn scan(path: &str, text: &str) -> Usages {
-    super::text::scan(path, text, &Owners::new(&Project::new("kubernetes", None)))
+    super::text::scan(path, text, &Owners::new([].iter()))
 }
 
 /// Each setting as `owner name=value`, with `?` after a conditional one.
 fn gates(path: &str, text: &str) -> String {
     let mut found = Vec::new();
-    for list in scan(path, text).gates {
-        for setting in list.settings {
-            assert_eq!(text[setting.span.clone()], setting.name, "{text}");
-            let value = match setting.value {
+    for list in scan(path, text).gates_of(&Project::new("kubernetes", None)) {
+        for setting in &list.settings {
+            assert_eq!(text[setting.site.name.clone()], setting.name, "{text}");
+            let value = match &setting.value {
                 Value::Bool(value) => value.to_string(),
                 Value::Invalid(text) => format!("bad({text})"),
                 Value::Missing => String::new(),
                 Value::Unknown => "$".to_owned(),
             };
-            let mark = if setting.conditional { "?" } else { "" };
+            let mark = if setting.site.conditional { "?" } else { "" };
             found.push(format!("{} {}={value}{mark}", list.owner.program, setting.name));
         }
     }
@@ -43,8 +43,11 @@ fn assert_all(path: &str, cases: &[(&str, &str)]) {
 fn queries() {
     let series = |query: &str| {
         let found = scan("a.promql", query).metrics.into_iter();
-        let describe =
-            found.map(|it| [vec![it.series], it.labels, it.alternatives].concat().join(" "));
+        let describe = found.map(|it| {
+            [vec![it.series], it.labels, it.alternatives.iter().map(|way| way.join("+")).collect()]
+                .concat()
+                .join(" ")
+        });
         describe.collect::<Vec<_>>().join("; ")
     };
     assert_eq!(series("sum by (x_y) (rate(a_b{c=\"d_e\"}[$__rate_interval])) # f_g"), "a_b c x_y");
@@ -53,6 +56,10 @@ fn queries() {
     assert_eq!(
         series("{__name__=~\"a_(b|c)|d_.*\"} + {__name__!=\"e_f\"}"),
         "a_b __name__; a_c __name__"
+    );
+    assert_eq!(
+        series("(a_b and c_d) or (e_f unless g_h)"),
+        "a_b e_f; c_d e_f; e_f a_b+c_d; g_h a_b+c_d"
     );
     assert_eq!(series("${prefix}_a_b + c_d$suffix"), "");
 }

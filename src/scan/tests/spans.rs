@@ -8,17 +8,46 @@ fn fragments() -> impl Strategy<Value = String> {
     prop::collection::vec(prop::sample::select(pieces), 0..40).prop_map(|pieces| pieces.concat())
 }
 
+#[test]
+fn spans_point_into_the_files_own_bytes() {
+    let text = "\u{feff}a:\u{a0}b\r\nkubelet:\r\n  featureGates:\r\n    \"Aa\":\u{a0}'true' # c\r\n\
+        args: [\"--feature-gates=kube:Bb=f,Cc=\\\"t\\\"\"]\r\n\
+        x: &x\r\n  featureGates:\r\n  - {name: Dd, enabled: no}\r\ny: *x\r\n";
+    let decoded = crate::input::text::Decoded::new(text.into()).unwrap();
+    let scan = crate::scan::Scanner::new(&[]).text("a.yaml", decoded).unwrap();
+    let mut found = std::collections::BTreeSet::new();
+    scan.files[0].usages.clone().visit(|site| {
+        let spans = [site.name.clone(), site.value.clone().unwrap(), site.entry.clone()];
+        found.insert((spans.map(|span| &text[span]), site.aliased));
+    });
+    assert_eq!(
+        Vec::from_iter(found),
+        [
+            (["Aa", "true", "\"Aa\":\u{a0}'true'"], false),
+            (["Bb", "f", "kube:Bb=f"], false),
+            (["Cc", "t", "Cc=\\\"t\\\""], false),
+            (["Dd", "no", "name: Dd, enabled: no"], true),
+        ]
+    );
+}
+
+#[test]
+fn another_programs_gates_keep_their_owner() {
+    let usages = scan("a.sh", "cert-manager --feature-gates=Aa=true");
+    assert_eq!(usages.gates[0].owner.program.to_string(), "cert-manager");
+}
+
 proptest! {
     #![proptest_config(crate::seeded(3000))]
 
     #[test]
     fn every_span_lies_inside_the_text(text in fragments()) {
         static OWNERS: std::sync::LazyLock<Owners> =
-            std::sync::LazyLock::new(|| Owners::new(&Project::new("kubernetes", None)));
+            std::sync::LazyLock::new(|| Owners::new([].iter()));
         for path in ["a.yaml", "a.sh", "a.tf", "a.promql", "a"] {
             let mut usages = crate::scan::text::scan(path, &text, &OWNERS);
             let mut spans: Vec<_> = usages.gaps.iter().map(|gap| gap.offset..gap.offset).collect();
-            usages.visit(|span, _| spans.push(span.clone()));
+            usages.visit(|site| spans.extend([site.name.clone(), site.entry.clone()].into_iter().chain(site.value.clone())));
             for span in spans {
                 prop_assert!(span.start <= span.end && span.end <= text.len(), "{path}: {span:?}");
             }

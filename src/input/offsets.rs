@@ -1,0 +1,34 @@
+//! From offsets in a derived text to offsets in its source.
+
+pub struct Offsets {
+    /// Where each stretch that was copied unchanged starts, in both texts.
+    stretches: Vec<(usize, usize)>,
+    end: usize,
+}
+
+impl Offsets {
+    pub fn new(end: usize) -> Self {
+        Self { stretches: Vec::new(), end }
+    }
+
+    pub fn mark(&mut self, inner: usize, outer: usize) {
+        match self.stretches.last_mut() {
+            Some(last) if last.0 == inner => last.1 = outer,
+            Some(last) if last.1 + inner == outer + last.0 => {}
+            _ => self.stretches.push((inner, outer)),
+        }
+    }
+
+    /// Adds the offsets of a text that was appended at `inner`.
+    pub fn append(&mut self, inner: usize, other: &Self) {
+        for (start, outer) in &other.stretches {
+            self.mark(inner + start, *outer);
+        }
+    }
+
+    pub fn outer(&self, offset: usize) -> usize {
+        let after = self.stretches.partition_point(|(inner, _)| *inner <= offset);
+        let (inner, outer) = after.checked_sub(1).map_or((0, 0), |index| self.stretches[index]);
+        (outer + offset - inner).min(self.end.saturating_sub(1))
+    }
+}
