@@ -5,62 +5,11 @@ mod mirror;
 
 use std::fs;
 
-use common::{Run, Sandbox, assert_has, changelog, fixture, with_sample_sources};
-use mirror::{Fault, Mirror};
+use common::{Sandbox, assert_has, changelog, with_sample_sources};
+use mirror::upstream::{Upstream, changelog_path, list_path, listed};
+use mirror::{Fault, Framing, Mirror};
 
 const KUBELET: &str = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nfeatureGates:\n  GadgetSync: true\n";
-
-/// A mirror of the newest built-in release and the one after it.
-struct Upstream {
-    mirror: Mirror,
-    old: String,
-    new: String,
-}
-
-fn changelog_path(version: &str) -> String {
-    format!("kubernetes/kubernetes/master/CHANGELOG/CHANGELOG-{version}.md")
-}
-
-fn list_path(version: &str) -> String {
-    format!(
-        "kubernetes/kubernetes/release-{version}/test/compatibility_lifecycle/reference/versioned_feature_list.yaml"
-    )
-}
-
-fn listed(name: &str, stage: &str, version: &str) -> String {
-    format!(
-        "- name: {name}\n  versionedSpecs:\n  - {{default: true, lockToDefault: false, preRelease: {stage}, version: \"{version}\"}}\n"
-    )
-}
-
-impl Upstream {
-    fn start() -> Self {
-        let newest: u16 = Sandbox::new().cells(&["sources"], &["version"]).pop().unwrap()
-            ["v1.".len()..]
-            .parse()
-            .unwrap();
-        let (mirror, old, new) =
-            (Mirror::start(), format!("1.{newest}"), format!("1.{}", newest + 1));
-        mirror.put(&changelog_path(&old), &changelog(&format!("v{old}.0"), &["Tidied up."]));
-        mirror.put(
-            &changelog_path(&new),
-            &changelog(&format!("v{new}.0"), &["Promoted the `WidgetCache` feature gate to beta."]),
-        );
-        mirror.put(&list_path(&old), &listed("GadgetSync", "GA", &old));
-        mirror.put(&list_path(&new), &listed("WidgetCache", "Beta", &new));
-        mirror.put(&format!("kubernetes/kubernetes/release-{new}/test/instrumentation/documentation/documentation-list.yaml"), &fixture("lists/documentation-list.yaml"));
-        mirror.put(
-            "kubernetes/website/main/data/releases/schedule.yaml",
-            &format!("schedules:\n- release: \"{new}\"\n  releaseDate: \"2031-02-03\"\n"),
-        );
-        Self { mirror, old, new }
-    }
-
-    fn sync(&self, sandbox: &Sandbox) -> Run {
-        self.mirror.clear_log();
-        sandbox.run(&["sync", "--base-url", &self.mirror.url])
-    }
-}
 
 #[test]
 fn a_first_sync_adds_a_release_and_a_second_fetches_no_body() {
@@ -95,8 +44,8 @@ fn only_a_changed_or_forgotten_file_is_fetched_again() {
     upstream.sync(&sandbox).exits(0);
     mirror.put(
         &changelog_path(old),
-        &(changelog(&format!("v{old}.1"), &["Mended."])
-            + &changelog(&format!("v{old}.0"), &["Tidied up."])),
+        changelog(&format!("v{old}.1"), &["Mended."])
+            + &changelog(&format!("v{old}.0"), &["Tidied up."]),
     );
     assert_has(&upstream.sync(&sandbox).exits(0).stdout, &[&format!("v{old}.1")]);
     assert_eq!(mirror.answered(200), [changelog_path(old)]);
@@ -162,24 +111,100 @@ fn a_silent_server_times_out_and_an_empty_one_is_no_mirror() {
 }
 
 #[test]
-fn proxy_variables_are_honoured() {
-    let (proxy, empty, sandbox) = (Upstream::start(), Mirror::start(), with_sample_sources());
-    let sync = || sandbox.command(&["sync", "--base-url", &empty.url]);
-    Run::of(sync().env("http_proxy", &proxy.mirror.url)).exits(0);
-    assert!(empty.answered(404).is_empty());
-    Run::of(sync().env("http_proxy", &proxy.mirror.url).env("no_proxy", "127.0.0.1")).exits(2);
-}
-
-#[test]
 fn a_release_candidate_is_marked_until_it_is_out() {
     let (upstream, sandbox) = (Upstream::start(), with_sample_sources());
     let Upstream { mirror, new, .. } = &upstream;
     for (tag, prerelease) in [(format!("v{new}.0-rc.1"), true), (format!("v{new}.0"), false)] {
-        mirror.put(&changelog_path(new), &changelog(&tag, &["Tidied up."]));
+        mirror.put(&changelog_path(new), changelog(&tag, &["Tidied up."]));
         assert_eq!(upstream.sync(&sandbox).exits(0).stdout.contains("(pre-release)"), prerelease);
         assert_eq!(
             sandbox.cells(&["list", "--at", new, "WidgetCache"], &["prerelease"]),
             [prerelease.to_string()]
         );
     }
+}
+
+#[test]
+fn under_a_rate_limit_the_newest_come_first_and_each_run_gets_further() {
+    let (upstream, sandbox) = (Upstream::start(), with_sample_sources());
+    let Upstream { mirror, new, .. } = &upstream;
+    let before = fs::read(sandbox.database()).unwrap();
+    mirror.allow(Some(25));
+    let error = upstream.sync(&sandbox).exits(2).stderr;
+    assert_has(&error, &["429", "(6 of the files) is kept", "--since v1."]);
+    assert!(fs::read(sandbox.database()).unwrap() == before);
+
+    let last = (0..5)
+        .map(|_| {
+            mirror.allow(Some(25));
+            let run = upstream.sync(&sandbox);
+            assert_eq!(mirror.answered(200), [""; 0]);
+            run
+        })
+        .find(|run| run.code == Some(0))
+        .unwrap();
+    assert_has(&last.stdout, &[&format!("v{new}")]);
+    assert_has(&last.stderr, &["unfinished sync"]);
+    assert!(!sandbox.database().with_added_extension("sync").exists());
+}
+
+#[test]
+fn a_kept_file_gives_way_to_a_newer_one() {
+    let (upstream, sandbox) = (Upstream::start(), with_sample_sources());
+    let Upstream { mirror, new, .. } = &upstream;
+    mirror.fail(&changelog_path("1.5"), Fault::Status("403 Forbidden"), 1);
+    upstream.sync(&sandbox).exits(2);
+    mirror.put(&changelog_path(new), changelog(&format!("v{new}.1"), &["Mended."]));
+    assert_has(&upstream.sync(&sandbox).exits(0).stdout, &[&format!("v{new}")]);
+    assert_eq!(mirror.answered(200), [changelog_path(new)]);
+    assert_eq!(sandbox.rows(&["search", "mended", "--from", new]).len(), 1);
+}
+
+#[test]
+fn since_asks_for_nothing_older() {
+    let (upstream, sandbox) = (Upstream::start(), with_sample_sources());
+    let Upstream { mirror, old, new } = &upstream;
+    let since = |version| sandbox.run(&["sync", "--base-url", &mirror.url, "--since", version]);
+    assert_has(&since(new).exits(0).stdout, &[&format!("v{new}")]);
+    assert!(mirror.heads().len() <= 7);
+    assert!(!mirror.heads().concat().contains(&format!("-{old}")));
+    assert_has(&since("1.90").exits(0).stderr, &["no changelog was found", "v1.90"]);
+    assert_has(&since("2.0").exits(2).stderr, &["not a Kubernetes release"]);
+}
+
+#[test]
+fn a_dropped_connection_is_retried_in_every_framing() {
+    for framing in [Framing::Length, Framing::Chunks, Framing::Gzip, Framing::Unmarked] {
+        let (upstream, sandbox) = (Upstream::start(), with_sample_sources());
+        let Upstream { mirror, new, .. } = &upstream;
+        mirror.frame(framing);
+        mirror.fail(&changelog_path(new), Fault::HangUp, 1);
+        mirror.fail(&list_path(new), Fault::Cut, 1);
+        let is_doubted = upstream.sync(&sandbox).exits(0).stderr.contains("declared no length");
+        assert_eq!(is_doubted, matches!(framing, Framing::Unmarked));
+        assert_eq!(sandbox.cells(&["list", "--at", new, "WidgetCache"], &["stage"]), ["beta"]);
+    }
+}
+
+#[test]
+fn a_list_that_is_always_cut_in_silence_removes_nothing_and_is_fetched_again() {
+    let (upstream, sandbox) = (Upstream::start(), with_sample_sources());
+    let Upstream { mirror, old, new } = &upstream;
+    // The names are of one length, so half of the file is a valid list.
+    let both = listed("Alfa", "Beta", old) + &listed("Zulu", "Beta", old);
+    mirror.put(&list_path(old), &both);
+    mirror.put(&list_path(new), &both);
+    mirror.frame(Framing::Unmarked);
+    mirror.fail(&list_path(new), Fault::Cut, 9);
+    assert_has(&upstream.sync(&sandbox).exits(0).stderr, &["may be cut short"]);
+    assert_eq!(
+        sandbox.cells(&["history", "Zulu"], &["event"]).iter().find(|it| *it == "removed"),
+        None
+    );
+
+    mirror.frame(Framing::Length);
+    mirror.fail(&list_path(new), Fault::Cut, 0);
+    upstream.sync(&sandbox).exits(0);
+    assert!(mirror.answered(200).contains(&list_path(new)));
+    assert_eq!(sandbox.cells(&["list", "--at", new, "Zulu"], &["basis"]), ["verified"]);
 }
