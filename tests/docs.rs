@@ -4,6 +4,7 @@
 
 mod common;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
@@ -67,9 +68,26 @@ fn the_sql_examples_find_rows() {
     }
 }
 
+/// The options that stand whole, as code, among the global ones, in the command's section of the
+/// reference, or on a page that the section links to.
+fn documented_options(reference: &str, command: &str) -> BTreeSet<String> {
+    let heading = Regex::new(&format!("^## .*`gates {command}[ `]")).unwrap();
+    let mut sections = reference.split("\n#");
+    let global = sections.next().unwrap();
+    let own = sections.find(|section| heading.is_match(section));
+    let own = own.unwrap_or_else(|| panic!("{command} is undocumented"));
+    let mut texts = vec![global.to_owned(), own.to_owned()];
+    for link in Regex::new(r"\]\(([a-z-]+\.md)").unwrap().captures_iter(own) {
+        texts.push(fs::read_to_string(repository(&format!("docs/{}", &link[1]))).unwrap());
+    }
+    let code = texts.iter().flat_map(|text| text.split('`').skip(1).step_by(2));
+    let words = code.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '-'));
+    words.filter(|word| word.starts_with("--")).map(str::to_owned).collect()
+}
+
 #[test]
 fn every_command_and_option_is_documented_and_has_an_example() {
-    let (sandbox, manual) = (Sandbox::new(), pages().concat());
+    let sandbox = Sandbox::new();
     let reference = fs::read_to_string(repository("docs/commands.md")).unwrap();
     let help = sandbox.ok(&["--help"]);
     let listed = help.split("Commands:\n").nth(1).unwrap().split("\n\n").next().unwrap();
@@ -80,8 +98,9 @@ fn every_command_and_option_is_documented_and_has_an_example() {
         .collect();
     assert!(commands.contains(&"history"));
     let option = Regex::new(r"(?m)^ +(?:-., )?(--[a-z-]+)").unwrap();
+    let mut lacking = Vec::new();
     for command in commands.into_iter().filter(|&command| command != "help") {
-        assert!(reference.contains(&format!("`gates {command}")), "{command} is undocumented");
+        let documented = documented_options(&reference, command);
         let help = sandbox.ok(&[command, "--help"]);
         let last_paragraph = help.trim_end().rsplit("\n\n").next().unwrap();
         assert!(
@@ -89,9 +108,12 @@ fn every_command_and_option_is_documented_and_has_an_example() {
             "{help}"
         );
         for (_, [name]) in option.captures_iter(&help).map(|found| found.extract()) {
-            assert!(name == "--help" || manual.contains(name), "{command} {name} is undocumented");
+            if name != "--help" && !documented.contains(name) {
+                lacking.push(format!("{command} {name}"));
+            }
         }
     }
+    assert!(lacking.is_empty(), "undocumented: {lacking:?}");
 }
 
 #[test]

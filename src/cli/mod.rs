@@ -9,6 +9,7 @@ mod export;
 mod history;
 mod import;
 mod list;
+mod man;
 mod output;
 mod plan;
 mod report;
@@ -73,6 +74,7 @@ enum Command {
     Sync(sync::Args),
     DumpFacts(dump_facts::Args),
     Completions(completions::Args),
+    Man(man::Args),
 }
 
 /// How a command that could do its job ended.
@@ -128,6 +130,7 @@ fn dispatch(arguments: Arguments) -> Result<Verdict> {
         Command::Import(args) => import::run(args, &settings),
         Command::Sync(args) => sync::run(args, &settings),
         Command::DumpFacts(args) => dump_facts::run(args, &settings),
-        Command::Completions(args) => completions::run(args),
+        Command::Completions(args) => completions::run(args, Arguments::command(), &settings),
+        Command::Man(args) => man::run(args, Arguments::command()),
     }
 }
