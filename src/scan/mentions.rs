@@ -15,6 +15,15 @@ static METRIC_HINT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"(?-u)(?:[Ee]xpr|[Qq]uery|promql|promQL|match\[\])[\\"' \t]*[:=]|__name__"#)
 });
 
+/// A flag, a key that holds flags, or a component's configuration file.
+static START_UP_HINT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r#"(?-u)--[a-z][a-z]|(?:[Aa]rg(?:s|uments)?|[Ff]lags)["' ]*(?:[:=/]|$)|\.x-k8s\.io/v1alpha4"#,
+        r"|[Aa]dmission[-_]?(?:[Pp]lugins|[Cc]ontrol)\b|[Rr]untime[-_]?[Cc]onfig",
+        r"|Kube(?:let|Proxy|Scheduler)Configuration|kubeadm\.k8s\.io/",
+    ))
+});
+
 /// Shorter than any text that a hint matches with something after it.
 const TOO_SHORT: usize = 8;
 
@@ -22,27 +31,41 @@ const TOO_SHORT: usize = 8;
 pub struct Mentions {
     pub gates: bool,
     pub metrics: bool,
+    pub start_up: bool,
 }
 
 impl Mentions {
     pub fn of(text: &str) -> Self {
         if text.len() < TOO_SHORT {
-            return Self::default();
+            return Self { start_up: text.starts_with("--"), ..Self::default() };
         }
-        Self { gates: GATE_HINT.is_match(text), metrics: METRIC_HINT.is_match(text) }
+        Self {
+            gates: GATE_HINT.is_match(text),
+            metrics: METRIC_HINT.is_match(text),
+            start_up: START_UP_HINT.is_match(text),
+        }
     }
 
     pub fn of_key(key: &str) -> Self {
         let gates = key.len() >= TOO_SHORT && GATE_HINT.is_match(key);
-        Self { gates, metrics: is_query_key(key) }
+        Self { gates, metrics: is_query_key(key), start_up: START_UP_HINT.is_match(key) }
     }
 
     pub fn any(self) -> bool {
-        self.gates || self.metrics
+        self.gates || self.metrics || self.start_up
+    }
+
+    /// What it mentions is judged by whose it is.
+    pub fn needs_owner(self) -> bool {
+        self.gates || self.start_up
     }
 
     pub fn or(self, other: Self) -> Self {
-        Self { gates: self.gates || other.gates, metrics: self.metrics || other.metrics }
+        Self {
+            gates: self.gates || other.gates,
+            metrics: self.metrics || other.metrics,
+            start_up: self.start_up || other.start_up,
+        }
     }
 }
 

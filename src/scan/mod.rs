@@ -8,6 +8,8 @@ mod mentions;
 pub mod owner;
 mod place;
 mod scanned;
+#[allow(dead_code)]
+pub mod start_up;
 mod syntax;
 mod text;
 pub mod usage;

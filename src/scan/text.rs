@@ -3,10 +3,11 @@
 //! Every scanner gives places in the text that it was handed. One that hands on a part of its
 //! text, such as a block scalar or a here-document, moves the results back to its own offsets.
 
-use super::find::{document, promql, scrape, shell, yaml};
+use super::find::{document, promql, scrape, shell, start_up, yaml};
 use super::mentions::Mentions;
 use super::owner::context::Context;
 use super::owner::{Owners, Program};
+use super::start_up::StartUp;
 use super::syntax::detect::Syntax;
 use super::syntax::{braces, template};
 use super::usage::{GateList, Handling, Usages};
@@ -17,7 +18,9 @@ const MAX_EMBEDDING: u8 = 16;
 /// The usages in one file, whoever they belong to.
 pub fn scan(path: &str, text: &str, owners: &Owners) -> Usages {
     let named = Syntax::of_name(path);
-    let mentions = Mentions::of(text);
+    let mut mentions = Mentions::of(text);
+    mentions.start_up =
+        mentions.start_up && named != Some(Syntax::Code) && start_up::names_component(path, text);
     if named == Some(Syntax::Prose) && mentions.gates {
         return Usages::gap(
             0,
@@ -31,6 +34,7 @@ pub fn scan(path: &str, text: &str, owners: &Owners) -> Usages {
     let mut context = Context::new(owners, path);
     context.templated = template.has_tags();
     let mut usages = template.apply(embedded(template.text(), named, context));
+    usages.start_up.drop_repeats();
     let is_ours = |list: &GateList| list.owner.program.is_kubernetes();
     if usages.gates.iter().any(is_ours) && (owners.names_vendor(path) || owners.names_vendor(text))
     {
@@ -65,6 +69,7 @@ pub fn embedded(text: &str, named: Option<Syntax>, mut context: Context) -> Usag
             // A program may build, compare or test a flag, as well as pass it on.
             let mut usages = shell::scan(text, context);
             usages.mark_conditional(|_| true);
+            usages.start_up = StartUp::default();
             usages.gaps.retain(|gap| gap.refused);
             usages
         }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::owner::{Owner, Program};
+use super::start_up::StartUp;
 use crate::model::{Minor, Project};
 
 /// Byte offsets into the text that was scanned.
@@ -13,6 +14,7 @@ pub type Span = Range<usize>;
 pub struct Usages {
     pub gates: Vec<GateList>,
     pub metrics: Vec<MetricUse>,
+    pub start_up: StartUp,
     /// Series that the text itself records, which outlive any metric of the same name.
     pub recorded: Vec<String>,
     pub gaps: Vec<Gap>,
@@ -165,6 +167,7 @@ impl Usages {
     pub fn is_empty(&self) -> bool {
         self.gates.is_empty()
             && self.metrics.is_empty()
+            && self.start_up.is_empty()
             && self.recorded.is_empty()
             && self.gaps.is_empty()
     }
@@ -172,6 +175,7 @@ impl Usages {
     pub fn extend(&mut self, other: Self) {
         self.gates.extend(other.gates);
         self.metrics.extend(other.metrics);
+        self.start_up.extend(other.start_up);
         self.recorded.extend(other.recorded);
         self.gaps.extend(other.gaps);
     }
@@ -222,6 +226,7 @@ impl Usages {
             list.emulation.iter_mut().for_each(|emulation| each(&mut emulation.site));
         }
         self.metrics.iter_mut().for_each(|metric| each(&mut metric.site));
+        self.start_up.visit(each);
     }
 }
 

@@ -5,6 +5,7 @@ use super::gate_list;
 use super::gate_map;
 use super::promql;
 use super::relabel;
+use super::start_up;
 use crate::scan::mentions::{Mentions, is_query_key};
 use crate::scan::owner::context::Context;
 use crate::scan::owner::words::squash;
@@ -128,11 +129,13 @@ impl Walker<'_> {
         if is_removal(map) {
             return Usages::default();
         }
-        let context = if map.mentions.gates { outer.inside(map) } else { outer };
+        let context = if map.mentions.needs_owner() { outer.inside(map) } else { outer };
         let mut usages = relabel::scan(map, self.source);
+        usages.extend(start_up::in_map(map, self.source, outer, context));
         if let Some((path, value)) = pair(map).filter(|_| map.mentions.gates) {
             let context = context.under_path(map.text_of("component").unwrap_or(""));
-            return self.path(path, value, context);
+            usages.extend(self.path(path, value, context));
+            return usages;
         }
         let strict = map.mentions.gates && gate_map::wants_booleans(map);
         let (mut flags, mut command) = (Usages::default(), Vec::new());
@@ -171,11 +174,17 @@ impl Walker<'_> {
     }
 
     fn entry(self, key: &str, value: &Node, outer: Context) -> Usages {
+        let mut usages = self.value(key, value, outer);
+        usages.extend(start_up::in_entry(key, value, self.source, outer));
+        usages
+    }
+
+    fn value(self, key: &str, value: &Node, outer: Context) -> Usages {
         let holds = Holds::of(key);
         if (holds == Holds::Anything && !value.mentions.any()) || INERT_KEYS.contains(&key) {
             return Usages::default();
         }
-        let needs_owner = holds.is_flag() || value.mentions.gates;
+        let needs_owner = holds.is_flag() || value.mentions.needs_owner();
         let context = if needs_owner { outer.under_path(key) } else { outer };
         match (holds, &value.shape) {
             (Holds::Gates, _) => gate_map::scan(value, self.source, context),

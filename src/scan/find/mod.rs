@@ -10,4 +10,5 @@ pub mod promql;
 pub mod relabel;
 pub mod scrape;
 pub mod shell;
+pub mod start_up;
 pub mod yaml;

@@ -7,6 +7,7 @@ use regex::Regex;
 
 use super::flags;
 use super::gate_list;
+use super::start_up;
 use crate::scan::mentions::{GATE_WORD, Mentions, pattern};
 use crate::scan::owner::Owner;
 use crate::scan::owner::command::Command;
@@ -76,6 +77,11 @@ fn command_line(line: &str, destinations: &HashMap<&str, Destination>, context: 
         _ if runs(line, "sed") => flags::scan(&without_sed_patterns(line), context),
         _ => flags::scan(line, context),
     };
+    if line.contains("sed ") {
+        usages.extend(start_up::in_statement(&without_sed_patterns(line), context));
+    } else if !line.contains("grep ") {
+        usages.extend(start_up::in_statement(line, context));
+    }
     if assigned.is_some() {
         // The command that uses the variable may set more.
         usages.gates.iter_mut().for_each(|list| list.open = true);
