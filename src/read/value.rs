@@ -1,7 +1,7 @@
 //! The values that several formats share, each with an error that says what was expected.
 
 use anyhow::{Context, Result, anyhow, bail};
-use chrono::NaiveDate;
+use chrono::{Datelike, NaiveDate};
 use serde::de::DeserializeOwned;
 use serde_saphyr::Spanned;
 
@@ -53,13 +53,14 @@ pub fn boolean(text: &str) -> Result<bool> {
     text.to_ascii_lowercase().parse().map_err(|_| anyhow!("{text:?} is neither true nor false"))
 }
 
-/// Only year-first dates are read: 01/02/2024 could be either of two days.
+/// The year comes first or the month is a word: 01/02/2024 could be either of two days.
 pub fn date(text: &str) -> Result<NaiveDate> {
-    let day = text.trim().split([' ', 'T']).next().unwrap_or_default().replace('/', "-");
-    let year_first = day.find('-') == Some(4);
-    day.parse()
-        .ok()
-        .filter(|_| year_first)
+    let parse = |format| NaiveDate::parse_and_remainder(text.trim(), format).ok();
+    ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d-%B-%Y", "%B %d, %Y"]
+        .into_iter()
+        .filter_map(parse)
+        .find(|(day, time)| day.year() > 999 && (time.is_empty() || time.starts_with([' ', 'T'])))
+        .map(|(day, _)| day)
         .with_context(|| format!("{text:?} is not a date written as YYYY-MM-DD"))
 }
 
@@ -87,4 +88,19 @@ pub fn has_key(text: &str, key: &str) -> bool {
         let before = text[..start].trim_end_matches([' ', '\t', '-']);
         text[start + key.len()..].starts_with(':') && (before.is_empty() || before.ends_with('\n'))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_date_is_read_only_where_it_can_mean_one_day() {
+        for text in ["2024-08-03T10:00:00Z", "2024/8/3 0:00", "3 Aug 2024", "August 3, 2024"] {
+            assert_eq!(date(text).unwrap().to_string(), "2024-08-03");
+        }
+        for text in ["03/08/2024", "03-08-24", "3-Aug-24", "2024-08-031", "2024-02-30"] {
+            assert!(date(text).is_err(), "{text}");
+        }
+    }
 }

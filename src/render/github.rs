@@ -12,11 +12,14 @@ pub fn commands(report: &Report) -> String {
             Severity::Warning => "warning",
             Severity::Note => "notice",
         };
-        out += &format!("::{command} {}::{}\n", properties(finding), data(&finding.full_text()));
+        // The runner keeps ten annotations of a level. The log has them all, but only their text.
+        let place = finding.place.location().map(|place| place + ": ").unwrap_or_default();
+        let text = data(&(place + &finding.full_text()));
+        out += &format!("::{command} {}::{text}\n", properties(finding));
     }
     for skipped in &report.skipped {
-        let (path, reason) = (property(&skipped.path), data(&skipped.reason));
-        out += &format!("::notice file={path},title=not read::{reason}\n");
+        let text = data(&format!("{}: not read: {}", skipped.path, skipped.reason));
+        out += &format!("::notice file={},title=not read::{text}\n", property(&skipped.path));
     }
     out + &summary(report) + "\n"
 }

@@ -1,10 +1,19 @@
 //! Findings as SARIF 2.1.0, for code scanning.
 
+use std::collections::HashMap;
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::diagnostic::summary;
 use crate::check::{Finding, RULES, Report, Rule};
 use crate::model::Skipped;
+
+const SILENCING: &str = "To keep a usage as it is, put a `# gates: ignore` comment on its line or \
+    above it, or pass `--ignore NAME`.";
+
+const ESCAPED_IN_PATH: &AsciiSet =
+    &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 pub fn log(report: &Report) -> Value {
     json!({
@@ -21,16 +30,36 @@ pub fn log(report: &Report) -> Value {
                 "executionSuccessful": true,
                 "toolExecutionNotifications": notifications(report),
             }],
-            "results": report.findings.iter().filter_map(result).collect::<Value>(),
+            "results": results(report),
         }],
     })
 }
 
 fn descriptor(rule: &Rule) -> Value {
-    json!({"id": rule, "shortDescription": {"text": rule.summary()}})
+    json!({
+        "id": rule,
+        "shortDescription": {"text": rule.summary()},
+        "fullDescription": {"text": rule.help},
+        "help": {"text": format!("{}\n\n{SILENCING}", rule.help)},
+        "defaultConfiguration": {"level": rule.severity},
+    })
 }
 
-fn result(finding: &Finding) -> Option<Value> {
+/// A fingerprint has no line and no version in it, so an alert outlives edits and a new target.
+fn results(report: &Report) -> Value {
+    let mut occurrences = HashMap::new();
+    let numbered = |finding: &Finding| {
+        let Finding { rule, kind, name, place, component, .. } = finding;
+        let component = component.as_deref().unwrap_or_default();
+        let identity = format!("{rule}:{kind}:{name}:{component}:{}", place.path.as_ref()?);
+        let occurrence = occurrences.entry(identity.clone()).or_insert(0);
+        *occurrence += 1;
+        result(finding, format!("{identity}:{occurrence}"))
+    };
+    report.findings.iter().filter_map(numbered).collect()
+}
+
+fn result(finding: &Finding, fingerprint: String) -> Option<Value> {
     let place = &finding.place;
     let region = json!({
         "startLine": place.line?,
@@ -45,6 +74,7 @@ fn result(finding: &Finding) -> Option<Value> {
             "artifactLocation": {"uri": uri(place.path.as_ref()?)},
             "region": region,
         }}],
+        "partialFingerprints": {"usage/v1": fingerprint},
         "properties": {
             "name": finding.name,
             "component": finding.component,
@@ -79,13 +109,6 @@ fn message(text: &str) -> Value {
 
 fn uri(path: &str) -> String {
     let scheme = if path.starts_with('/') { "file://" } else { "" };
-    let encoded =
-        path.replace(std::path::MAIN_SEPARATOR, "/").into_bytes().into_iter().map(|byte| {
-            if byte.is_ascii_alphanumeric() || b"/-._~".contains(&byte) {
-                char::from(byte).to_string()
-            } else {
-                format!("%{byte:02X}")
-            }
-        });
-    scheme.to_owned() + &encoded.collect::<String>()
+    let path = path.replace(std::path::MAIN_SEPARATOR, "/");
+    format!("{scheme}{}", utf8_percent_encode(&path, ESCAPED_IN_PATH))
 }

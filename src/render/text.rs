@@ -24,21 +24,13 @@ pub fn one_line(text: &str) -> String {
 
 /// Lines that start with `first`, then `indent`. Only a word that no line can hold is split.
 pub fn wrap(text: &str, first: &str, indent: &str, width: Option<u16>) -> String {
-    let width = width.map_or(usize::MAX, usize::from);
-    let room = width.saturating_sub(first.len().max(indent.len())).max(1);
-    let (mut lines, mut used) = (first.to_owned(), first.len());
-    let words: Vec<Vec<char>> =
-        one_line(text).split(' ').map(|word| word.chars().collect()).collect();
-    for (index, word) in words.iter().flat_map(|word| word.chunks(room)).enumerate() {
-        if index > 0 {
-            let fits = used + 1 + word.len() <= width;
-            lines += &if fits { " ".to_owned() } else { format!("\n{indent}") };
-            used = if fits { used + 1 } else { indent.len() };
-        }
-        lines.extend(word);
-        used += word.len();
-    }
-    lines + "\n"
+    let options = textwrap::Options::new(width.map_or(usize::MAX, usize::from))
+        .initial_indent(first)
+        .subsequent_indent(indent)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .wrap_algorithm(textwrap::WrapAlgorithm::FirstFit);
+    textwrap::fill(&one_line(text), options) + "\n"
 }
 
 /// One line of Markdown that shows as it is written, even in a table's cell. Only a name in
