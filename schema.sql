@@ -37,7 +37,8 @@ CREATE TABLE source (
     -- The oldest and newest minor that its ranges name, joined by a comma.
     span TEXT,
     -- One of the few sources from which a query learns the releases and their coverage.
-    essential INTEGER NOT NULL DEFAULT 0
+    essential INTEGER NOT NULL DEFAULT 0,
+    title TEXT -- of a KEP
 ) STRICT;
 CREATE INDEX source_by_project ON source (project, builtin, release);
 CREATE INDEX essential_source ON source (project, builtin, essential);
@@ -51,7 +52,8 @@ CREATE TABLE note (
     text TEXT NOT NULL, -- empty for a built-in source
     pr INTEGER,
     sigs TEXT NOT NULL, -- joined by commas
-    action_required INTEGER NOT NULL CHECK (action_required IN (0, 1))
+    action_required INTEGER NOT NULL CHECK (action_required IN (0, 1)),
+    keps TEXT -- those that the JSON notes link to, joined by commas
 ) STRICT;
 CREATE INDEX note_by_source ON note (source, line);
 
@@ -73,7 +75,7 @@ CREATE TABLE claim (
     release TEXT,
     written TEXT, -- the source's spelling, where it differs from name
 
-    -- An event, mined from a note.
+    -- An event, mined from a note. Details with an event and a pr cite the note for that event.
     event TEXT,
     pr INTEGER,
     sigs TEXT, -- such as 'api_machinery', joined by commas
@@ -103,7 +105,8 @@ CREATE TABLE claim (
 
     served INTEGER, -- an observation: 0 for a metric that is hidden
     component TEXT, -- whose flag or configuration API the subject is
-    needs TEXT -- details: the APIs and fields that a gate goes with
+    needs TEXT, -- details: the APIs and fields that a gate goes with
+    help TEXT -- details: a metric's help text, for an imported source
 ) STRICT;
 CREATE INDEX claim_by_name ON claim (name COLLATE NOCASE);
 CREATE INDEX claim_by_source ON claim (source);

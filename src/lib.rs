@@ -1,6 +1,7 @@
 //! The library behind the `gates` binary. Its interface is the command line.
 
 mod check;
+mod cite;
 mod cli;
 mod import;
 mod input;
@@ -12,6 +13,7 @@ mod read;
 mod render;
 mod resolve;
 mod scan;
+mod stems;
 mod store;
 mod sync;
 

@@ -183,7 +183,8 @@ fn answers_say_where_the_data_ends_or_is_thin() {
 
 #[test]
 fn search_ranks_filters_and_takes_any_text() {
-    assert_has(&Sandbox::new().fails(&["search", "widget"]), &["gates sync", "gates import"]);
+    let refusal = Sandbox::new().fails(&["search", "widget", "--in", "notes"]);
+    assert_has(&refusal, &["gates sync", "gates import"]);
     let sandbox = with_sample_sources();
     let cases: [(&[&str], &[&str]); 5] = [
         (&["cafe"], &["301"]),

@@ -24,11 +24,11 @@ fn small_project() -> Sandbox {
 }
 
 #[test]
-fn the_built_in_facts_fit_in_two_megabytes_with_their_evidence() {
+fn the_built_in_facts_fit_in_two_and_a_half_megabytes_with_their_evidence() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.ok(&["report", "--out", "gates.html"]), "");
     let page = fs::read_to_string(sandbox.path("gates.html")).unwrap();
-    assert!(page.len() < 2_000_000, "{} bytes", page.len());
+    assert!(page.len() < 2_500_000, "{} bytes", page.len());
     assert_has(&page, &["ReadWriteOncePod", "apiserver_request_total", "v1.29.4.csv"]);
     assert_has(&page, &["Content-Security-Policy", "default-src 'none'"]);
     assert!(!sandbox.database().exists());
@@ -93,8 +93,10 @@ fn the_scripts_pass_the_type_checker() {
 #[test]
 #[ignore = "needs Node.js, and Chromium from .ci/install-browser"]
 fn the_page_works_in_a_browser() {
-    let sandbox = Sandbox::new();
-    let mut node = sandbox.program("node");
-    node.arg(repository("tests/browser/report.test.js")).env("GATES_BINARY", BINARY);
-    Run::of(&mut node).exits(0);
+    for script in ["report", "finding", "panel"] {
+        let sandbox = Sandbox::new();
+        let mut node = sandbox.program("node");
+        node.arg(repository(&format!("tests/browser/{script}.test.js")));
+        Run::of(node.env("GATES_BINARY", BINARY)).exits(0);
+    }
 }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::{Settings, Verdict, output, versions};
-use crate::model::{Kind, Timeline};
+use crate::model::{Kind, Timeline, kep_number};
 use crate::query::Catalog;
 use crate::query::history::history;
 use crate::render::{self, Table};
@@ -12,7 +12,7 @@ use crate::render::{self, Table};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates history ReadWriteOncePod apiserver_request_total")]
 pub struct Args {
-    /// A gate or metric, in any letter case
+    /// A gate or metric, in any letter case; or a KEP, as KEP-2485 or 2485, for its gates
     #[arg(required = true, value_name = "NAME")]
     names: Vec<String>,
 
@@ -54,12 +54,22 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
 pub fn find_all(catalog: &Catalog, names: &[String]) -> Result<(Vec<Arc<Timeline>>, Verdict)> {
     let (mut timelines, mut verdict) = (Vec::new(), Verdict::Fine);
     for name in names {
-        let mut found = catalog.find(name)?;
-        if found.is_empty() {
+        let kep = kep_number(name);
+        let mut found = kep.map_or_else(|| catalog.find(name), |kep| catalog.gates_of_kep(kep))?;
+        if let Some(kep) = kep.filter(|_| found.is_empty()) {
+            let title = catalog.kep_title(kep)?.map(|title| format!(" ({title})"));
+            output::complain(&format!(
+                "no gate of {} is known to belong to KEP-{kep}{}; `gates search WORDS` looks through the summaries",
+                catalog.project.name,
+                title.unwrap_or_default()
+            ));
+            verdict = Verdict::Failed;
+        } else if found.is_empty() {
             let close: Vec<String> =
                 catalog.suggestions(name, None)?.into_iter().map(|subject| subject.name).collect();
             let hint = if close.is_empty() {
-                "`gates list PATTERN` searches the names".to_owned()
+                "`gates list PATTERN` searches the names, and `gates search WORDS` what they do"
+                    .to_owned()
             } else {
                 format!("did you mean {}?", close.join(", "))
             };

@@ -10,12 +10,18 @@ use crate::render;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates list --at 1.34 --kind gate --stage beta --default off")]
 pub struct Args {
-    /// Part of a name, in any letter case; or a whole name with * and ?
-    pattern: Option<String>,
-
     /// A minor, which means its newest known patch, or a full tag [default: the newest]
     #[arg(long, value_name = "VERSION")]
     at: Option<Version>,
+
+    #[command(flatten)]
+    filter: FilterArgs,
+}
+
+#[derive(clap::Args)]
+pub struct FilterArgs {
+    /// Part of a name, in any letter case; or a whole name with * and ?
+    pattern: Option<String>,
 
     /// gate, kubeadm-gate or metric
     #[arg(long, value_parser = kind)]
@@ -42,6 +48,13 @@ pub struct Args {
     locked: Option<bool>,
 }
 
+impl From<FilterArgs> for Filter {
+    fn from(args: FilterArgs) -> Self {
+        let FilterArgs { pattern, kind, stage, sig, component, default, locked } = args;
+        Self { kind, stage, sig: sig.as_deref().map(sig_slug), component, default, locked, pattern }
+    }
+}
+
 pub fn kind(text: &str) -> Result<Kind, &'static str> {
     text.to_lowercase()
         .trim_end_matches('s')
@@ -61,22 +74,9 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     versions::warn_of_gaps(
         &catalog,
         &[version.minor()],
-        &args.kind.map_or_else(|| versions::kinds(&catalog), |kind| vec![kind]),
+        &args.filter.kind.map_or_else(|| versions::kinds(&catalog), |kind| vec![kind]),
     );
-    let Args { pattern, kind, stage, sig, component, default, locked, .. } = args;
-    let entries = list(
-        &catalog,
-        version,
-        &Filter {
-            kind,
-            stage,
-            sig: sig.as_deref().map(sig_slug),
-            component,
-            default,
-            locked,
-            pattern,
-        },
-    )?;
+    let entries = list(&catalog, version, &args.filter.into())?;
     settings.output().show_rows(&entries, |page| {
         render::list::list(
             page,

@@ -1,13 +1,16 @@
 use anyhow::{Result, bail};
 
+use super::output::Output;
 use super::{Settings, Verdict, output};
 use crate::model::{Minor, sig_slug};
-use crate::query::search::{Filter, search};
+use crate::query::search::{self, Filter};
 use crate::render;
 
-/// Search the text of the imported notes, best match first
+/// Search names, summaries and KEP titles, and the notes that you imported
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  gates search 'cgroup v1' --from 1.30 --sig node")]
+#[command(
+    after_help = "Examples:\n  gates search 'user namespace'\n  gates search 'cgroup v1' --from 1.30 --sig node"
+)]
 pub struct Args {
     /// Words that must all appear; put a phrase in double quotes
     #[arg(allow_hyphen_values = true)]
@@ -24,7 +27,7 @@ pub struct Args {
     #[arg(long, value_name = "VERSION")]
     to: Option<Minor>,
 
-    /// Only notes of this SIG
+    /// Only what belongs to this SIG
     #[arg(long)]
     sig: Option<String>,
 
@@ -32,10 +35,27 @@ pub struct Args {
     #[arg(long)]
     action_required: bool,
 
-    /// The most notes to show; 0 shows all
+    /// The most names to show, and the most notes; 0 shows all
     #[arg(long, value_name = "N", default_value_t = 50)]
     limit: usize,
+
+    /// Where to look [default: all; but CSV and JSON hold notes alone once any are imported]
+    #[arg(long = "in", value_name = "WHERE")]
+    scope: Option<Scope>,
 }
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Scope {
+    /// Gates and metrics
+    Names,
+    /// Imported notes
+    Notes,
+    /// Both, names first
+    All,
+}
+
+const HOW_TO_GET_NOTES: &str =
+    "get them with `gates sync`, or with `gates import PATH` on a folder of changelogs";
 
 pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     if let Some((from, to)) = args.from.zip(args.to).filter(|(from, to)| from > to) {
@@ -48,16 +68,39 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
         sig: args.sig.as_deref().map(sig_slug),
         action_required: args.action_required,
     };
-    let mut found = search(&settings.catalog()?, &text, &filter)?;
-    if args.limit > 0 && found.len() > args.limit {
-        output::warn(&format!(
-            "showing the best {} of {} notes; --limit 0 shows all",
-            args.limit,
-            found.len()
-        ));
-        found.truncate(args.limit);
+    let (catalog, format) = (settings.catalog()?, settings.output());
+    let has_notes = search::has_notes(&catalog)?;
+    if !has_notes && (args.scope == Some(Scope::Notes) || args.action_required) {
+        bail!("no notes are imported, and the built-in facts hold none; {HOW_TO_GET_NOTES}");
     }
-    let rows: Vec<_> = found.iter().map(|(row, _)| row.clone()).collect();
-    settings.output().show_rows(&rows, |page| render::search::search(page, &found))?;
+    let (mut names, mut notes) = (Vec::new(), Vec::new());
+    if args.scope != Some(Scope::Notes) {
+        names = search::names(&catalog, &text, &filter)?;
+    }
+    if args.scope != Some(Scope::Names) {
+        notes = search::notes(&catalog, &text, &filter)?;
+    }
+    // Programs that read these formats take every row for a note.
+    let is_for_programs = matches!(format, Output::Csv | Output::Json);
+    if is_for_programs && has_notes && args.scope.is_none() && !names.is_empty() {
+        let left_out = render::count(names.len(), "matching name");
+        output::inform(&format!("note: `--in all` adds {left_out} to these notes\n"));
+        names.clear();
+    }
+    keep_best(&mut names, args.limit, "names");
+    keep_best(&mut notes, args.limit, "notes");
+    let rows: Vec<_> = names.iter().chain(notes.iter().map(|(row, _)| row)).cloned().collect();
+    format.show_rows(&rows, |page| render::search::search(page, &names, &notes))?;
+    if !has_notes && args.scope != Some(Scope::Names) {
+        output::inform(&format!("note: release notes were not searched; {HOW_TO_GET_NOTES}\n"));
+    }
     Ok(Verdict::Fine)
+}
+
+fn keep_best<T>(found: &mut Vec<T>, limit: usize, noun: &str) {
+    if limit > 0 && found.len() > limit {
+        let all = found.len();
+        output::warn(&format!("showing the best {limit} of {all} {noun}; --limit 0 shows all"));
+        found.truncate(limit);
+    }
 }

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
+use super::citing::resolve_and_cite;
 use super::mining::Mining;
 use super::{Batch, Summary};
 use crate::model::{
     Calendar, Claim, Coverage, Document, Evidence, KUBERNETES, Project, Source, SourceId, Timeline,
 };
-use crate::resolve::resolve_all;
 use crate::store::{Database, SourceKey, builtin};
 
 pub struct Target<'a> {
@@ -222,7 +222,7 @@ fn mine_and_resolve(
     project: &Project,
 ) -> (Mined, Vec<Arc<Timeline>>) {
     let mining = Mining::new(builtin, imported);
-    let mined: Mined = imported.par_iter().map(|document| mining.claims(document)).collect();
+    let mut mined: Mined = imported.par_iter().map(|document| mining.claims(document)).collect();
     let fresh = imported
         .iter()
         .zip(&mined)
@@ -236,6 +236,9 @@ fn mine_and_resolve(
                     .map(move |claim| Evidence { claim: claim.clone(), source: source.clone() })
             },
         );
-    let timelines = resolve_all(evidence, coverage, project);
+    let (timelines, cited) = resolve_and_cite(evidence, [builtin, imported], coverage, project);
+    for (index, claim) in cited {
+        mined[index].get_or_insert_default().push(claim);
+    }
     (mined, timelines)
 }

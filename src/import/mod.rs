@@ -1,6 +1,7 @@
 //! From files to the database: finding inputs, reading them, mining the notes and saving it all.
 
 mod apply;
+mod citing;
 mod find;
 mod gather;
 mod mining;

@@ -82,6 +82,7 @@ impl Summary {
                 .claims
                 .iter()
                 .filter(|claim| !format.holds_notes() || claim.event().is_some())
+                .filter(|claim| !claim.is_help())
                 .count();
             subjects.extend(
                 document

@@ -114,12 +114,26 @@ pub struct Details {
     pub replacement: Option<String>,
     /// Gates that must be on for this one to be on, at the claim's release.
     pub requires: Vec<String>,
+    pub announces: Option<Announcement>,
+    /// A metric's help text. The built-in facts hold none.
+    pub help: Option<String>,
+}
+
+/// The claim's note tells of an event that other evidence shows at the claim's release.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Announcement {
+    pub event: Event,
+    pub pr: u32,
 }
 
 impl Claim {
     /// A claim that spells its subject correctly.
     pub fn new(subject: Subject, release: Option<Release>, line: u32, says: Statement) -> Self {
         Self { written: subject.name.clone(), subject, release, line, says }
+    }
+
+    pub fn is_help(&self) -> bool {
+        self.details().is_some_and(|details| details.help.is_some())
     }
 
     pub fn minor(&self) -> Option<Minor> {
@@ -145,6 +159,15 @@ impl Claim {
             Statement::Details(details) => Some(details),
             _ => None,
         }
+    }
+}
+
+impl Statement {
+    /// A metric's help text, on one line, unless it is blank.
+    pub fn help(text: &str) -> Option<Self> {
+        let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        (!text.is_empty())
+            .then(|| Self::Details(Details { help: Some(text), ..Details::default() }))
     }
 }
 

@@ -4,6 +4,7 @@ mod calendar;
 mod claim;
 mod coverage;
 mod given_version;
+mod kep;
 mod note;
 mod project;
 mod skipped;
@@ -15,9 +16,12 @@ pub mod upstream;
 mod version;
 
 pub use calendar::{Calendar, ReleaseDates};
-pub use claim::{Claim, Confidence, Details, Event, EventClaim, Observation, Reach, Statement};
+pub use claim::{
+    Announcement, Claim, Confidence, Details, Event, EventClaim, Observation, Reach, Statement,
+};
 pub use coverage::{Coverage, Quality};
 pub use given_version::Version;
+pub use kep::{kep_number, linked_keps};
 pub use note::{Note, sig_slug};
 pub use project::{KUBERNETES, Project};
 pub use skipped::Skipped;

@@ -15,6 +15,8 @@ pub struct Note {
     /// Slugs such as `api-machinery`.
     pub sigs: Vec<String>,
     pub action_required: bool,
+    /// The KEPs that its documentation links to. Only the JSON notes have such links.
+    pub keps: Vec<u32>,
 }
 
 /// A SIG's slug from any of its spellings: `SIG API Machinery`, `sig-api-machinery`, `sig/node`.

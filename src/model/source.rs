@@ -57,6 +57,8 @@ pub struct Source {
     pub covers: Vec<Kind>,
     /// The oldest and newest minor that its ranges name.
     pub span: Option<(Minor, Minor)>,
+    /// Of a KEP.
+    pub title: Option<String>,
 }
 
 /// A source with its content.
@@ -106,6 +108,15 @@ impl Source {
         self.id.release.map(|release| release.minor)
     }
 
+    /// A KEP's component is its number, after its SIG and a slash if it has one.
+    pub fn kep(&self) -> Option<u32> {
+        self.id.component.rsplit('/').next().filter(|_| self.id.format == Format::Kep)?.parse().ok()
+    }
+
+    pub fn kep_sig(&self) -> Option<String> {
+        Some(self.id.component.split_once('/')?.0.to_owned())
+    }
+
     /// A branch's metric list that may describe an older release than the branch's.
     pub fn is_stale(&self, project: &Project) -> bool {
         self.id.format == Format::MetricList
@@ -122,6 +133,7 @@ impl Document {
             builtin: false,
             covers: Vec::new(),
             span: None,
+            title: None,
         })
     }
 

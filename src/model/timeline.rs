@@ -1,6 +1,6 @@
 //! Everything that is known about one subject, once its claims are resolved.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -215,6 +215,21 @@ impl Timeline {
     pub fn last(&self, event: Event, version: impl Into<Version>) -> Option<&Transition> {
         let version = version.into();
         self.transitions.iter().rfind(|it| it.event == event && version.includes(it.release()))
+    }
+
+    /// Its first minor, unless it is only first seen there and may be older.
+    pub fn introduction(&self) -> Option<Minor> {
+        let first = self.states.first()?.version;
+        let was_absent = first.previous().is_some_and(|before| self.absences.contains_key(&before));
+        let arrives = |step: &Transition| {
+            step.version == first && matches!(step.event, Event::Added | Event::Alpha)
+        };
+        (was_absent || self.transitions.iter().any(arrives)).then_some(first)
+    }
+
+    /// Its own KEP, and the others that list it.
+    pub fn keps(&self) -> BTreeSet<u32> {
+        self.evidence.iter().filter_map(|item| item.claim.details()?.kep).collect()
     }
 
     pub fn first(&self, event: Event) -> Option<&Transition> {

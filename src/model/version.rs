@@ -58,6 +58,11 @@ impl Minor {
         Self::new(self.major, self.minor.saturating_add(minors))
     }
 
+    /// A number to sort and compare by: 1033 for v1.33.
+    pub fn position(self) -> u32 {
+        u32::from(self.major) * 1000 + u32::from(self.minor)
+    }
+
     pub fn next(self) -> Self {
         self.plus(1)
     }

@@ -1,5 +1,6 @@
-//! The four exports. Their columns are a promise: add to them, never rename or drop one.
+//! The rows of the exports. Their columns are a promise: add to them, never rename or drop one.
 
+use anyhow::Result;
 use chrono::NaiveDate;
 
 use super::{Catalog, row};
@@ -32,11 +33,19 @@ row! {
         added: Option<Minor>,
         added_date: Option<NaiveDate>,
         replacement: Option<String>,
-        /// The weakest among the transitions in this row.
+        /// The weakest among the transitions in the columns before this one.
         basis: Option<Basis>,
         /// One of its versions is not released yet.
         prerelease: bool,
         replacement_basis: Option<Basis>,
+        summary: Option<String>,
+        locked: Option<Minor>,
+        /// When a metric was first not served.
+        hidden: Option<Minor>,
+        removable_from: Option<Minor>,
+        components: Vec<String>,
+        /// Of the first release that is known to have it.
+        position: Option<u32>,
     }
 }
 
@@ -53,6 +62,7 @@ row! {
         prerelease: bool,
         /// The tag, when it came in a patch release; `date` is still that of the minor.
         patch: Option<Release>,
+        position: u32,
     }
 }
 
@@ -75,6 +85,7 @@ row! {
         default_basis: Option<Basis>,
         locked_basis: Option<Basis>,
         served_basis: Option<Basis>,
+        position: u32,
     }
 }
 
@@ -102,11 +113,12 @@ row! {
         deprecated_in: Option<Minor>,
         format: Format,
         builtin: bool,
+        position: Option<u32>,
     }
 }
 
 impl TimelineRow {
-    pub fn new(catalog: &Catalog, timeline: &Timeline) -> Self {
+    pub fn new(catalog: &Catalog, timeline: &Timeline) -> Result<Self> {
         let newest = catalog.coverage.newest();
         let removal = match newest.map(|newest| timeline.standing(newest)) {
             Some(Standing::Removed { since, .. }) => timeline.last(Event::Removed, since),
@@ -126,7 +138,7 @@ impl TimelineRow {
         let version = |step: Option<&Transition>| step.map(|step| step.version);
         let date = |step: Option<&Transition>| catalog.calendar.released(step?.version);
         let stage = timeline.states.last().and_then(State::stage).map(|stage| stage.to_string());
-        Self {
+        Ok(Self {
             project: catalog.project.name.clone(),
             kind: timeline.subject.kind,
             name: timeline.subject.name.clone(),
@@ -151,7 +163,13 @@ impl TimelineRow {
             basis: shown().map(|step| step.basis).min(),
             prerelease: shown().any(|step| catalog.coverage.is_prerelease(step.version)),
             replacement_basis: timeline.replacement_basis,
-        }
+            summary: catalog.summary(timeline)?,
+            locked: version(timeline.first(Event::Locked)),
+            hidden: version(timeline.first(Event::Hidden)),
+            removable_from: catalog.removable_from(timeline),
+            components: timeline.details.components.clone(),
+            position: timeline.states.first().map(|state| state.version.position()),
+        })
     }
 }
 
@@ -168,6 +186,7 @@ impl TransitionRow {
             pr: step.pr(),
             prerelease: catalog.coverage.is_prerelease(step.version),
             patch: step.patch,
+            position: step.version.position(),
         }
     }
 }
@@ -192,6 +211,7 @@ impl StateRow {
             default_basis: state.default.map(|fact| fact.basis),
             locked_basis: state.locked.map(|fact| fact.basis),
             served_basis: state.served.map(|fact| fact.basis),
+            position: state.version.position(),
         }
     }
 }
@@ -227,6 +247,7 @@ impl ClaimRow {
             deprecated_in: seen.and_then(|seen| seen.deprecated_in),
             format: source.id.format,
             builtin: source.builtin,
+            position: claim.minor().map(Minor::position),
         })
     }
 

@@ -5,6 +5,7 @@ use chrono::NaiveDate;
 use serde::Serialize;
 
 use super::Catalog;
+use super::about::SummarySource;
 use super::export::{ClaimRow, StateRow, TransitionRow};
 use crate::model::{Basis, Event, Kind, Minor, Release, Standing, State, Timeline, Transition};
 
@@ -35,6 +36,11 @@ pub struct History {
     /// Where the chain of replacements leads at `as_of`, when that is past the first link.
     pub served_replacement: Option<String>,
     pub served_replacement_inferred: bool,
+    pub summary: Option<String>,
+    pub summary_source: Option<SummarySource>,
+    pub kep_title: Option<String>,
+    pub removable_from: Option<Minor>,
+    pub outlook: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Vec<ClaimRow>>,
 }
@@ -65,6 +71,7 @@ pub fn history(catalog: &Catalog, timeline: &Timeline, with_evidence: bool) -> R
     let as_of = catalog.coverage.newest();
     let end = as_of.map(|newest| catalog.replacement(timeline, newest)).transpose()?.flatten();
     let end = end.filter(|end| !end.via.is_empty());
+    let (summary, summary_source) = catalog.sourced_summary(timeline)?.unzip();
     Ok(History {
         project: catalog.project.name.clone(),
         kind: subject.kind,
@@ -85,7 +92,7 @@ pub fn history(catalog: &Catalog, timeline: &Timeline, with_evidence: bool) -> R
             .states
             .first()
             .map(|state| state.version)
-            .filter(|_| introduction(timeline).is_none()),
+            .filter(|_| timeline.introduction().is_none()),
         transitions: timeline
             .transitions
             .iter()
@@ -100,18 +107,13 @@ pub fn history(catalog: &Catalog, timeline: &Timeline, with_evidence: bool) -> R
         replacement_basis: timeline.replacement_basis,
         served_replacement: end.as_ref().map(|end| end.timeline.subject.name.clone()),
         served_replacement_inferred: end.is_some_and(|end| end.inferred),
+        summary,
+        summary_source,
+        kep_title: catalog.title_of_kep(timeline)?,
+        removable_from: catalog.removable_from(timeline),
+        outlook: catalog.outlook(timeline),
         evidence: with_evidence.then(|| ClaimRow::all(&catalog.project, timeline)),
     })
-}
-
-/// A subject's first minor, unless it is only first seen there and may be older.
-pub(super) fn introduction(timeline: &Timeline) -> Option<Minor> {
-    let first = timeline.states.first()?.version;
-    let was_absent = first.previous().is_some_and(|before| timeline.absences.contains_key(&before));
-    let arrives = |step: &Transition| {
-        step.version == first && matches!(step.event, Event::Added | Event::Alpha)
-    };
-    (was_absent || timeline.transitions.iter().any(arrives)).then_some(first)
 }
 
 fn step(catalog: &Catalog, timeline: &Timeline, transition: &Transition) -> Result<Step> {
@@ -150,7 +152,7 @@ pub fn status(catalog: &Catalog, timeline: &Timeline, version: Minor) -> String 
     match timeline.standing(version) {
         Standing::Present(state) => format!(
             "{} (as of {}; {})",
-            present(catalog, timeline, state).join(", "),
+            present(catalog, timeline, state, state.basis()).join(", "),
             label(version),
             state.basis()
         ),
@@ -160,13 +162,13 @@ pub fn status(catalog: &Catalog, timeline: &Timeline, version: Minor) -> String 
                 .released(since)
                 .map(|date: NaiveDate| format!("{date}; "))
                 .unwrap_or_default();
+            let dated = timeline.last(Event::Removed, since).map_or(basis, |step| step.basis);
             let last = timeline.states.iter().rfind(|state| state.version < since);
             let until = last
                 .map(|state| {
-                    format!("; until then {}", present(catalog, timeline, state).join(", "))
+                    format!("; until then {}", present(catalog, timeline, state, dated).join(", "))
                 })
                 .unwrap_or_default();
-            let dated = timeline.last(Event::Removed, since).map_or(basis, |step| step.basis);
             let verb = if dated == Basis::Inferred { "probably removed" } else { "removed" };
             format!("{verb} in {} ({date}{dated}){until}", label(since))
         }
@@ -177,14 +179,15 @@ pub fn status(catalog: &Catalog, timeline: &Timeline, version: Minor) -> String 
     }
 }
 
-fn present(catalog: &Catalog, timeline: &Timeline, state: &State) -> Vec<String> {
+/// The line states one basis, `stated`. A date that rests on another carries its own.
+fn present(catalog: &Catalog, timeline: &Timeline, state: &State, stated: Basis) -> Vec<String> {
     let since = |event: Event| {
-        timeline
-            .last(event, state.version)
-            .map(|step| {
-                format!(" since {}", step.at().label(catalog.coverage.is_prerelease(step.version)))
-            })
-            .unwrap_or_default()
+        let Some(step) = timeline.last(event, state.version) else { return String::new() };
+        let release = step.at().label(catalog.coverage.is_prerelease(step.version));
+        match step.basis {
+            basis if basis == stated => format!(" since {release}"),
+            basis => format!(" since {release} ({basis})"),
+        }
     };
     let mut parts = vec![state.stage().map_or("stage unknown".to_owned(), |stage| {
         format!("{}{}", stage.word(), since(stage.into()))
@@ -201,7 +204,7 @@ fn present(catalog: &Catalog, timeline: &Timeline, state: &State) -> Vec<String>
     parts.extend(state.deprecated_in.map(|fact| format!("deprecated in {}", fact.value)));
     if let Some(served) = state.served.filter(|served| !served.value) {
         parts.push(format!(
-            "{}hidden{}",
+            "{}not served{}",
             if served.basis == Basis::Inferred { "probably " } else { "" },
             since(Event::Hidden)
         ));

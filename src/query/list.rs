@@ -1,5 +1,7 @@
 //! The subjects of one release.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use regex::RegexBuilder;
 
@@ -36,10 +38,20 @@ row! {
         components: Vec<String>,
         basis: Basis,
         prerelease: bool,
+        summary: Option<String>,
     }
 }
 
 pub fn list(catalog: &Catalog, version: Version, filter: &Filter) -> Result<Vec<Entry>> {
+    let listed = |timeline: &Arc<Timeline>| {
+        let state = timeline.state(version).filter(|state| filter.admits(state))?;
+        Some(entry(catalog, timeline, state, version))
+    };
+    candidates(catalog, filter)?.iter().filter_map(listed).collect()
+}
+
+/// The subjects that pass the filters which hold for every release alike.
+pub fn candidates(catalog: &Catalog, filter: &Filter) -> Result<Vec<Arc<Timeline>>> {
     let pattern = filter.pattern.as_deref().unwrap_or_default();
     let literal = regex::escape(pattern);
     let expression = if pattern.contains(['*', '?']) {
@@ -48,35 +60,40 @@ pub fn list(catalog: &Catalog, version: Version, filter: &Filter) -> Result<Vec<
         literal
     };
     let names = RegexBuilder::new(&expression).case_insensitive(true).build()?;
-    let timelines =
+    let mut timelines =
         filter.kind.map_or_else(|| catalog.timelines(), |kind| catalog.timelines_of(kind))?;
-    let present = timelines
-        .iter()
-        .filter_map(|timeline| Some(entry(catalog, timeline, timeline.state(version)?, version)));
-    Ok(present.filter(|entry| names.is_match(&entry.name) && filter.admits(entry)).collect())
-}
-
-impl Filter {
-    fn admits(&self, entry: &Entry) -> bool {
-        // A deprecated metric keeps its stability level.
-        let deprecated = entry.deprecated_in.is_some_and(|version| version <= entry.version);
+    timelines.retain(|timeline| {
+        let details = &timeline.details;
         let runs_in = |wanted: &String| {
-            entry.components.iter().any(|name| {
+            details.components.iter().any(|name| {
                 name.eq_ignore_ascii_case(wanted) || name.strip_prefix("kube-") == Some(wanted)
             })
         };
+        names.is_match(&timeline.subject.name)
+            && filter.sig.as_ref().is_none_or(|sig| details.sig.as_ref() == Some(sig))
+            && filter.component.as_ref().is_none_or(runs_in)
+    });
+    Ok(timelines)
+}
+
+impl Filter {
+    pub fn is_about_state(&self) -> bool {
+        self.stage.is_some() || self.default.is_some() || self.locked.is_some()
+    }
+
+    pub fn admits(&self, state: &State) -> bool {
+        // A deprecated metric keeps its stability level.
+        let deprecated = state.deprecated_in.is_some_and(|fact| fact.value <= state.version);
         self.stage.is_none_or(|stage| {
-            entry.stage == Some(stage) || stage == Stage::Deprecated && deprecated
-        }) && self.sig.as_ref().is_none_or(|sig| entry.sig.as_ref() == Some(sig))
-            && self.component.as_ref().is_none_or(runs_in)
-            && self.default.is_none_or(|default| entry.default == Some(default))
-            && self.locked.is_none_or(|locked| entry.locked == Some(locked))
+            state.stage() == Some(stage) || stage == Stage::Deprecated && deprecated
+        }) && self.default.is_none_or(|default| state.default_value() == Some(default))
+            && self.locked.is_none_or(|locked| state.is_locked() == Some(locked))
     }
 }
 
-fn entry(catalog: &Catalog, timeline: &Timeline, state: &State, version: Version) -> Entry {
+fn entry(catalog: &Catalog, timeline: &Timeline, state: &State, version: Version) -> Result<Entry> {
     let entered = state.stage().map_or(Event::Added, Event::from);
-    Entry {
+    Ok(Entry {
         project: catalog.project.name.clone(),
         kind: timeline.subject.kind,
         name: timeline.subject.name.clone(),
@@ -92,5 +109,6 @@ fn entry(catalog: &Catalog, timeline: &Timeline, state: &State, version: Version
         components: timeline.details.components.clone(),
         basis: state.basis(),
         prerelease: catalog.coverage.is_prerelease(state.version),
-    }
+        summary: catalog.summary(timeline)?,
+    })
 }

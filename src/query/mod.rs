@@ -1,18 +1,23 @@
 //! Questions to the facts, with typed answers.
 
+mod about;
 mod catalog;
 pub mod conflicts;
 pub mod diff;
 pub mod export;
 pub mod history;
 pub mod list;
+pub mod matrix;
+mod name_search;
 mod names;
+mod outlook;
 mod replacement;
 pub mod report;
 pub mod search;
 pub mod sources;
 pub mod stats;
 
+pub use about::SummarySource;
 pub use catalog::Catalog;
 #[allow(unused_imports)]
 pub use replacement::Replacement;

@@ -14,10 +14,11 @@ const CLOSE_ENOUGH: f64 = 0.7;
 const LONGEST_TYPO: usize = 300;
 
 impl Catalog {
-    /// The subjects that a name means: in any letter case, with a series suffix, or as a gate's
+    /// The subjects that a name means: in any letter case, with a series suffix or a value, or as a gate's
     /// former name, which gives the gate under both of its names.
     pub fn find(&self, name: &str) -> Result<Vec<Arc<Timeline>>> {
-        let name = name.trim();
+        // A gate may come with its value, and a metric with its selector.
+        let name = name.split(['=', '{']).next().unwrap_or_default().trim();
         let mut found = self.called(name)?;
         if let Some(base) = Subject::series_base(&name.to_lowercase())
             .filter(|_| !found.iter().any(|timeline| timeline.is_real()))

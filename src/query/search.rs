@@ -1,11 +1,13 @@
-//! Ranked search of the imported notes.
+//! Ranked search of the gates and metrics, and of the imported notes.
 
 use std::collections::HashSet;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
+use super::history::status;
+use super::name_search::{Named, search_names};
 use super::{Catalog, row};
-use crate::model::{Minor, Release};
+use crate::model::{Kind, Minor, Release};
 use crate::store::{Database, MATCH_END, MATCH_START};
 
 pub struct Filter {
@@ -16,6 +18,7 @@ pub struct Filter {
 }
 
 row! {
+    /// A note; or, with a `name`, a gate or metric in the last release that has it.
     pub struct Match {
         project: String,
         version: Minor,
@@ -26,22 +29,62 @@ row! {
         action_required: bool,
         snippet: String,
         text: String,
-        source: String,
-        line: u32,
+        source: Option<String>,
+        line: Option<u32>,
         prerelease: bool,
+        kind: Option<Kind>,
+        name: Option<String>,
+        status: Option<String>,
+        kep: Option<u32>,
+        kep_title: Option<String>,
     }
 }
 
 /// A match, and its snippet in pieces: every second piece is a word that matched.
 pub type Found = (Match, Vec<String>);
 
-/// Best first. A note that a pre-release or a second format repeats comes once.
-pub fn search(catalog: &Catalog, text: &str, filter: &Filter) -> Result<Vec<Found>> {
-    if catalog.stored(Database::note_count)? == 0 {
-        bail!(
-            "no notes are imported, and the built-in facts hold no text to search; get them with `gates sync`, or with `gates import PATH` on a folder of changelogs"
-        );
+impl Filter {
+    fn covers(&self, version: Minor) -> bool {
+        self.from.is_none_or(|from| from <= version) && self.to.is_none_or(|to| version <= to)
     }
+}
+
+pub fn has_notes(catalog: &Catalog) -> Result<bool> {
+    Ok(catalog.stored(Database::note_count)? > 0)
+}
+
+/// The gates and metrics that match, best first.
+pub fn names(catalog: &Catalog, text: &str, filter: &Filter) -> Result<Vec<Match>> {
+    let row = |Named { timeline, summary, kep_title }| {
+        let details = &timeline.details;
+        let version = timeline.states.iter().rfind(|state| filter.covers(state.version))?.version;
+        let is_owned = filter.sig.is_none() || filter.sig == details.sig;
+        let summary: String = summary.unwrap_or_default();
+        (is_owned && !filter.action_required).then(|| Match {
+            project: catalog.project.name.clone(),
+            version,
+            release: Release::first(version),
+            pr: None,
+            pr_url: None,
+            sigs: details.sig.iter().cloned().collect(),
+            action_required: false,
+            snippet: summary.clone(),
+            text: summary,
+            source: None,
+            line: None,
+            prerelease: catalog.coverage.is_prerelease(version),
+            kind: Some(timeline.subject.kind),
+            name: Some(timeline.subject.name.clone()),
+            status: catalog.coverage.newest().map(|newest| status(catalog, &timeline, newest)),
+            kep: details.kep,
+            kep_title,
+        })
+    };
+    Ok(search_names(catalog, text)?.into_iter().filter_map(row).collect())
+}
+
+/// Best first. A note that a pre-release or a second format repeats comes once.
+pub fn notes(catalog: &Catalog, text: &str, filter: &Filter) -> Result<Vec<Found>> {
     let hits = catalog.stored(|database, project| database.search(project, text))?;
     let mut found: Vec<Found> = Vec::new();
     let mut seen = HashSet::new();
@@ -50,8 +93,7 @@ pub fn search(catalog: &Catalog, text: &str, filter: &Filter) -> Result<Vec<Foun
             continue;
         };
         let (version, note) = (release.minor, hit.note);
-        let wanted = filter.from.is_none_or(|from| from <= version)
-            && filter.to.is_none_or(|to| version <= to)
+        let wanted = filter.covers(version)
             && filter.sig.as_ref().is_none_or(|sig| note.sigs.contains(sig))
             && (note.action_required || !filter.action_required);
         if !wanted || !seen.insert((version, note.pr.ok_or_else(|| note.text.clone()))) {
@@ -70,9 +112,14 @@ pub fn search(catalog: &Catalog, text: &str, filter: &Filter) -> Result<Vec<Foun
             action_required: note.action_required,
             snippet: pieces.concat(),
             text: note.text,
-            source: source.path.clone(),
-            line: note.line,
+            source: Some(source.path.clone()),
+            line: Some(note.line),
             prerelease: catalog.coverage.is_prerelease(version),
+            kind: None,
+            name: None,
+            status: None,
+            kep: None,
+            kep_title: None,
         };
         found.push((row, pieces));
     }

@@ -40,6 +40,8 @@ pub fn read(text: &str, path: &str) -> Result<Vec<Document>> {
     let component =
         format!("{}{number}", sig.as_ref().map(|sig| format!("{sig}/")).unwrap_or_default());
     let mut document = Document::new(SourceId::new(Format::Kep, None, component), path);
+    let title = kep.title.iter().flat_map(|title| title.split_whitespace()).collect::<Vec<_>>();
+    document.source.title = (!title.is_empty()).then(|| title.join(" "));
     let abandoned = matches!(
         kep.status.as_deref(),
         Some("withdrawn" | "rejected" | "replaced" | "superseded" | "deferred")

@@ -20,6 +20,7 @@ struct Metric {
     namespace: Option<String>,
     subsystem: Option<String>,
     r#type: String,
+    help: Option<String>,
     stability_level: Option<String>,
     deprecated_version: Option<String>,
     labels: Option<Vec<String>>,
@@ -82,5 +83,6 @@ fn statements(metric: &Metric) -> Result<(Subject, Vec<Statement>)> {
     if !components.is_empty() {
         statements.push(Statement::Details(Details { components, ..Details::default() }));
     }
+    statements.extend(metric.help.as_deref().and_then(Statement::help));
     Ok((Subject::new(Kind::Metric, value::name(&name)?), statements))
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::changelog;
-use crate::model::{Document, Format, Note, Release, sig_slug};
+use crate::model::{Document, Format, Note, Release, linked_keps, sig_slug};
 
 #[derive(Deserialize)]
 struct Entry {
@@ -15,10 +15,17 @@ struct Entry {
     pr_number: Option<u32>,
     sigs: Option<Vec<String>>,
     kinds: Option<Vec<String>>,
+    documentation: Option<Vec<Link>>,
     #[serde(default)]
     action_required: bool,
     #[serde(default)]
     do_not_publish: bool,
+}
+
+#[derive(Deserialize)]
+struct Link {
+    description: Option<String>,
+    url: Option<String>,
 }
 
 /// Judges by the opening alone, so that a file cut short gets an error from [`read`].
@@ -54,8 +61,12 @@ pub fn read(text: &str, path: &str, fallback: Option<Release>) -> Result<Vec<Doc
 }
 
 fn note(entry: Entry, key: &str, line: u32) -> Note {
+    let links = entry.documentation.into_iter().flatten();
+    let links: Vec<String> =
+        links.flat_map(|link| [link.description, link.url]).flatten().collect();
     Note {
         line,
+        keps: linked_keps(&links.join("\n")),
         section: entry.kinds.unwrap_or_default().join(", "),
         pr: entry.pr_number.or_else(|| key.parse().ok()),
         sigs: entry.sigs.iter().flatten().map(|name| sig_slug(name)).collect(),

@@ -2,7 +2,8 @@
 
 use super::text::{marked, on_off, or_blank};
 use super::{Cell, Page, Table, Tone, count};
-use crate::model::{Basis, Event, Stage};
+use crate::model::{Basis, Event, Minor, Stage};
+use crate::query::SummarySource;
 use crate::query::export::{ClaimRow, StateRow};
 use crate::query::history::{History, Stay, Step};
 
@@ -11,11 +12,15 @@ const WIDTH_FOR_LINKS: u16 = 140;
 
 pub fn history(page: &mut Page, history: &History) {
     page.heading(2, &format!("{} ({}): {}", history.name, history.kind.noun(), history.status));
+    if let Some(summary) = &history.summary {
+        let from_note = history.summary_source == Some(SummarySource::Note);
+        page.line(&format!("{}{summary}", if from_note { "From its first note: " } else { "" }));
+    }
     bar(page, history);
     details(page, history);
     let whole_links = !page.is_markdown() && page.fits(WIDTH_FOR_LINKS);
     if !history.transitions.is_empty() {
-        page.table(&transitions(&history.transitions, whole_links));
+        page.table(&transitions(&history.transitions, history.as_of, whole_links));
     }
     let mut cited: Vec<&Step> = history.transitions.iter().collect();
     cited.retain(|step| {
@@ -49,7 +54,7 @@ pub fn history(page: &mut Page, history: &History) {
 
 fn mark(state: &StateRow) -> (char, &'static str) {
     match state.stage {
-        _ if state.served == Some(false) => ('·', "hidden"),
+        _ if state.served == Some(false) => ('·', "not served"),
         _ if state.deprecated_in.is_some_and(|version| version <= state.version) => {
             ('▚', "deprecated")
         }
@@ -103,9 +108,11 @@ fn bar(page: &mut Page, history: &History) {
 fn details(page: &mut Page, history: &History) {
     let joined = |names: &[String]| (!names.is_empty()).then(|| names.join(", "));
     if let Some(kep) = history.kep {
-        page.item(&format!("KEP: {kep}"), history.kep_url.as_deref());
+        let title = history.kep_title.as_ref().map(|title| format!(" ({title})"));
+        page.item(&format!("KEP: {kep}{}", or_blank(title)), history.kep_url.as_deref());
     }
     let lines = [
+        ("Outlook", history.outlook.clone()),
         ("SIG", history.sig.clone()),
         ("Components", joined(&history.components)),
         ("Type", history.metric_type.clone()),
@@ -132,25 +139,24 @@ fn details(page: &mut Page, history: &History) {
 }
 
 fn event_words(event: Event) -> String {
-    event
-        .stage()
-        .map_or_else(|| event.to_string().replace('_', " "), |stage| stage.word().to_owned())
+    match event.stage() {
+        Some(stage) => stage.word().to_owned(),
+        None if event == Event::Hidden => "hidden (not served)".to_owned(),
+        None => event.to_string().replace('_', " "),
+    }
 }
 
-fn stay_words(stay: Stay) -> String {
+fn stay_words(stay: Stay, newest: Option<Minor>) -> String {
     let days = stay
         .days
         .filter(|&days| days > 0)
         .map(|days| format!(", {}", count(days as usize, "day")))
         .unwrap_or_default();
-    format!(
-        "{}{days}{}",
-        count(stay.releases, "release"),
-        if stay.ongoing { " so far" } else { "" }
-    )
+    let end = newest.filter(|_| stay.ongoing).map(|newest| format!(", up to {newest}"));
+    format!("{}{days}{}", count(stay.releases, "release"), or_blank(end))
 }
 
-fn transitions(steps: &[Step], whole_links: bool) -> Table {
+fn transitions(steps: &[Step], newest: Option<Minor>, whole_links: bool) -> Table {
     let mut table =
         Table::new(&["Version", "Date", "Event", "Default", "Time in stage", "Basis", "PR"]);
     let same_row = |a: &Step, b: &Step| {
@@ -175,7 +181,13 @@ fn transitions(steps: &[Step], whole_links: bool) -> Table {
                 Cell::stage(events, row.event.stage())
             },
             on_off(step.default).into(),
-            or_blank(group.iter().find_map(|step| step.time_in_stage).map(stay_words)).into(),
+            or_blank(
+                group
+                    .iter()
+                    .find_map(|step| step.time_in_stage)
+                    .map(|stay| stay_words(stay, newest)),
+            )
+            .into(),
             Cell::basis(row.basis),
             step.pr_url
                 .as_ref()

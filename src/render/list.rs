@@ -15,11 +15,12 @@ pub fn list(page: &mut Page, entries: &[Entry], version: &str) {
 }
 
 fn table(entries: &[Entry]) -> Table {
-    let mut table = Table::new(&["Name", "Stage", "Since", "Default", "Status", "SIG", "Basis"]);
+    let mut table =
+        Table::new(&["Name", "Stage", "Since", "Default", "Status", "SIG", "Basis", "Summary"]);
     for entry in entries {
         let status = match (entry.locked, entry.served, entry.deprecated_in) {
             (Some(true), ..) => "locked".to_owned(),
-            (_, Some(false), _) => "hidden".to_owned(),
+            (_, Some(false), _) => "not served".to_owned(),
             (.., deprecated) => {
                 or_blank(deprecated.map(|version| format!("deprecated in {version}")))
             }
@@ -32,6 +33,7 @@ fn table(entries: &[Entry]) -> Table {
             status.into(),
             or_blank(entry.sig.as_ref()).into(),
             Cell::basis(entry.basis),
+            or_blank(entry.summary.as_ref()).into(),
         ]);
     }
     table.without_blank_columns()

@@ -8,10 +8,14 @@ use crate::model::{Basis, Confidence, Details, Fact, Format, Kind};
 pub fn merge(case: &Case<'_>) -> Details {
     let claims = || case.evidence.iter().map(|item| &item.claim);
     let stated = || claims().filter_map(|claim| claim.details());
-    // Later KEPs often build on a gate and list it too.
-    let kep = stated()
-        .filter(|details| details.kep.is_some())
-        .min_by_key(|details| (details.abandoned, !details.namesake, details.kep));
+    // Later KEPs often build on a gate and list it too. A note's link is the last resort.
+    let with_kep = case.evidence.iter().filter_map(|item| {
+        let details = item.claim.details().filter(|details| details.kep.is_some())?;
+        Some((item.source.id.format.holds_notes(), details))
+    });
+    let kep = with_kep
+        .min_by_key(|&(is_link, it)| (is_link, it.abandoned, !it.namesake, it.kep))
+        .map(|(_, details)| details);
     let scrapes = case.evidence.iter().filter(|item| {
         item.source.id.format == Format::Scrape && case.subject.kind == Kind::Metric
     });
@@ -32,6 +36,7 @@ pub fn merge(case: &Case<'_>) -> Details {
         former_names: distinct(stated().flat_map(|details| &details.former_names)),
         replacement: replacement(case).map(|fact| fact.value),
         requires: distinct(dependencies.flat_map(|details| &details.requires)),
+        ..Details::default()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Claims to states, transitions and conflicts. Pure: the same claims, in any order, give the
 //! same timeline.
 
+mod citations;
 mod details;
 mod election;
 mod existence;
@@ -75,7 +76,8 @@ pub fn resolve(
     }
     conflicts.sort_by_key(|conflict| (conflict.version, conflict.field));
     let patches = patches::find(&case, &states);
-    let transitions = transitions::derive(&case, &states, &absences, &patches);
+    let mut transitions = transitions::derive(&case, &states, &absences, &patches);
+    citations::attach(&mut transitions, &evidence);
     let (details, metric_type) = (details::merge(&case), details::metric_type(&case));
     let replacement_basis = details::replacement(&case).map(|fact| fact.basis);
     Timeline {

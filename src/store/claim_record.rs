@@ -3,9 +3,11 @@
 use anyhow::{Result, bail};
 
 use super::record::Record;
-use crate::model::{Claim, Details, EventClaim, Observation, Reach, Statement, Subject};
+use crate::model::{
+    Announcement, Claim, Details, EventClaim, Observation, Reach, Statement, Subject,
+};
 
-pub const CLAIM_COLUMNS: [&str; 29] = [
+pub const CLAIM_COLUMNS: [&str; 30] = [
     "name",
     "kind",
     "says",
@@ -35,6 +37,7 @@ pub const CLAIM_COLUMNS: [&str; 29] = [
     "former_names",
     "requires",
     "served",
+    "help",
 ];
 
 impl Record<'_> {
@@ -95,6 +98,9 @@ impl Record<'_> {
         self.put_list("former_names", &details.former_names);
         self.put("replacement", details.replacement.as_ref());
         self.put_list("requires", &details.requires);
+        self.put("event", details.announces.map(|told| told.event));
+        self.put("pr", details.announces.map(|told| told.pr));
+        self.put("help", details.help.as_ref());
     }
 
     pub fn to_claim(&self) -> Result<Claim> {
@@ -156,6 +162,9 @@ impl Record<'_> {
             former_names: self.list("former_names")?,
             replacement: self.optional("replacement")?,
             requires: self.list("requires")?,
+            announces: (self.optional("event")?.zip(self.optional("pr")?))
+                .map(|(event, pr)| Announcement { event, pr }),
+            help: self.optional("help")?,
         })
     }
 }

@@ -39,7 +39,7 @@ fn write_facts(out: &mut String, document: &Document) {
         record.put_sigs(&note.sigs);
         write_line(out, Some("@action"), &record);
     }
-    let mut claims: Vec<&Claim> = document.claims.iter().collect();
+    let mut claims: Vec<&Claim> = document.claims.iter().filter(|it| !it.is_help()).collect();
     claims.sort();
     for claim in claims {
         let mut record = Record::of_claim(claim);

@@ -18,7 +18,7 @@ use crate::model::{Citation, Claim, Document, Evidence, Note, ReleaseDates, Sour
 pub type SourceKey = i64;
 
 const IMPORTED: &str = "source IN (SELECT id FROM source WHERE project = ?1 AND builtin = 0)";
-pub(super) const NOTE_COLUMNS: &str = "line, section, note.text, pr, sigs, action_required";
+pub(super) const NOTE_COLUMNS: &str = "line, section, note.text, pr, sigs, action_required, keps";
 
 pub(super) fn quoted(columns: &[&str]) -> String {
     columns.iter().map(|column| format!("\"{column}\"")).collect::<Vec<_>>().join(", ")
@@ -45,6 +45,7 @@ pub(super) fn note(row: &Row<'_>) -> Result<Note> {
         .filter(|sig| !sig.is_empty())
         .map(str::to_owned)
         .collect();
+    let keps = row.get_ref(7)?.as_str_or_null()?.unwrap_or_default().split(',');
     Ok(Note {
         line: row.get(1)?,
         section: row.get(2)?,
@@ -52,6 +53,7 @@ pub(super) fn note(row: &Row<'_>) -> Result<Note> {
         pr: row.get(4)?,
         sigs,
         action_required: row.get(6)?,
+        keps: keps.filter_map(|kep| kep.parse().ok()).collect(),
     })
 }
 
@@ -176,6 +178,16 @@ impl Database {
                 Ok(row.get(0)?)
             })?
             .pop())
+    }
+
+    /// The newest help text of a metric.
+    pub fn help(&self, project: &str, metric: &str) -> Result<Option<String>> {
+        let claims =
+            self.claims_where("name = ?1 COLLATE NOCASE AND help IS NOT NULL", [metric])?;
+        let texts = self.with_sources(project, claims)?.into_iter();
+        let newest =
+            texts.filter_map(|(_, claim)| Some((claim.release, claim.details()?.help.clone()?)));
+        Ok(newest.max().map(|(_, text)| text))
     }
 
     pub fn actions(&self, project: &str) -> Result<Vec<(Arc<Source>, Note)>> {

@@ -40,7 +40,8 @@ CREATE TABLE claim (
     requires TEXT,
     served INTEGER,
     component TEXT,
-    needs TEXT
+    needs TEXT,
+    help TEXT
 ) STRICT;
 INSERT INTO claim (
     source, name, kind, says, line, release, written, event, pr, sigs, rule, confidence,
@@ -68,6 +69,8 @@ DROP TABLE backdated;
 -- The lists are now read with more care, so the next sync must fetch them again.
 DELETE FROM download WHERE path IN (SELECT path FROM source WHERE format = 'feature-list');
 
+ALTER TABLE source ADD COLUMN title TEXT;
+ALTER TABLE note ADD COLUMN keps TEXT;
 ALTER TABLE subject ADD COLUMN replacement_basis TEXT;
 
 ALTER TABLE transition RENAME TO old_transition;

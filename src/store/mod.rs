@@ -10,7 +10,9 @@ mod record;
 mod resolved;
 mod save;
 mod search;
+mod summaries;
 
 pub use database::Database;
 pub use load::SourceKey;
 pub use search::{MATCH_END, MATCH_START};
+pub use summaries::summary;

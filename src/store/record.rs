@@ -9,7 +9,8 @@ use chrono::NaiveDate;
 
 use crate::model::{ReleaseDates, Source, SourceId};
 
-pub const SOURCE_COLUMNS: [&str; 6] = ["format", "release", "component", "path", "covers", "span"];
+pub const SOURCE_COLUMNS: [&str; 7] =
+    ["format", "release", "component", "path", "covers", "span", "title"];
 
 /// The fields that have a value, by column name.
 #[derive(Debug, Default)]
@@ -86,6 +87,7 @@ impl<'a> Record<'a> {
         record.put("path", Some(&source.path));
         record.put_list("covers", &source.covers);
         record.put("span", source.span.map(|(first, last)| format!("{first},{last}")));
+        record.put("title", source.title.as_ref());
         record
     }
 
@@ -97,7 +99,8 @@ impl<'a> Record<'a> {
         );
         let span = self.list("span")?;
         let span = span.first().copied().zip(span.last().copied());
-        Ok(Source { id, path: self.required("path")?, builtin, covers: self.list("covers")?, span })
+        let (path, title) = (self.required("path")?, self.optional("title")?);
+        Ok(Source { id, path, builtin, covers: self.list("covers")?, span, title })
     }
 
     pub fn of_dates(dates: &ReleaseDates) -> Self {

@@ -35,11 +35,10 @@ impl Database {
                 released: calendar.released(version),
                 end_of_life: calendar.end_of_life(version),
             });
-            let position = u32::from(version.major) * 1000 + u32::from(version.minor);
             versions.execute(params![
                 project,
                 dates.text("version"),
-                position,
+                version.position(),
                 dates.text("released"),
                 dates.text("end_of_life"),
                 coverage.is_prerelease(version)

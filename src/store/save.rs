@@ -59,7 +59,7 @@ impl Database {
 
         let mut notes = self
             .connection
-            .prepare_cached("INSERT INTO note VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)")?;
+            .prepare_cached("INSERT INTO note VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)")?;
         let mut index = self
             .connection
             .prepare_cached("INSERT INTO note_search (rowid, text) VALUES (?, ?)")?;
@@ -71,7 +71,8 @@ impl Database {
                 note.text,
                 note.pr,
                 note.sigs.join(","),
-                note.action_required
+                note.action_required,
+                note.keps.iter().map(u32::to_string).reduce(|all, kep| all + "," + &kep)
             ])?;
             index.execute(params![id, note.text])?;
         }

@@ -43,7 +43,7 @@ impl Database {
              CROSS JOIN source ON source.id = note.source
              WHERE note_search MATCH ?1 AND project = ?2 ORDER BY rank, release, format, line"
         );
-        let hit = |row: &Row<'_>| Ok((row.get(0)?, Hit { note: note(row)?, snippet: row.get(7)? }));
+        let hit = |row: &Row<'_>| Ok((row.get(0)?, Hit { note: note(row)?, snippet: row.get(8)? }));
         self.with_sources(project, self.rows(&sql, [&query, project], hit)?)
     }
 }

@@ -40,3 +40,9 @@ export async function downloadedCsv(page) {
   const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
   return readFileSync(await download.path(), "utf8");
 }
+
+export const json = (...args) => JSON.parse(gates(...args, "-o", "json"));
+export const drawn = (page) => page.locator('[aria-busy="true"]').first().waitFor({ state: "detached" });
+export const rowNames = (page) =>
+  drawn(page).then(() => page.locator("button.row .name").allTextContents());
+export const tab = (page, name) => page.getByRole("button", { name, exact: true }).click();

@@ -3,19 +3,13 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { downloadedCsv, gates, launch, visit } from "./harness.js";
+import { downloadedCsv, drawn, gates, json, launch, rowNames, tab, visit } from "./harness.js";
 
 const browser = await launch();
 after(() => browser.close());
 
 const file = "built-in.html";
 gates("report", "--out", file);
-
-const json = (...args) => JSON.parse(gates(...args, "-o", "json"));
-const drawn = (page) => page.locator('[aria-busy="true"]').first().waitFor({ state: "detached" });
-const rowNames = (page) =>
-  drawn(page).then(() => page.locator("button.row .name").allTextContents());
-const tab = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 /** Each row of the Upgrade tab: the change, name, release, before, after and basis. */
 const shownChanges = (page) =>
@@ -166,7 +160,7 @@ test("imported text stays text, on the page and in the CSV", () => {
   gates(...project, "report", "--out", "own.html");
   return visit(browser, { file: "own.html", fragment: "#open=gate:Teleport" }, async (page) => {
     assert.ok((await page.innerText("blockquote")).includes(markup));
-    assert.equal(await page.locator("img, blockquote *").count(), 0);
+    assert.equal(await page.locator("img, blockquote :not(code)").count(), 0);
     await tab(page, "Close");
     for (const name of ["Upgrade", "Statistics", "Timeline"]) await tab(page, name);
     assert.match(

@@ -1,5 +1,7 @@
 //! One gate or metric: its row in the chart, and all that its detail panel tells.
 
+use std::collections::BTreeSet;
+
 use anyhow::Result;
 use serde::Serialize;
 
@@ -18,10 +20,14 @@ use crate::query::history::{Stay, Step, history};
 pub struct Entry {
     kind: Kind,
     name: String,
+    summary: Option<String>,
     status: String,
+    outlook: Option<String>,
     sig: Option<String>,
     kep: Option<u32>,
+    kep_title: Option<String>,
     kep_url: Option<String>,
+    keps: BTreeSet<u32>,
     components: Vec<String>,
     requires: Vec<String>,
     former_names: Vec<String>,
@@ -87,10 +93,14 @@ impl Entry {
         Ok(Self {
             kind: told.kind,
             name: told.name,
+            summary: told.summary,
             status: told.status,
+            outlook: told.outlook,
             sig: told.sig,
             kep: told.kep,
+            kep_title: told.kep_title,
             kep_url: told.kep_url,
+            keps: timeline.keps(),
             components: told.components,
             requires: told.requires,
             former_names: told.former_names,

@@ -8,7 +8,6 @@ use strum::VariantArray;
 
 use super::leg::{Leg, Outcome};
 use crate::model::{Basis, Timeline, Transition};
-use crate::query::history::introduction;
 use crate::query::{Catalog, row};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -64,7 +63,7 @@ pub fn durations(catalog: &Catalog, gates: &[&Timeline]) -> Vec<Durations> {
 
 /// A gate that is only first seen in a snapshot may be older, so it has no year.
 fn year(catalog: &Catalog, gate: &Timeline) -> Option<String> {
-    Some(catalog.calendar.released(introduction(gate)?)?.year().to_string())
+    Some(catalog.calendar.released(gate.introduction()?)?.year().to_string())
 }
 
 /// `None` when no gate of the group set out on the leg.

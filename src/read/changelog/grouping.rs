@@ -94,6 +94,7 @@ fn note(section: &Section, parts: &[Part]) -> Note {
         sigs,
         action_required: section.action_required || super::demands_action(&text),
         text,
+        keps: Vec::new(),
     }
 }
 

@@ -32,6 +32,7 @@ fn fills_every_field() {
         pr: Some(41),
         sigs: vec!["api-machinery".into(), "node".into(), "testing".into()],
         action_required: true,
+        keps: Vec::new(),
     };
     assert_eq!(found[0], expected);
     assert_eq!((found[1].pr, found[1].action_required), (Some(7), false));

@@ -55,8 +55,14 @@ impl World {
             matches!(format, Format::GateTable | Format::FeatureList | Format::MetricPage);
         let id = SourceId::new(format, Some(release).filter(|_| format != Format::GatePage), "");
         let covers = lists_all.then_some(self.subject.kind).into_iter().collect();
-        let source =
-            Arc::new(Source { id, path: format!("{format}"), builtin: false, covers, span });
+        let source = Arc::new(Source {
+            id,
+            path: format!("{format}"),
+            builtin: false,
+            covers,
+            span,
+            title: None,
+        });
         self.sources.push(source.clone());
         let line = self.evidence.len() as u32;
         self.evidence.extend(says.map(|says| Evidence {

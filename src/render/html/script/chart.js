@@ -15,7 +15,7 @@ const BAR_LABELS = {
   beta: ["beta", "β"],
   ga: ["GA", "G"],
   deprecated: ["depr.", "D"],
-  hidden: ["hidden", "H"],
+  hidden: ["not served", "N"],
   unknown: ["?", "?"],
 };
 

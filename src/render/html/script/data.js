@@ -31,7 +31,7 @@ const PHASE_WORDS = {
   beta: "beta",
   ga: "GA",
   deprecated: "deprecated",
-  hidden: "hidden",
+  hidden: "not served",
   unknown: "stage unknown",
   removed: "removed",
 };
@@ -54,7 +54,8 @@ const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number 
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** @param {string} name An event or a step, such as `beta_to_ga`. */
-const inWords = (name) => name.replaceAll("_", " ").replace(/\bga\b/, "GA");
+const inWords = (name) =>
+  name === "hidden" ? "hidden (not served)" : name.replaceAll("_", " ").replace(/\bga\b/, "GA");
 
 /** @param {boolean | undefined} value */
 const onOff = (value) => (value === undefined ? "" : value ? "on" : "off");

@@ -6,16 +6,22 @@ const FEWEST_COLUMNS = 8;
 
 /** @param {Subject} subject */
 function facts(subject) {
+  const { kind, kep, kep_title: title, replacement } = subject;
+  /** @param {string[]} names */
+  const links = (names) =>
+    names.length > 0 &&
+    element("span", ...names.flatMap((name, index) => [index > 0 && ", ", nameLink(kind, name)]));
   /** @type {[string, Content][]} */
   const entries = [
-    ["KEP", subject.kep !== undefined && link(`KEP-${subject.kep}`, subject.kep_url)],
+    ["Outlook", subject.outlook && capitalised(subject.outlook)],
+    ["KEP", kep !== undefined && link(`KEP-${kep}${title ? `: ${title}` : ""}`, subject.kep_url)],
     ["SIG", subject.sig],
     ["Components", subject.components.join(", ")],
     ["Type", subject.metric_type],
     ["Labels", subject.labels?.join(", ")],
-    ["Requires", subject.requires.join(", ")],
-    ["Former names", subject.former_names.join(", ")],
-    ["Replacement", subject.replacement],
+    ["Requires", links(subject.requires)],
+    ["Former names", links(subject.former_names)],
+    ["Replacement", replacement && nameLink(kind, replacement)],
     ["First seen", subject.first_seen && `${subject.first_seen}; it may be older`],
   ];
   const known = entries.filter(([, value]) => value);
@@ -26,9 +32,9 @@ function facts(subject) {
 }
 
 /** @param {NonNullable<Step["stay"]>} stay */
-function stayInWords({ releases, days, ongoing }) {
-  const time = count(releases, "release") + (days ? `, ${count(days, "day")}` : "");
-  return ongoing ? `${time} so far` : time;
+function stayInWords(stay) {
+  const time = count(stay.releases, "release") + (stay.days ? `, ${count(stay.days, "day")}` : "");
+  return stay.ongoing ? `${time}, up to ${releases[releases.length - 1].version}` : time;
 }
 
 /** @type {(step: Step, index: number, steps: Step[]) => HTMLElement} */
@@ -52,7 +58,7 @@ function historyItem(step, index, steps) {
         prLink(step),
       ),
       step.stay && element("small.quiet", stayInWords(step.stay)),
-      isNewNote && step.note && element("blockquote", step.note),
+      isNewNote && step.note && element("blockquote", ...withCode(step.note)),
     ),
   );
 }
@@ -109,6 +115,7 @@ function detailContent(subject) {
   return [
     element("header", element("p.quiet", capitalised(KIND_NOUNS[subject.kind])), close),
     name,
+    subject.summary && element("p.about", ...withCode(subject.summary)),
     element("p.status", capitalised(subject.status)),
     chart(span, true, axis(span, 6), track(subject, span)),
     facts(subject),

@@ -74,6 +74,25 @@ const detailButton = (selector, subject, ...children) =>
   withAttributes(element(selector, ...children), { type: "button", "data-open": keyOf(subject) });
 
 /**
+ * A name that opens its own panel, if the report has one.
+ * @type {(kind: Kind, name: string) => Content}
+ */
+const nameLink = (kind, name) =>
+  subjectsByKey.has(keyOf({ kind, name }))
+    ? detailButton("button.name", { kind, name }, ...breakable(name))
+    : name;
+
+/**
+ * A note's Markdown, with its code as code and its links as their words.
+ * @type {(text: string) => Content[]}
+ */
+const withCode = (text) =>
+  text.split(/(`+)([^]+?)\1(?!`)/).map((piece, index) => {
+    if (index % 3 === 0) return piece.replace(/\[([^\]]+)\]\([^)\s]+\)/g, "$1");
+    return index % 3 === 2 && element("code", piece.trim());
+  });
+
+/**
  * Each cell carries its column's name, for the narrow layout that has no header.
  * @type {<Row>(selector: string, header: string[], rows: Row[], cells: (row: Row) => Content[]) => HTMLElement}
  */

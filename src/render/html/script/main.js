@@ -6,11 +6,12 @@ const SHEETS = { timeline: timelineSheet, upgrade: upgradeSheet, statistics: sta
 const CONTROLS = /** @type {const} */ (["search", "kind", "stage", "sig", "from", "to"]);
 const NO_FILTERS = { search: "", kind: "", stage: "", sig: "" };
 
-const panel = /** @type {HTMLDialogElement} */ (byId("detail"));
 /** @param {string} id */
 const control = (id) => /** @type {HTMLInputElement} */ (byId(id));
 
 let currentView = OPENING_VIEW;
+/** The releases as last picked. One gives way while the other is past it, and then returns. */
+let picked = { from: OPENING_VIEW.from, to: OPENING_VIEW.to };
 
 function drawHeader() {
   const project = capitalised(report.project);
@@ -27,7 +28,7 @@ function drawChoices() {
   const choices = {
     kind: [[ALL_KINDS, "All"], ...kinds.map((kind) => [kind, `${KIND_NOUNS[kind]}s`])],
     stage: [["", "All"], ...Object.entries(PHASE_WORDS)],
-    sig: [["", "All"], ...sigs.map((sig) => [sig, sig])],
+    sig: [["", "All"], ...sigs.map((sig) => [sig, sig]), [NO_SIG, "No known SIG"]],
     from: versions,
     to: versions,
   };
@@ -56,49 +57,64 @@ function drawSheet(notice) {
   byId("download").onclick = () => downloadCsv(`${report.project}-${view.tab}.csv`, sheet.csv);
 }
 
-function drawPanel() {
-  const subject = subjectsByKey.get(currentView.open);
-  if (!subject) return panel.close();
-  fill(panel, [element("article", ...detailContent(subject))]);
-  if (!panel.open) panel.showModal();
-  panel.scrollTop = 0;
-}
-
 /** @param {Partial<View>} choice */
 function choose(choice) {
   const view = { ...currentView, ...choice };
-  if (columnOf(view.from) > columnOf(view.to)) view.from = view.to = choice.from ?? view.to;
+  if (choice.from || choice.to) {
+    picked = { from: choice.from ?? picked.from, to: choice.to ?? picked.to };
+    Object.assign(view, picked);
+    if (columnOf(view.from) > columnOf(view.to)) view.from = view.to = choice.from ?? view.to;
+  }
   currentView = view;
-  // The rows stay while the panel opens and closes, so that focus can return to one.
-  if ("open" in choice) drawPanel();
-  else drawSheet();
+  if (choice.open) return drawPanel(view);
+  drawSheet();
   // A tab is a place to go back to; a keystroke is not.
   history[choice.tab ? "pushState" : "replaceState"](null, "", fragmentOf(view));
 }
 
 function followFragment() {
   const { view, ignored } = readView(location.hash);
+  // The rows stay while the panel opens and closes, so that focus can return to one.
+  const isDrawn =
+    byId("content").hasChildNodes() &&
+    VIEW_KEYS.every((key) => key === "open" || view[key] === currentView[key]);
   currentView = view;
-  const notice = `This report cannot show part of the link, and ignores it: ${ignored.join(", ")}`;
-  drawSheet(ignored.length > 0 && element("p.notice", notice));
-  drawPanel();
+  if (!isDrawn || ignored.length > 0) {
+    picked = { from: view.from, to: view.to };
+    const notice = `This report cannot show part of the link, and ignores it: ${ignored.join(", ")}`;
+    drawSheet(ignored.length > 0 && element("p.notice", notice));
+  }
+  drawPanel(view);
 }
 
 /** @param {MouseEvent} event */
-function onClick({ target }) {
-  if (target === panel) return choose({ open: "" });
+function onClick({ target, detail }) {
   const { tab, open } = (target instanceof Element && target.closest("button")?.dataset) || {};
   if (tab) choose({ tab });
-  if (open !== undefined) choose({ open });
+  // The second click of a double click lands on whatever the first one brought up.
+  if (open === undefined || detail > 1) return;
+  if (open) choose({ open });
+  else closePanel();
+}
+
+/**
+ * The stop above or below the focus, from the search field down through the rows in sight.
+ * @param {number} step
+ */
+function neighbour(step) {
+  const stops = [...document.querySelectorAll("#search, [data-row]")].filter(
+    (stop) => !stop.closest("details:not([open]), [hidden]"),
+  );
+  const index = stops.findIndex((stop) => stop === document.activeElement);
+  return index >= 0 && stops[index + step];
 }
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
-  const row = document.activeElement?.closest("button.row");
   const next =
     (event.key === "/" && document.activeElement !== byId("search") && byId("search")) ||
-    (event.key === "ArrowDown" && row?.nextElementSibling) ||
-    (event.key === "ArrowUp" && row?.previousElementSibling);
+    (event.key === "ArrowDown" && neighbour(1)) ||
+    (event.key === "ArrowUp" && neighbour(-1));
   if (!(next instanceof HTMLElement) || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   next.focus();
@@ -113,7 +129,6 @@ byId("reset").addEventListener("click", () => {
   choose(NO_FILTERS);
   byId("search").focus();
 });
-panel.addEventListener("close", () => panel.open || choose({ open: "" }));
 document.addEventListener("click", onClick);
 document.addEventListener("keydown", onKey);
 narrowScreen.addEventListener("change", () => drawSheet());

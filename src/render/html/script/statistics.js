@@ -92,14 +92,17 @@ function activityCard() {
   );
 }
 
-function waitingCard() {
+/** @type {(most: number) => HTMLElement} */
+function waitingCard(most) {
   const { waiting } = report.stats;
-  const longest = waiting.slice(0, LONGEST_SHOWN);
-  const header = ["Name", "Stage", "Default", "Since", "Releases", "Days", "SIG", "Basis"];
+  const longest = waiting.slice(0, most);
+  const newest = releases[releases.length - 1].version;
+  const header = ["Name", "Stage", "Default", "Since", "Releases", `Days up to ${newest}`, "SIG", "Basis"];
   const figures = table("table.stacking", header, longest, (gate) => {
     const atLeast = gate.at_least ? "at least " : "";
+    const name = detailButton("button.name", { kind: "gate", name: gate.name }, gate.name);
     return [
-      detailButton("button.name", { kind: "gate", name: gate.name }, gate.name),
+      withAttributes(name, { "data-row": "" }),
       phaseTag(gate.stage),
       onOff(gate.default),
       releases[columnOf(gate.since)].label,
@@ -109,7 +112,15 @@ function waitingCard() {
       basisTag(gate.basis),
     ];
   });
-  return card(`Longest in alpha or beta: ${longest.length} of ${waiting.length}`, figures);
+  const more = element("button.more", `Show all ${waiting.length}`);
+  const title = `Longest in alpha or beta: ${longest.length} of ${waiting.length}`;
+  const section = card(title, figures, longest.length < waiting.length && more);
+  more.onclick = () => {
+    const whole = waitingCard(waiting.length);
+    section.replaceWith(whole);
+    whole.querySelectorAll("button")[longest.length].focus();
+  };
+  return section;
 }
 
 /** @type {(row: Durations, longest: number) => Content[]} */
@@ -175,7 +186,7 @@ function statisticsSheet() {
     content: [
       element("div.headlines", ...durations.filter((row) => row.by === "all").map(headline)),
       activityCard(),
-      waitingCard(),
+      waitingCard(LONGEST_SHOWN),
       breakdownCard("sig", "SIG", "SIG"),
       breakdownCard("year", "year of introduction", "Year"),
       card("Method", element("ul.method", ...method.map((sentence) => element("li", sentence)))),

@@ -9,7 +9,7 @@ const narrowScreen = matchMedia("(max-width: 60rem)");
  */
 function timelineSpan(view, shown) {
   const recent = releases.length - (narrowScreen.matches ? 10 : 16);
-  const found = searchWords(view).length > 0 ? shown : [];
+  const found = isSearch(view) ? shown : [];
   const starts = found.map((subject) => subject.runs[0]?.first ?? recent);
   const first = starts.reduce((a, b) => Math.min(a, b), Math.min(recent, columnOf(view.from)));
   return { first: Math.max(0, first), last: releases.length - 1 };
@@ -20,7 +20,8 @@ function timelineRow(subject, span) {
   const kubeadm = subject.kind === "kubeadm-gate" && element("small.quiet", " kubeadm");
   const name = element("span.name", ...breakable(subject.name), kubeadm);
   const row = detailButton("button.row", subject, name, track(subject, span));
-  return withAttributes(row, { "aria-label": `${subject.name}: ${subject.status}` });
+  if (subject.summary) name.title = subject.summary;
+  return withAttributes(row, { "aria-label": `${subject.name}: ${subject.status}`, "data-row": "" });
 }
 
 /** @type {(view: View, shown: Subject[]) => HTMLElement} */
@@ -41,7 +42,7 @@ function timelineSummary(view, shown) {
   const kind = kindShown(view);
   const rows = count(shown, kind === ALL_KINDS ? "name" : KIND_NOUNS[kind]);
   const stage = view.stage ? `; ${PHASE_WORDS[view.stage]} at ${view.to}` : "";
-  if (searchWords(view).length > 0) return `${rows} found, in any release${stage}`;
+  if (isSearch(view)) return `${rows} found, in any release${stage}`;
   const isOpening = view.from === OPENING_VIEW.from && view.to === OPENING_VIEW.to;
   const supported = isOpening && report.opening.supported ? "the supported releases, " : "";
   return `${rows} in ${supported}${view.from} to ${view.to}${stage}`;
@@ -64,6 +65,7 @@ function timelineCsvRow(subject, to) {
     sig: subject.sig,
     kep: subject.kep,
     history: steps.join("; "),
+    summary: subject.summary,
   };
 }
 
@@ -72,9 +74,9 @@ function timelineSheet(view) {
   const [from, to] = [columnOf(view.from), columnOf(view.to)];
   /** @param {Run} run */
   const isInRange = (run) => run.phase !== "removed" && run.first <= to && run.last >= from;
-  const isSearch = searchWords(view).length > 0;
-  const shown = matchingSubjects(view).filter(
-    (subject) => isSearch || subject.runs.some(isInRange),
+  const { shown, notices } = selection(
+    view,
+    (subject) => isSearch(view) || subject.runs.some(isInRange),
   );
   const drawing =
     shown.length > 0
@@ -82,7 +84,7 @@ function timelineSheet(view) {
       : [element("p.empty", "Nothing matches.")];
   return {
     summary: timelineSummary(view, shown.length),
-    content: [caveats(view), ...drawing],
+    content: [caveats(view), ...notices, ...drawing],
     csv: shown.map((subject) => timelineCsvRow(subject, to)),
   };
 }

@@ -34,10 +34,15 @@ interface Release {
 interface Subject {
   kind: Kind;
   name: string;
+  summary?: string;
   status: string;
+  outlook?: string;
   sig?: string;
   kep?: number;
+  kep_title?: string;
   kep_url?: string;
+  /** Its own KEP, and the others that list it. */
+  keps: number[];
   components: string[];
   requires: string[];
   former_names: string[];

@@ -17,12 +17,14 @@ function differences(among, view) {
 
 /** @type {(row: Difference) => Content[]} */
 function differenceCells(row) {
-  const instead = row.replacement && element("small.instead", `Use ${row.replacement}`);
+  const { kind, name, summary } = row.subject;
+  const button = detailButton("button.name", row.subject, ...breakable(name));
   return [
     element(
       "span",
-      detailButton("button.name", row.subject, ...breakable(row.subject.name)),
-      instead,
+      withAttributes(button, { "data-row": "" }),
+      summary && element("small.aside", ...withCode(summary)),
+      row.replacement && element("small.aside", "Use ", nameLink(kind, row.replacement)),
     ),
     KIND_NOUNS[row.subject.kind],
     releases[row.at].label,
@@ -85,7 +87,8 @@ function changeSection({ change, words, dangerous, rows }) {
 
 /** @type {(view: View) => Sheet} */
 function upgradeSheet(view) {
-  const shown = differences(matchingSubjects(view), view);
+  const chosen = selection(view, (subject) => differences([subject], view).length > 0);
+  const shown = differences(chosen.shown, view);
   const filteredOut = differences(subjects, view).length - shown.length;
   const groups = report.change_groups
     .map((group) => ({ ...group, rows: shown.filter((row) => row.change === group.change) }))
@@ -98,6 +101,7 @@ function upgradeSheet(view) {
     summary: `${from} to ${to}: ${tally}${filteredOut > 0 ? `; the filters hide ${filteredOut} more` : ""}`,
     content: [
       caveats(view),
+      ...chosen.notices,
       groups.length > 0
         ? element("div.contents", ...groups.map(jumpButton))
         : element("p.empty", nothing),

@@ -1,8 +1,9 @@
 // @ts-check
-// What the reader has chosen: kept in the URL fragment, and applied to the subjects.
+// What the reader has chosen: kept in the URL fragment.
 
 const TABS = ["timeline", "upgrade", "statistics"];
 const ALL_KINDS = "all";
+const NO_SIG = "unknown";
 
 /** @type {View} */
 const OPENING_VIEW = {
@@ -25,12 +26,18 @@ const IS_VALID = {
   search: () => true,
   kind: (value) => [ALL_KINDS, ...kinds].includes(value),
   stage: (value) => Object.hasOwn(PHASE_WORDS, value),
-  sig: (value) => sigs.includes(value),
+  sig: (value) => [NO_SIG, ...sigs].includes(value),
   from: (value) => columnOf(value) >= 0,
   to: (value) => columnOf(value) >= 0,
   open: (value) => subjectsByKey.has(value),
 };
 const VIEW_KEYS = /** @type {(keyof View)[]} */ (Object.keys(OPENING_VIEW));
+
+/**
+ * People write `1.33` or a whole tag where the report writes `v1.33`.
+ * @param {string} written
+ */
+const minorOf = (written) => written.trim().replace(/^v?(\d+\.\d+)([.+-].*)?$/i, "v$1");
 
 /**
  * A link may come from another report, so what does not apply here is named and left out.
@@ -41,9 +48,10 @@ function readView(fragment) {
   const view = { ...OPENING_VIEW };
   const ignored = [];
   for (const key of VIEW_KEYS) {
-    const value = given.get(key);
+    const written = given.get(key) ?? "";
+    const value = key === "from" || key === "to" ? minorOf(written) : written;
     if (value && IS_VALID[key](value)) view[key] = value;
-    else if (value) ignored.push(`${key}=${value}`);
+    else if (value) ignored.push(`${key}=${written}`);
   }
   if (columnOf(view.from) > columnOf(view.to)) [view.from, view.to] = [view.to, view.from];
   return { view, ignored };
@@ -58,35 +66,6 @@ function fragmentOf(view) {
     (key) => key === "from" || key === "to" || view[key] !== OPENING_VIEW[key],
   );
   return `#${new URLSearchParams(kept.map((key) => [key, view[key]]))}`;
-}
-
-/** @param {View} view */
-const searchWords = (view) => view.search.toLowerCase().split(/\s+/).filter(Boolean);
-
-/**
- * Until a kind is chosen, the chart shows gates; a search or an upgrade leaves nothing out.
- * @param {View} view
- */
-function kindShown(view) {
-  const isBrowsing = view.tab === "timeline" && searchWords(view).length === 0;
-  return view.kind || (isBrowsing && kinds.includes("gate") ? "gate" : ALL_KINDS);
-}
-
-/** @param {View} view */
-function matchingSubjects(view) {
-  const [words, kind, to] = [searchWords(view), kindShown(view), columnOf(view.to)];
-  /** @param {Subject} subject */
-  const isFound = (subject) => {
-    const names = [subject.name, ...subject.former_names].join(" ").toLowerCase();
-    return words.every((word) => names.includes(word) || word === subject.kep?.toString());
-  };
-  return subjects.filter(
-    (subject) =>
-      (kind === ALL_KINDS || subject.kind === kind) &&
-      (!view.sig || subject.sig === view.sig) &&
-      (!view.stage || runAt(subject, to)?.phase === view.stage) &&
-      isFound(subject),
-  );
 }
 
 /**

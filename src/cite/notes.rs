@@ -1,0 +1,83 @@
+//! The notes of one minor, ready to be compared with a gate.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use crate::model::{Document, Format, Note, linked_keps};
+use crate::stems::{Stem, Words, identifiers};
+
+/// One pull request's note.
+pub struct Candidate<'a> {
+    pub pr: u32,
+    /// The index of the note's document.
+    pub document: usize,
+    pub note: &'a Note,
+    pub words: Words,
+    /// The gates that it names, in its order.
+    pub gates: Vec<&'a str>,
+    pub keps: BTreeSet<u32>,
+}
+
+pub struct ReleaseNotes<'a> {
+    /// By pull request.
+    pub candidates: Vec<Candidate<'a>>,
+    notes_with: HashMap<Stem, usize>,
+}
+
+/// The words of a gate, each weighed by how rare it is in the release.
+pub struct Weighed(Vec<(Stem, f64)>);
+
+impl<'a> ReleaseNotes<'a> {
+    /// Of a pull request's copies, the JSON's is taken, because only it has the links to KEPs.
+    pub fn new(mut documents: Vec<(usize, &'a Document)>, gates: &HashSet<&str>) -> Self {
+        documents.sort_by_key(|&(_, Document { source, .. })| {
+            let is_early = source.id.release.is_some_and(|release| release.is_prerelease());
+            (source.id.format != Format::ReleaseNotesJson, is_early, source)
+        });
+        let mut by_pr = BTreeMap::new();
+        for (document, Document { notes, .. }) in documents {
+            for (pr, note) in notes.iter().filter_map(|note| Some((note.pr?, note))) {
+                by_pr.entry(pr).or_insert_with(|| Candidate {
+                    pr,
+                    document,
+                    note,
+                    words: Words::of(&note.text),
+                    gates: identifiers(&note.text).filter(|word| gates.contains(word)).collect(),
+                    keps: note.keps.iter().copied().chain(linked_keps(&note.text)).collect(),
+                });
+            }
+        }
+        let candidates: Vec<Candidate<'a>> = by_pr.into_values().collect();
+        let mut notes_with = HashMap::new();
+        for stem in candidates.iter().flat_map(|candidate| candidate.words.iter()) {
+            *notes_with.entry(stem).or_default() += 1;
+        }
+        Self { candidates, notes_with }
+    }
+
+    pub fn get(&self, pr: u32) -> Option<&Candidate<'a>> {
+        self.candidates.iter().find(|candidate| candidate.pr == pr)
+    }
+
+    pub fn weigh(&self, words: &Words) -> Weighed {
+        let rarity = |stem: Stem| {
+            let with = self.notes_with.get(&stem).copied().unwrap_or_default();
+            ((self.candidates.len() + 2) as f64 / (with + 1) as f64).ln()
+        };
+        Weighed(words.iter().map(|stem| (stem, rarity(stem))).collect())
+    }
+}
+
+impl Candidate<'_> {
+    pub fn links(&self, keps: &BTreeSet<u32>) -> bool {
+        !self.keps.is_disjoint(keps)
+    }
+}
+
+impl Weighed {
+    /// How much of the weight a note has, from 0 to 1.
+    pub fn share_in(&self, words: &Words) -> f64 {
+        let total: f64 = self.0.iter().map(|(_, weight)| weight).sum();
+        let found = self.0.iter().filter(|(stem, _)| words.has(*stem)).map(|(_, weight)| weight);
+        if total > 0.0 { found.sum::<f64>() / total } else { 0.0 }
+    }
+}

@@ -1,0 +1,29 @@
+//! When a gate can go. It is an outlook from upstream's habit, and never a fact.
+
+use super::Catalog;
+use crate::model::upstream::RELEASES_LOCKED_BEFORE_REMOVAL;
+use crate::model::{Kind, Minor, Timeline};
+
+impl Catalog {
+    /// The first release that may lack a gate which is locked in the newest release.
+    pub fn removable_from(&self, timeline: &Timeline) -> Option<Minor> {
+        // kubeadm and other projects have habits of their own.
+        if !self.project.is_kubernetes() || timeline.subject.kind != Kind::Gate {
+            return None;
+        }
+        timeline.state(self.coverage.newest()?)?;
+        let locked =
+            timeline.states.iter().rev().take_while(|state| state.is_locked() == Some(true));
+        let since = locked.last()?.version;
+        Some(since.plus(RELEASES_LOCKED_BEFORE_REMOVAL))
+    }
+
+    /// `can be removed from v1.38`, and whether that time has come.
+    pub fn outlook(&self, timeline: &Timeline) -> Option<String> {
+        let from = self.removable_from(timeline)?;
+        Some(match self.coverage.newest().filter(|&newest| from <= newest) {
+            Some(newest) => format!("can be removed from {from}, though {newest} still has it"),
+            None => format!("can be removed from {from}"),
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! Text as a set of stems, so that `PodLevelResources` meets "pod-level resource".
+
+use std::sync::LazyLock;
+
+/// Longer words are cut here, which joins most forms of one word: `migrator` and `migration`.
+const STEM_LENGTH: usize = 6;
+const SHORTEST_STEM: usize = 3;
+const ENDINGS: [&str; 6] = ["ing", "ion", "ed", "or", "er", "e"];
+
+/// Words that say nothing about which gate is meant.
+const EMPTY_WORDS: &str = "a allow an and any are as at be been by can each enable feature for \
+    from gate has have in into is it its kubernetes may more no not now of on one or own see so \
+    support that the their this to use using was were when which will with";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Stem([u8; STEM_LENGTH]);
+
+/// Sorted, with no repeats.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Words(Vec<Stem>);
+
+static EMPTY: LazyLock<Words> = LazyLock::new(|| Words::all(EMPTY_WORDS));
+
+impl Stem {
+    fn of(word: &str) -> Self {
+        let word = match word.strip_suffix('s') {
+            Some(rest) if rest.len() >= SHORTEST_STEM && !rest.ends_with('s') => rest,
+            _ => word,
+        };
+        let root =
+            |ending: &&str| word.strip_suffix(ending).filter(|root| root.len() >= SHORTEST_STEM);
+        let word = ENDINGS.iter().find_map(root).unwrap_or(word);
+        let mut stem = [0; STEM_LENGTH];
+        for (place, letter) in stem.iter_mut().zip(word.bytes()) {
+            // "policy" and "policies".
+            *place = if letter == b'y' { b'i' } else { letter.to_ascii_lowercase() };
+        }
+        Self(stem)
+    }
+}
+
+impl Words {
+    pub fn of(text: &str) -> Self {
+        Self::all(text).without(&EMPTY)
+    }
+
+    pub fn is_empty_word(word: &str) -> bool {
+        word.is_ascii() && Self::of(word).0.is_empty()
+    }
+
+    fn all(text: &str) -> Self {
+        let prose = text.split([' ', '\n', '(']).filter(|piece| !piece.starts_with("http"));
+        let mut stems: Vec<Stem> =
+            prose.flat_map(identifiers).flat_map(humps).map(Stem::of).collect();
+        stems.sort_unstable();
+        stems.dedup();
+        Self(stems)
+    }
+
+    pub fn without(mut self, others: &Self) -> Self {
+        self.0.retain(|&stem| !others.has(stem));
+        self
+    }
+
+    pub fn has(&self, stem: Stem) -> bool {
+        self.0.binary_search(&stem).is_ok()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Stem> {
+        self.0.iter().copied()
+    }
+}
+
+/// The runs of ASCII letters and digits.
+pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|piece| !piece.is_empty())
+}
+
+/// `ExclusiveCPUsAPI` gives `Exclusive`, `CPUs` and `API`.
+fn humps(identifier: &str) -> impl Iterator<Item = &str> {
+    let mut rest = identifier;
+    std::iter::from_fn(move || {
+        let letters = rest.as_bytes();
+        let is_lower = |index: usize| letters.get(index).is_some_and(u8::is_ascii_lowercase);
+        let starts_word = |&index: &usize| {
+            let is_plural = letters.get(index + 1) == Some(&b's') && !is_lower(index + 2);
+            letters[index].is_ascii_uppercase()
+                && (!letters[index - 1].is_ascii_uppercase() || is_lower(index + 1) && !is_plural)
+        };
+        let hump;
+        (hump, rest) = rest.split_at((1..rest.len()).find(starts_word).unwrap_or(rest.len()));
+        (!hump.is_empty()).then_some(hump)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_meets_its_words_in_any_form() {
+        for (name, prose) in [
+            ("ExclusiveCPUsAPI", "an exclusive CPU API"),
+            ("StorageVersionMigrator", "Migration of storage versions"),
+            ("CSIDriverPolicy", "policies for `CSI` drivers (https://example.com/other)"),
+        ] {
+            assert_eq!(Words::of(name), Words::of(prose), "{name}");
+        }
+        assert_ne!(Words::of("PodIndex"), Words::of("node index"));
+    }
+}
