@@ -59,13 +59,7 @@ pub fn warn_of_spelling(catalog: &Catalog, versions: &[Version]) {
 
 /// The newest release that is out, else the newest pre-release.
 pub fn newest(catalog: &Catalog) -> Result<Minor> {
-    let released = catalog
-        .coverage
-        .versions()
-        .iter()
-        .copied()
-        .rfind(|&version| !catalog.coverage.is_prerelease(version));
-    match released.or(catalog.coverage.newest()) {
+    match catalog.coverage.newest_release() {
         Some(version) => Ok(version),
         None => bail!(
             "the database holds no release of {}; {}",

@@ -86,6 +86,11 @@ impl Coverage {
         self.versions.last().copied()
     }
 
+    /// The newest release that is out, else the newest pre-release.
+    pub fn newest_release(&self) -> Option<Minor> {
+        self.versions.iter().copied().rfind(|&it| !self.is_prerelease(it)).or(self.newest())
+    }
+
     /// The newest minor that a gate page names: how far an open range reaches.
     pub fn page_horizon(&self) -> Option<Minor> {
         self.paged.map(|(_, last)| last)

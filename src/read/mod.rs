@@ -11,7 +11,7 @@ mod metric_page;
 pub mod notes_json;
 mod schedule;
 mod scrape;
-mod value;
+pub mod value;
 
 use anyhow::{Context, Result};
 
