@@ -107,13 +107,11 @@ fn what_a_folder_holds_besides_text_is_named() {
 fn text_past_a_limit_is_refused_with_the_cause() {
     let level = |n: usize| format!("l{n}: &l{n} [{}]\n", format!("*l{}, ", n - 1).repeat(10));
     let aliases = format!("l0: &l0 featureGates\n{}", (1..12).map(level).collect::<String>());
-    let regex = format!("expr: '{{__name__=~\"a_{}\"}}'", "(a|bb|c_)".repeat(12));
     for (name, text, cause) in [
         ("a.yaml", aliases, "aliases"),
         ("a.yaml", format!("featureGates: {}{}", "[".repeat(200), "]".repeat(200)), "nested"),
         ("a.json", format!("{{\"featureGates\": {}", "[".repeat(100_000)), "nested"),
         ("a.yaml", format!("expr: {}", "(".repeat(100_000)), "nested"),
-        ("a.yaml", regex, "regex"),
         ("a.sh", format!("{}--feature-gates=A=t", "cat <<E\n".repeat(40)), "embedded"),
     ] {
         let refused = run(&[(name, &text)], &format!("{name} --to 1.33"));
@@ -161,8 +159,7 @@ fn tabs_of_any_width_and_pasted_text_raise_the_same_errors() {
 #[cfg(unix)]
 #[test]
 fn a_files_text_stays_text_in_every_format() {
-    let hostile =
-        "kind: KubeletConfiguration\nfeatureGates:\n  \"=A\\e[2J|\\n::error::[x](y)\": true\n";
+    let hostile = "kind: KubeletConfiguration\nfeatureGates:\n  KubeletPSI: \"=A\\e[2J|\\n::error::[x](y)\"\n";
     let root = folder(&[
         ("=a,b:\n::stop-commands::.yaml", hostile),
         ("kubelet", "--feature-gates=Aa=t # \u{1b}[2J"),

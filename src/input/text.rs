@@ -61,10 +61,6 @@ pub fn bytes(path: &Path) -> Result<Vec<u8>> {
     read_limited(file, size)
 }
 
-pub fn read(path: &Path) -> Result<Decoded> {
-    Decoded::new(bytes(path)?)
-}
-
 pub fn load(path: &Path) -> Result<String> {
     decode(bytes(path)?)
 }

@@ -7,7 +7,9 @@ use rayon::prelude::*;
 
 use super::listing::{Listing, find_files};
 
-use super::scanned::{Scan, Scanner};
+use super::scanned::Scan;
+use super::scanner::Scanner;
+use super::syntax::archive::is_packed;
 use crate::input::text::{self, is_stdin, label};
 use crate::input::walk::Entry;
 
@@ -35,7 +37,11 @@ pub fn scan_files(listing: Listing, scanner: &Scanner) -> Result<Scan> {
 }
 
 pub fn scan_file(file: &Entry, scanner: &Scanner) -> Result<Scan> {
-    let (name, text) = (label(&file.path), text::read(&file.path)?);
+    let (name, bytes) = (label(&file.path), text::bytes(&file.path)?);
+    if is_packed(&bytes) {
+        return scanner.archive(&name, bytes);
+    }
+    let text = text::Decoded::new(bytes)?;
     // Emptiness is what a failed export leaves, and must not pass for a clean cluster.
     if text.text.trim_start_matches('\u{feff}').trim().is_empty() {
         if is_stdin(&file.path) {

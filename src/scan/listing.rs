@@ -69,7 +69,7 @@ pub fn find_files(paths: &[PathBuf], is_excluded: impl Fn(&Entry) -> bool) -> Re
     Ok(Listing { files: found.files, skipped: found.skipped, passed_over })
 }
 
-fn is_media(path: &Path) -> bool {
+pub fn is_media(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     name.rsplit_once('.')
         .is_some_and(|(_, ending)| MEDIA.split(' ').any(|known| ending.eq_ignore_ascii_case(known)))

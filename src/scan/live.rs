@@ -7,7 +7,8 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, anyhow, bail};
 use rayon::prelude::*;
 
-use super::scanned::{Scan, Scanner};
+use super::scanned::Scan;
+use super::scanner::Scanner;
 use crate::input::text;
 use crate::model::{Minor, Project};
 

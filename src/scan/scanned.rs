@@ -8,11 +8,11 @@ use anyhow::{Result, bail};
 use regex::Regex;
 
 use super::listing::PassedOver;
-use super::owner::{Owners, Program};
+use super::owner::Program;
 use super::place::Place;
 use super::usage::{Form, Span, Usages};
 use crate::input::text::{self, Decoded};
-use crate::model::{Kind, Project, Skipped, Subject};
+use crate::model::{Kind, Project, Skipped};
 
 /// How many bytes of a long line are shown on each side of a usage.
 const EXCERPT_MARGIN: usize = 100;
@@ -22,11 +22,6 @@ const BLOCK: usize = 1024;
 
 static IGNORE_COMMENT: LazyLock<Regex> =
     LazyLock::new(|| super::mentions::pattern(r"(?-u)(?:#|//|;|/\*)[ \t]*gates:[ \t]*ignore\b"));
-
-/// Finds usages, for no one project and no version.
-pub struct Scanner {
-    owners: Owners,
-}
 
 #[derive(Debug, Default)]
 pub struct Scan {
@@ -43,7 +38,7 @@ pub struct ScannedFile {
     pub usages: Usages,
     /// What the spans point into.
     pub text: String,
-    /// The text is the file's own bytes.
+    /// The text is the file's own bytes: valid UTF-8, and not in an archive.
     #[allow(dead_code)]
     pub is_utf8: bool,
     index: OnceCell<Index>,
@@ -58,19 +53,14 @@ struct Index {
     ignored: Vec<usize>,
 }
 
-impl Scanner {
-    /// Takes every project of the run, with the names that it has ever had.
-    pub fn new(projects: &[(&Project, &[Subject])]) -> Self {
-        Self { owners: Owners::new(projects.iter().map(|(project, _)| *project)) }
-    }
-
-    /// Scans one text, with no I/O. The path hints at its syntax and at whose it is.
-    /// It fails only when the text passes a limit.
-    pub fn text(&self, path: &str, Decoded { text, is_utf8 }: Decoded) -> Result<Scan> {
-        let mut scan = Scan { files_read: 1, ..Scan::default() };
-        let (plain, offsets) = text::plain(&text);
-        let mut usages =
-            super::text::scan(path, &plain, &self.owners).relocated(|at| offsets.outer(at));
+impl Scan {
+    /// The scan of one text. It fails when the text passed a limit.
+    pub(super) fn of(
+        path: &str,
+        Decoded { text, is_utf8 }: Decoded,
+        mut usages: Usages,
+    ) -> Result<Self> {
+        let mut scan = Self { files_read: 1, ..Self::default() };
         if usages.is_empty() {
             return Ok(scan);
         }
@@ -91,9 +81,7 @@ impl Scanner {
         scan.files.push(file);
         Ok(scan)
     }
-}
 
-impl Scan {
     pub fn extend(&mut self, other: Self) {
         self.files.extend(other.files);
         self.files_read += other.files_read;

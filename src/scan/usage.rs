@@ -1,14 +1,12 @@
 //! What scanners hand to rules: located uses of gates and metrics, not yet judged.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use super::owner::{Owner, Program};
+use super::sighting::Sighting;
+pub use super::site::{Site, Span};
 use super::start_up::StartUp;
 use crate::model::{Minor, Project};
-
-/// Byte offsets into the text that was scanned.
-pub type Span = Range<usize>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Usages {
@@ -17,24 +15,8 @@ pub struct Usages {
     pub start_up: StartUp,
     /// Series that the text itself records, which outlive any metric of the same name.
     pub recorded: Vec<String>,
+    pub sightings: Vec<Sighting>,
     pub gaps: Vec<Gap>,
-}
-
-/// Where a usage is written, and what stands between it and the program that reads it.
-#[derive(Clone, Debug, Default)]
-pub struct Site {
-    pub name: Span,
-    /// Inside any quotes.
-    pub value: Option<Span>,
-    /// The name and the value with their own quotes, but no separator, dash or braces.
-    pub entry: Span,
-    /// Behind a condition that may be false.
-    pub conditional: bool,
-    /// In Base64 or the like. Every span then covers the whole encoded text.
-    #[allow(dead_code)]
-    pub encoded: bool,
-    /// In a part of a YAML document that an alias repeats.
-    pub aliased: bool,
 }
 
 /// The gates that one process is given together: a command line or a map.
@@ -169,6 +151,7 @@ impl Usages {
             && self.metrics.is_empty()
             && self.start_up.is_empty()
             && self.recorded.is_empty()
+            && self.sightings.is_empty()
             && self.gaps.is_empty()
     }
 
@@ -177,6 +160,7 @@ impl Usages {
         self.metrics.extend(other.metrics);
         self.start_up.extend(other.start_up);
         self.recorded.extend(other.recorded);
+        self.sightings.extend(other.sightings);
         self.gaps.extend(other.gaps);
     }
 
@@ -226,14 +210,8 @@ impl Usages {
             list.emulation.iter_mut().for_each(|emulation| each(&mut emulation.site));
         }
         self.metrics.iter_mut().for_each(|metric| each(&mut metric.site));
+        self.sightings.iter_mut().for_each(|sighting| each(&mut sighting.site));
         self.start_up.visit(each);
-    }
-}
-
-impl Site {
-    /// A name that is an entry by itself.
-    pub fn at(name: Span) -> Self {
-        Self { entry: name.clone(), name, ..Self::default() }
     }
 }
 

@@ -84,9 +84,16 @@ fn flag(line: &str, name: &str, end: usize, outer: Context) -> (Usages, usize) {
         parsed.list.settings.truncate(1);
         (parsed.list.form, parsed.list.open) = (Form::Map, true);
     }
+    // A flag that is only named after the components' belongs to an installer.
+    if name.starts_with("--") && !name.starts_with("--feature") && !name.contains('.') {
+        gate_list::take_bare_names(&mut parsed.list);
+    }
     if assigned.is_none() && !line[start..parsed.end].contains(['=', '$']) {
         // Prose, such as "the --feature-gates flag", unless it is written like a gate.
-        let is_gate = |name: &str| name.chars().filter(char::is_ascii_uppercase).count() > 1;
+        let is_gate = |name: &str| {
+            name.chars().filter(char::is_ascii_uppercase).count() > 1
+                || name.trim_end_matches('.').contains('.')
+        };
         parsed.list.settings.retain(|setting| !is_key && is_gate(&setting.name));
     }
     (gate_list::reported(parsed.list, start), parsed.end)

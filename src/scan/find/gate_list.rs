@@ -1,11 +1,17 @@
 //! The value of the flag, `A=true,B=false`, wherever it stands and however it is quoted.
 
-use crate::scan::mentions::is_dynamic;
-use crate::scan::owner::Owner;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::scan::mentions::{is_dynamic, pattern};
+use crate::scan::owner::{Owner, Program};
 use crate::scan::usage::{Emulation, Form, GateList, Setting, Site, Span, Usages, Value};
 
 /// What ends a name or a value, in any of the syntaxes that a flag is written in.
 const DELIMITERS: &[u8] = b" \t\n,=\"'\\;|&)]}@>/#";
+
+static DEFAULT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)^\$+\{\w+:?[-=+]"));
 
 pub struct Parsed {
     pub list: GateList,
@@ -29,6 +35,7 @@ struct Cursor<'t> {
 pub fn parse(text: &str, start: usize, owner: Owner) -> Parsed {
     let mut list = GateList::new(owner, Form::Flag);
     let mut cursor = Cursor { text, at: start };
+    let mut has_signs = false;
     cursor.skip(b"\"'\\");
     loop {
         let commas = cursor.skip(b",");
@@ -39,6 +46,10 @@ pub fn parse(text: &str, start: usize, owner: Owner) -> Parsed {
         let is_name = written.starts_with(|c: char| c.is_alphabetic() || c == ':');
         if is_dynamic(written) {
             list.open = true;
+            list.settings.extend(defaults(text, name, owner));
+        } else if value.is_none() && is_signed(written) && (!spaced || has_signs) {
+            has_signs = true;
+            list.settings.push(signed(text, name, owner));
         } else if !is_name || (value.is_none() && spaced) {
             break;
         } else if value.is_some() || commas < 2 {
@@ -49,7 +60,47 @@ pub fn parse(text: &str, start: usize, owner: Owner) -> Parsed {
             break;
         }
     }
+    if has_signs || list.settings.iter().any(|setting| setting.name.contains('.')) {
+        take_bare_names(&mut list);
+    }
     Parsed { list, end: cursor.at }
+}
+
+/// Kubernetes' own programs want `Name=true`. Installers and other projects may take less.
+fn takes_short_forms(owner: Owner) -> bool {
+    !owner.program.is_component() && !matches!(owner.program, Program::Kubeadm | Program::Minikube)
+}
+
+/// For a reader to which a name by itself means on.
+pub fn take_bare_names(list: &mut GateList) {
+    let bare = list.settings.iter_mut().filter(|setting| setting.site.value.is_none());
+    for setting in bare.filter(|_| takes_short_forms(list.owner)) {
+        setting.value = Value::Bool(true);
+    }
+}
+
+/// `+Name` or `-Name`, but no flag.
+pub fn is_signed(word: &str) -> bool {
+    let name = word.strip_prefix(['+', '-']).filter(|name| name.starts_with(char::is_alphabetic));
+    name.is_some_and(|name| name.len() > 1 && name.contains(|c: char| c.is_uppercase() || c == '.'))
+}
+
+fn signed(text: &str, entry: Span, owner: Owner) -> Setting {
+    let (sign, name) = (entry.start..entry.start + 1, entry.start + 1..entry.end);
+    let is_on = &text[sign.clone()] == "+";
+    let value = if takes_short_forms(owner) { Value::Bool(is_on) } else { Value::Missing };
+    Setting::new(Site { value: Some(sign), entry, ..Site::at(name.clone()) }, &text[name], value)
+}
+
+/// The gates of `${VARIABLE:=A=true}`, which apply when the variable is not set.
+fn defaults(text: &str, word: Span, owner: Owner) -> Vec<Setting> {
+    let Some(opening) = DEFAULT.find(&text[word.clone()]) else { return Vec::new() };
+    let start = word.start + opening.end();
+    // A default that holds another is left to the net.
+    let end = text[start..word.end].find("${").map_or(word.end, |length| start + length);
+    let mut settings = parse(&text[..end], start, owner).list.settings;
+    settings.iter_mut().for_each(|setting| setting.site.conditional = true);
+    settings
 }
 
 /// The list, and a word about it when its gates are all out of sight.

@@ -1,7 +1,7 @@
 //! The value of a key such as `featureGates`: a map, a list of `name` and `enabled`, a list of
 //! `A=true`, or one string.
 
-use super::gate_list::{self, parse_value};
+use super::gate_list::{self, is_signed, parse_value};
 use crate::scan::mentions::is_dynamic;
 use crate::scan::owner::context::Context;
 use crate::scan::syntax::scalar::Scalar;
@@ -9,7 +9,14 @@ use crate::scan::syntax::tree::{Node, Shape};
 use crate::scan::usage::{Form, GateList, Setting, Site, Span, Usages, Value};
 
 /// Objects that a component decodes itself, so that `"true"` in quotes is a type error.
-const TYPED_KINDS: [&str; 2] = ["KubeletConfiguration", "KubeProxyConfiguration"];
+const TYPED_KINDS: [&str; 3] =
+    ["ClusterConfiguration", "KubeletConfiguration", "KubeProxyConfiguration"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Typing {
+    Strict,
+    Loose,
+}
 
 pub fn wants_booleans(object: &Node) -> bool {
     object.text_of("kind").is_some_and(|kind| TYPED_KINDS.contains(&kind))
@@ -19,11 +26,15 @@ pub fn scan(value: &Node, source: &str, context: Context) -> Usages {
     let mut usages = match &value.shape {
         Shape::Scalar(text) => string(text, source, context),
         Shape::List(items) => list(items, source, context),
+        // One `[[featureGates]]` table, or one block.
+        Shape::Map(_) if value.get("name").is_some() => {
+            list(std::slice::from_ref(value), source, context)
+        }
         // Terraform's `variable "feature_gates" { default = ... }`.
         Shape::Map(_) if value.get("default").or(value.get("type")).is_some() => {
             value.get("default").map(|default| scan(default, source, context)).unwrap_or_default()
         }
-        Shape::Map(_) => map(value, context, loose_boolean).into(),
+        Shape::Map(_) => map(value, context, Typing::Loose).into(),
     };
     if value.is_choice {
         usages.mark_conditional(|_| true);
@@ -33,7 +44,7 @@ pub fn scan(value: &Node, source: &str, context: Context) -> Usages {
 
 pub fn scan_booleans(value: &Node, source: &str, context: Context) -> Usages {
     match value.shape {
-        Shape::Map(_) => map(value, context, strict_boolean).into(),
+        Shape::Map(_) => map(value, context, Typing::Strict).into(),
         _ => scan(value, source, context),
     }
 }
@@ -53,27 +64,37 @@ pub fn single(name: &str, value: &Scalar, context: Context) -> GateList {
 }
 
 fn string(text: &Scalar, source: &str, context: Context) -> Usages {
-    if !text.text.contains('=') && !is_dynamic(&text.text) && !is_capitalised(&text.text) {
+    let first = text.text.split(',').next().unwrap_or("").trim();
+    if !text.text.contains('=')
+        && !is_dynamic(&text.text)
+        && !is_capitalised(first)
+        && !is_signed(first)
+    {
         return Usages::default();
     }
     let list = gate_list::parse(&text.text, 0, context.owner).list;
     text.place(gate_list::reported(list, 0), source)
 }
 
-fn map(map: &Node, context: Context, boolean: fn(&Scalar) -> Value) -> GateList {
+fn map(map: &Node, context: Context, typing: Typing) -> GateList {
     let mut list = GateList::new(context.owner, Form::Map);
+    let boolean = if typing == Typing::Strict { strict_boolean } else { loose_boolean };
     for (name, value) in map.entries() {
-        // Helm takes a null to mean "leave this key out".
+        // Helm takes a null to mean "leave this key out". To a component it is false.
         let is_null = value.text().is_some_and(|text| matches!(text, "" | "~" | "null"));
         if !is_gate_name(&name.text) {
             list.open = true;
-        } else if !is_null {
+        } else if !is_null || typing == Typing::Strict {
             let end = value.span().map_or(0, |span| span.end).max(name.whole().end);
             let site = site(name, value.scalar(), name.whole().start..end);
             list.settings.push(Setting::new(
                 site,
                 &name.text,
-                value.scalar().map_or(Value::Unknown, boolean),
+                match value.scalar() {
+                    Some(_) if is_null && context.templated => Value::Unknown,
+                    Some(value) if is_null && value.quote.is_none() => Value::Bool(false),
+                    value => value.map_or(Value::Unknown, boolean),
+                },
             ));
         }
     }
@@ -84,7 +105,9 @@ fn list(items: &[Node], source: &str, context: Context) -> Usages {
     let (mut usages, mut apart) = (Usages::default(), Usages::default());
     for item in items {
         match (item.scalar(), item.get("name").and_then(Node::scalar)) {
-            (Some(text), _) if text.text.contains('=') || is_dynamic(&text.text) => {
+            (Some(text), _)
+                if text.text.contains('=') || is_dynamic(&text.text) || is_signed(&text.text) =>
+            {
                 usages.extend(string(text, source, context));
             }
             (Some(name), _) if is_capitalised(&name.text) => {
@@ -148,6 +171,10 @@ fn yaml_boolean(value: &Scalar) -> Option<Value> {
         // A run of commas covers a template's logic, and a dot is a reference in HCL.
         _ if is_dynamic(&text) || text.contains(",,") || text.contains('.') => Some(Value::Unknown),
         _ if value.quote.is_some() => None,
+        // Lower case, a capital, or capitals.
+        _ if value.text.get(1..) != text.get(1..) && value.text != text.to_ascii_uppercase() => {
+            None
+        }
         "true" | "yes" | "y" | "on" => Some(Value::Bool(true)),
         "false" | "no" | "n" | "off" => Some(Value::Bool(false)),
         _ => None,

@@ -6,6 +6,7 @@ pub mod flags;
 pub mod gate_list;
 pub mod gate_map;
 pub mod name_pattern;
+pub mod net;
 pub mod promql;
 pub mod relabel;
 pub mod scrape;

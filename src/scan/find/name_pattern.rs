@@ -1,42 +1,46 @@
 //! The metric names that a regular expression spells out, as `a_(b|c)` does `a_b` and `a_c`.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 use super::promql::could_be_metric;
+use crate::scan::names::is_word_byte;
 use crate::scan::usage::{KeepList, MetricUse, Span, Usages};
 
 const MAX_NAMES: usize = 10_000;
-const MAX_PATTERN_BYTES: usize = 64 << 10;
+const MAX_PATTERN_BYTES: usize = 512 << 10;
 
 /// Stands for a part that can match many things. No metric's name holds it.
 const WILDCARD: &str = "*";
 
 /// `name_in` picks the metric's name out of a string that the pattern matches.
 pub fn scan(pattern: &str, name_in: impl Fn(&str) -> Option<&str>) -> Usages {
+    let unread = |why: String| {
+        Usages::gap(
+            0,
+            format!("a regex on metric names {why}, so only the names that it writes out are read"),
+        )
+    };
     if pattern.len() > MAX_PATTERN_BYTES {
-        let limit = MAX_PATTERN_BYTES >> 10;
-        return Usages::refusal(0, format!("a regex is longer than the limit of {limit} KiB"));
+        return unread(format!("is longer than the limit of {} KiB", MAX_PATTERN_BYTES >> 10));
     }
-    // Folded YAML leaves blanks between the alternatives.
-    let compact: String = pattern.split_whitespace().collect();
+    // Folded YAML leaves blanks between the alternatives, and names are in lower case anyway.
+    let compact: String = pattern.replace("(?i)", "").split_whitespace().collect();
     let Ok(parsed) = regex_syntax::parse(&compact.replace("${", "$").replace("$$", ".*")) else {
-        return Usages::gap(0, "a regex on metric names could not be parsed");
+        return unread("could not be parsed".to_owned());
     };
     let Some(matches) = expand(&parsed) else {
-        return Usages::refusal(
-            0,
-            format!("a regex spells more than the limit of {MAX_NAMES} names"),
-        );
+        return unread(format!("spells more than the limit of {MAX_NAMES} names"));
     };
+    let runs = runs(pattern);
     let names: BTreeSet<&str> = matches.iter().filter_map(|text| name_in(text)).collect();
     let list = KeepList(names.iter().map(ToString::to_string).collect());
     let names = names.into_iter().filter(|name| could_be_metric(name));
     let metrics = names
         .map(|name| MetricUse {
             keep_list: Some(list.clone()),
-            ..MetricUse::new(locate(name, pattern), name)
+            ..MetricUse::new(locate(name, &runs).unwrap_or(0..pattern.len()), name)
         })
         .collect();
     Usages { metrics, ..Usages::default() }
@@ -77,17 +81,43 @@ fn joined(heads: &[String], tails: &[String]) -> Option<Vec<String>> {
     fits.then(|| heads.iter().flat_map(each).collect())
 }
 
-/// The longest run of the pattern's letters that is part of the name.
-fn locate(name: &str, pattern: &str) -> Span {
+/// The pattern's runs of letters, each with where it is.
+fn runs(pattern: &str) -> HashMap<&str, Span> {
     let is_letter = |c: char| c.is_ascii_alphanumeric() || c == '_';
     let mut start = 0;
     let runs = pattern.split_inclusive(|c| !is_letter(c)).map(|piece| {
         let run = start..start + piece.trim_end_matches(|c| !is_letter(c)).len();
         start += piece.len();
-        run
+        (&pattern[run.clone()], run)
     });
-    let parts = runs.filter(|run| !run.is_empty() && name.contains(&pattern[run.clone()]));
-    // The end of a name tells it from its siblings, which share its start.
-    let rank = |run: &Span| (run.len() > 7 && name.ends_with(&pattern[run.clone()]), run.len());
-    parts.max_by_key(rank).unwrap_or(0..pattern.len())
+    runs.collect()
+}
+
+/// The longest run that is part of the name. Its end is best, since siblings share its start.
+fn locate(name: &str, runs: &HashMap<&str, Span>) -> Option<Span> {
+    let ending = (0..name.len().saturating_sub(7)).find_map(|start| runs.get(&name[start..]));
+    let longest = || {
+        let joints = name.match_indices('_').take(16).flat_map(|(at, _)| [at, at + 1]);
+        let joints: Vec<usize> = joints.chain([0, name.len()]).collect();
+        let parts = joints.iter().flat_map(|&start| joints.iter().map(move |&end| start..end));
+        parts.filter_map(|part| runs.get(name.get(part)?)).max_by_key(|run| run.len())
+    };
+    ending.or_else(longest).cloned()
+}
+
+/// Where the part of a regex ends that goes on with the group at `open`.
+pub fn group_end(text: &str, open: usize) -> usize {
+    let mut depth = 0_usize;
+    let mut belongs = |byte: &u8| match byte {
+        b'(' => {
+            depth += 1;
+            true
+        }
+        b')' if depth > 0 => {
+            depth -= 1;
+            true
+        }
+        _ => is_word_byte(*byte) || b"?.*+".contains(byte) || (depth > 0 && b"|:".contains(byte)),
+    };
+    open + text.as_bytes()[open..].iter().take_while(|byte| belongs(byte)).count()
 }

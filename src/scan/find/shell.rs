@@ -12,26 +12,24 @@ use crate::scan::mentions::{GATE_WORD, Mentions, pattern};
 use crate::scan::owner::Owner;
 use crate::scan::owner::command::Command;
 use crate::scan::owner::context::Context;
-use crate::scan::syntax::statements::{self, Script, Statement, tests_version};
+use crate::scan::syntax::statements::{
+    self, Script, Statement, tests_version, without_search_patterns,
+};
 use crate::scan::text::embedded;
 use crate::scan::usage::Usages;
 
 static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"(?-u)^\s*(?:(?:export|local|readonly|ENV|ARG)\s+|Environment="?)?(\w+)[ \t]*[:?+]?=[ \t]*"#,
+        r#"(?-u)^\s*(?:(?:export|local|readonly|ENV|ARG|set)\s+|Environment="?|\$(?:env:|script:|global:)?)?(\w+)[ \t]*[:?+]?=[ \t]*"#,
     )
 });
 
-static REFERENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\$[{(]?(\w+)"));
+static REFERENCE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u)(?:\$[{(]?(?:env:|script:|global:)?|\B@)(\w+)"));
 
 /// Text that ends inside the value of the flag.
 static IN_GATE_LIST: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?i)feature-gates[= ]["']?(?:[^\s"']*,)?$"#));
-
-/// The half of a `sed` substitution that is searched for, and a line that is deleted.
-static SED_PATTERN: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"["' ;](?:s/[^/]*/|s\|[^|]*\||s#[^#]*#|s@[^@]*@|/[^/]*/(?:d|a|i|c)["' ;\\])"#)
-});
 
 /// A key at the start of a line, as in YAML that a script prints.
 static YAML_KEY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[ \t]*featureGates:[ \t]*$"));
@@ -74,11 +72,11 @@ fn command_line(line: &str, destinations: &HashMap<&str, Destination>, context: 
             gate_list::parse(line, value, context.owner).list.into()
         }
         _ if !GATE_WORD.is_match(line) || runs(line, "grep") => Usages::default(),
-        _ if runs(line, "sed") => flags::scan(&without_sed_patterns(line), context),
+        _ if runs(line, "sed") => flags::scan(&without_search_patterns(line), context),
         _ => flags::scan(line, context),
     };
     if line.contains("sed ") {
-        usages.extend(start_up::in_statement(&without_sed_patterns(line), context));
+        usages.extend(start_up::in_statement(&without_search_patterns(line), context));
     } else if !line.contains("grep ") {
         usages.extend(start_up::in_statement(line, context));
     }
@@ -159,8 +157,4 @@ fn only_prints(line: &str) -> bool {
 fn runs(line: &str, program: &str) -> bool {
     let before_gates = GATE_WORD.find(line).map_or(line, |word| &line[..word.start()]);
     before_gates.split_whitespace().any(|word| word == program)
-}
-
-fn without_sed_patterns(line: &str) -> String {
-    SED_PATTERN.replace_all(line, |found: &regex::Captures| " ".repeat(found[0].len())).into_owned()
 }

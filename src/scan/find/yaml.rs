@@ -6,15 +6,17 @@ use granit_parser::{Event, Parser, ScalarStyle};
 
 use super::document;
 use super::shell;
+use crate::scan::budget::Budget;
 use crate::scan::mentions::Mentions;
 use crate::scan::owner::context::Context;
+use crate::scan::site::{covers, joined};
 use crate::scan::syntax::outline;
 use crate::scan::syntax::scalar::Scalar;
 use crate::scan::syntax::tree::{MAX_DEPTH, Node, Refusal, Shape};
 use crate::scan::usage::{Span, Usages};
 
-/// How much the aliases of one document may repeat, in bytes of text plus nodes.
-const MAX_ALIASED: usize = 16 << 20;
+/// What a node weighs in the budget for aliases, beside its text.
+const NODE_BYTES: usize = 8;
 
 enum Failure {
     Invalid { offset: usize, cause: String },
@@ -40,7 +42,7 @@ struct Builder<'t> {
     top: Collection<'t>,
     parents: Vec<Collection<'t>>,
     anchors: HashMap<usize, (Node<'t>, Extent)>,
-    aliased: usize,
+
     /// The anchors that an alias refers to.
     repeated: BTreeSet<usize>,
 }
@@ -58,13 +60,12 @@ pub fn scan(text: &str, declared: bool, context: Context) -> Usages {
 }
 
 fn scan_document(source: &str, declared: bool, context: Context) -> Usages {
-    match parse(source) {
+    match parse(source, context.budget) {
         Ok((node, repeated)) => {
             let mut usages = document::scan(Ok(node), source, context);
             usages.visit(|site| {
-                let spans = || [&site.name].into_iter().chain(&site.value);
-                site.aliased |=
-                    repeated.iter().any(|it| spans().any(|span| it.contains(&span.start)));
+                let mut spans = [&site.name].into_iter().chain(&site.value);
+                site.aliased |= spans.any(|span| covers(&repeated, span));
             });
             usages
         }
@@ -92,7 +93,7 @@ fn documents(text: &str) -> Vec<Span> {
 }
 
 /// The document, and the parts of it that aliases repeat.
-fn parse(source: &str) -> Result<(Node<'_>, Vec<Span>), Failure> {
+fn parse<'t>(source: &'t str, budget: &Budget) -> Result<(Node<'t>, Vec<Span>), Failure> {
     let options = granit_parser::options! { emit_comments: false };
     let mut builder = Builder::default();
     for next in Parser::new_from_str_with_options(source, options) {
@@ -101,18 +102,24 @@ fn parse(source: &str) -> Result<(Node<'_>, Vec<Span>), Failure> {
             cause: error.info(),
         })?;
         let span = span.byte_range().filter(|span| source.get(span.clone()).is_some());
-        builder.take(event, span.unwrap_or_default(), source).map_err(Failure::Refused)?;
+        builder.take(event, span.unwrap_or_default(), source, budget).map_err(Failure::Refused)?;
     }
     let repeated = builder.repeated.iter().filter_map(|id| builder.anchors.get(id)?.0.span());
-    Ok((Node::list(builder.top.children), repeated.collect()))
+    Ok((Node::list(builder.top.children), joined(repeated.collect())))
 }
 
 impl<'t> Builder<'t> {
-    fn take(&mut self, event: Event<'t>, span: Span, source: &str) -> Result<(), Refusal> {
+    fn take(
+        &mut self,
+        event: Event<'t>,
+        span: Span,
+        source: &str,
+        budget: &Budget,
+    ) -> Result<(), Refusal> {
         let offset = span.start;
         match event {
             Event::Scalar { value, style, anchor_id, .. } => {
-                let extent = Extent { size: value.len() + 1, depth: 0 };
+                let extent = Extent { size: value.len() + NODE_BYTES, depth: 0 };
                 let (span, quote) = inside_quotes(span, style, source);
                 self.add(Scalar { text: value, span, quote }.into(), extent, anchor_id);
             }
@@ -125,16 +132,11 @@ impl<'t> Builder<'t> {
             Event::Alias { anchor_id, .. } => {
                 let target = self.anchors.get(&anchor_id).cloned();
                 let (node, extent) = target.unwrap_or((Node::list(Vec::new()), Extent::default()));
-                self.aliased += extent.size;
+                budget.aliased.spend(extent.size).map_err(|reason| Refusal { offset, reason })?;
                 self.repeated.insert(anchor_id);
                 self.add(node, extent, 0);
             }
             _ => {}
-        }
-        if self.aliased > MAX_ALIASED {
-            let limit = MAX_ALIASED >> 20;
-            let reason = format!("YAML aliases repeat more than the limit of {limit} MiB");
-            return Err(Refusal { offset, reason });
         }
         if self.parents.len() + self.top.extent.depth > MAX_DEPTH {
             return Err(Refusal::too_deep(offset));
@@ -145,7 +147,7 @@ impl<'t> Builder<'t> {
     fn close(&mut self, build: fn(Vec<Node<'t>>) -> Node<'t>) {
         let parent = self.parents.pop().unwrap_or_default();
         let Collection { anchor, children, extent } = std::mem::replace(&mut self.top, parent);
-        let extent = Extent { size: extent.size + 1, depth: extent.depth + 1 };
+        let extent = Extent { size: extent.size + NODE_BYTES, depth: extent.depth + 1 };
         self.add(build(children), extent, anchor);
     }
 

@@ -1,7 +1,10 @@
 //! Follows a document from its root to a list of gates, and works out on the way whose they are.
 
 use super::table::{Match, Owner, Owners, Program};
+use super::words::squash;
+use crate::scan::budget::Budget;
 use crate::scan::mentions::is_dynamic;
+use crate::scan::names::Names;
 use crate::scan::syntax::tree::Node;
 
 /// Keys whose value names the chart, release or action that the map around them configures.
@@ -14,24 +17,30 @@ const FILE_KEYS: [&str; 4] = ["path", "dest", "destination", "filename"];
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub owners: &'a Owners,
+    pub names: &'a Names,
+    pub budget: &'a Budget,
     pub owner: Owner,
     /// How many texts this one lies inside.
     pub embedding: u8,
     pub templated: bool,
     /// The last key was one such as `cluster`, whose children are components.
     in_cluster: bool,
+    under_kubernetes: bool,
     /// The current map has an `apiServer` key, so a `scheduler` beside it is Kubernetes' too.
     beside_api_server: bool,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(owners: &'a Owners, path: &str) -> Self {
+    pub fn new(owners: &'a Owners, names: &'a Names, budget: &'a Budget, path: &str) -> Self {
         Self {
             owners,
+            names,
+            budget,
             owner: owners.path(path).unwrap_or(Owner::UNKNOWN),
             embedding: 0,
             templated: false,
             in_cluster: false,
+            under_kubernetes: false,
             beside_api_server: false,
         }
     }
@@ -43,9 +52,14 @@ impl<'a> Context<'a> {
     /// The context of the value of a key.
     pub fn under_key(self, key: &str) -> Self {
         let named = self.owners.whole(Match::Key, key).or_else(|| self.owners.mentioned(key));
-        let owner = named.map(Program::surely).or_else(|| self.role(key));
+        // `kubernetes.featureGates` are every component's.
+        let is_shared =
+            self.under_kubernetes && !self.owner.is_known() && squash(key) == "featuregates";
+        let shared = is_shared.then(|| Program::Kubernetes.likely());
+        let owner = named.map(Program::surely).or_else(|| self.role(key)).or(shared);
+        let under_kubernetes = key.eq_ignore_ascii_case("kubernetes");
         let in_cluster = self.owners.stem(Match::Scope, key).is_some();
-        Self { in_cluster, beside_api_server: false, ..self.owned_by(owner) }
+        Self { in_cluster, under_kubernetes, beside_api_server: false, ..self.owned_by(owner) }
     }
 
     /// The context under `a.b.c` or `/a/b/c`.

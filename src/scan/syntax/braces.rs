@@ -5,11 +5,14 @@ use super::scalar::{Scalar, closing_quote, line_end};
 use super::statements::here_document;
 use super::tree::{Entry, MAX_DEPTH, Node, Refusal};
 
+const MAX_CHAIN: usize = 16;
+
 enum Token<'t> {
     Scalar(Scalar<'t>),
     Open(u8),
     Close,
-    Assign,
+    /// True for a colon and a blank, which in CUE may be one of a chain: `a: b: c`.
+    Assign(bool),
     /// A comma or a line break.
     Separator,
 }
@@ -25,12 +28,18 @@ struct Body<'t> {
     entries: Vec<Entry<'t>>,
     items: Vec<Node<'t>>,
     key: Option<Scalar<'t>>,
+    /// The keys of a chain before that one.
+    outer_keys: Vec<Scalar<'t>>,
     /// The terms since the last separator.
     terms: Vec<Node<'t>>,
 }
 
 pub fn parse(source: &str) -> Result<Node<'_>, Refusal> {
-    Parser { source, at: 0 }.body(b'{', 0)
+    parse_from(source, 0)
+}
+
+pub fn parse_from(source: &str, at: usize) -> Result<Node<'_>, Refusal> {
+    Parser { source, at }.body(b'{', 0)
 }
 
 /// The collection whose opening bracket is at `start`, and the offset after it.
@@ -50,7 +59,7 @@ impl<'t> Parser<'t> {
             match token {
                 Token::Scalar(scalar) => body.terms.push(scalar.into()),
                 Token::Open(bracket) => body.nest(bracket, self.body(bracket, depth + 1)?),
-                Token::Assign => body.assign(),
+                Token::Assign(chains) => body.assign(chains),
                 Token::Separator if body.terms.is_empty() => {}
                 Token::Separator => body.finish_entry(),
                 Token::Close if depth == 0 => {}
@@ -71,7 +80,7 @@ impl<'t> Parser<'t> {
                 (b'\n' | b',' | b';', _) => Token::Separator,
                 (b'{' | b'[' | b'(', _) => Token::Open(byte),
                 (b'}' | b']' | b')', _) => Token::Close,
-                (b'=' | b':', _) => Token::Assign,
+                (b'=' | b':', next) => Token::Assign(byte == b':' && next == Some(&b' ')),
                 (b'#', _) | (b'/', Some(b'/')) => {
                     self.at = line_end(self.source, start);
                     continue;
@@ -80,7 +89,9 @@ impl<'t> Parser<'t> {
                     self.at = (self.find("*/", start + 2) + 2).min(bytes.len());
                     continue;
                 }
-                (b'"' | b'\'', _) => Token::Scalar(self.string(start)),
+                (b'"' | b'\'', _) => {
+                    Token::Scalar(self.long_text(start).unwrap_or_else(|| self.string(start)))
+                }
                 _ => Token::Scalar(
                     self.long_text(start).unwrap_or_else(|| self.word(start, in_list)),
                 ),
@@ -105,12 +116,14 @@ impl<'t> Parser<'t> {
         Scalar::quoted(self.source, open + 1..close, bytes[open])
     }
 
-    /// A here-document, or a Jsonnet text block.
+    /// A here-document, or a string of many lines in Jsonnet, TOML, CUE, Bicep or Nix.
     fn long_text(&mut self, start: usize) -> Option<Scalar<'t>> {
         let rest = &self.source[start..];
-        let (body, end) = if rest.starts_with("|||") {
-            let close = self.find("|||", start + 3);
-            (start + 3..close, (close + 3).min(self.source.len()))
+        let fence = ["|||", "\"\"\"", "'''"].into_iter().find(|fence| rest.starts_with(fence));
+        let is_nix = || rest.starts_with("''\n  ") && self.source[start + 2..].contains("'';");
+        let (body, end) = if let Some(fence) = fence.or_else(|| is_nix().then_some("''")) {
+            let close = self.find(fence, start + fence.len());
+            (start + fence.len()..close, (close + fence.len()).min(self.source.len()))
         } else if rest.starts_with("<<") {
             here_document(self.source, start, None)?
         } else {
@@ -133,8 +146,14 @@ fn interpolates(text: &str) -> bool {
 }
 
 impl<'t> Body<'t> {
-    fn assign(&mut self) {
-        if self.key.is_none() {
+    fn assign(&mut self, chains: bool) {
+        if let ([term], true) =
+            (&self.terms[..], chains && self.key.is_some() && self.outer_keys.len() < MAX_CHAIN)
+            && let Some(inner) = term.scalar()
+        {
+            self.outer_keys.extend(self.key.replace(inner.clone()));
+            self.terms.clear();
+        } else if self.key.is_none() {
             let mut names = self.terms.iter().filter_map(Node::scalar);
             self.key = names.rfind(|name| name.text != "+").cloned();
             self.terms.retain(|term| term.scalar().is_none());
@@ -173,7 +192,10 @@ impl<'t> Body<'t> {
             if terms.len() == 1 { terms.remove(0) } else { Node::list(terms) }
         };
         match self.key.take() {
-            Some(key) => self.entries.push((key, value)),
+            Some(key) => {
+                let nest = |inner, outer| (outer, Node::map(vec![inner]));
+                self.entries.push(self.outer_keys.drain(..).rfold((key, value), nest));
+            }
             None => self.items.push(value),
         }
     }

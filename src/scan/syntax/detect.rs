@@ -9,7 +9,9 @@ use crate::scan::mentions::pattern;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Syntax {
     Yaml,
-    /// JSON, HCL, Jsonnet and their kin.
+    Json,
+    Toml,
+    /// HCL, Jsonnet, Nix, CUE and their kin.
     Braces,
     /// Scripts, Makefiles, units, environment files and lists of arguments.
     Shell,
@@ -18,10 +20,13 @@ pub enum Syntax {
     Promql,
     Scrape,
     Prose,
+    /// A unified diff, which only the net reads.
+    Patch,
 }
 
-const TEMPLATE_ENDINGS: [&str; 8] =
-    ["j2", "jinja", "jinja2", "tpl", "tmpl", "tftpl", "gotmpl", "template"];
+/// Endings that come after the one which tells the syntax.
+const OUTER_ENDINGS: [&str; 9] =
+    ["j2", "jinja", "jinja2", "tpl", "tmpl", "tftpl", "gotmpl", "template", "gz"];
 
 static YAML_LINE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -38,20 +43,23 @@ impl Syntax {
     /// `None` when the name does not tell, as for a file with no extension.
     pub fn of_name(path: &str) -> Option<Self> {
         let file = path.rsplit(['/', '\\']).next()?.to_ascii_lowercase();
-        let mut endings = file.rsplit('.').skip_while(|ending| TEMPLATE_ENDINGS.contains(ending));
+        let mut endings = file.rsplit('.').skip_while(|ending| OUTER_ENDINGS.contains(ending));
         Some(match endings.next()? {
             "makefile" | "gnumakefile" | "justfile" | "dockerfile" => Self::Shell,
             "readme" | "changelog" => Self::Prose,
             "txt" if matches!(endings.next(), Some("notes" | "readme")) => Self::Prose,
             _ if !file.contains('.') => return None,
             "yaml" | "yml" => Self::Yaml,
-            "json" | "tf" | "tfvars" | "hcl" | "jsonnet" | "libsonnet" | "alloy" | "river" => {
-                Self::Braces
-            }
-            "sh" | "bash" | "mk" | "service" | "env" => Self::Shell,
-            "go" | "py" | "rs" | "js" | "ts" | "java" | "rb" | "cs" | "c" | "cpp" => Self::Code,
+            "json" | "ign" => Self::Json,
+            "toml" => Self::Toml,
+            "patch" | "diff" => Self::Patch,
+            "nix" | "cue" | "bicep" | "tf" | "tfvars" | "hcl" | "jsonnet" | "libsonnet"
+            | "alloy" | "river" => Self::Braces,
+            "sh" | "bash" | "mk" | "service" | "env" | "ps1" | "psm1" => Self::Shell,
+            "go" | "py" | "rs" | "js" | "ts" | "java" | "rb" | "cs" | "c" | "cpp" | "h" | "kt"
+            | "scala" | "php" | "mjs" | "cjs" | "jsx" | "tsx" | "proto" => Self::Code,
             "promql" => Self::Promql,
-            "md" | "mdx" | "markdown" | "rst" | "adoc" | "html" | "log" | "diff" => Self::Prose,
+            "md" | "mdx" | "markdown" | "rst" | "adoc" | "html" | "log" => Self::Prose,
             _ => return None,
         })
     }
@@ -71,4 +79,9 @@ impl Syntax {
             Self::Shell
         }
     }
+}
+
+/// True under a folder in which a package manager keeps other people's code.
+pub fn is_vendored(path: &str) -> bool {
+    path.split(['/', '\\']).any(|part| matches!(part, "vendor" | "node_modules" | "site-packages"))
 }

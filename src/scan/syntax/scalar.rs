@@ -114,7 +114,7 @@ pub fn closing_quote(bytes: &[u8], open: usize, limit: usize) -> Option<usize> {
         if bytes[at] != b'\\' {
             return Some(at);
         }
-        at += if bytes[open] == b'\'' { 1 } else { 2 };
+        at += if bytes[open] == b'"' { 2 } else { 1 };
     }
 }
 

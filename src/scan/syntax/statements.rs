@@ -1,5 +1,6 @@
 //! Cuts shell-like text into statements, without their comments and with their here-documents.
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -13,6 +14,11 @@ static HERE_DOCUMENT: LazyLock<Regex> =
 
 static VERSION_TEST: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i-u)version|minor|semver|\b1\.\d\d"));
+
+/// The half of a `sed` substitution that is searched for, and a line that is deleted.
+static SED_PATTERN: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"["' ;](?:s/[^/]*/|s\|[^|]*\||s#[^#]*#|s@[^@]*@|/[^/]*/(?:d|a|i|c)["' ;\\])"#)
+});
 
 pub struct Statement {
     pub span: Span,
@@ -46,7 +52,9 @@ pub fn split(source: &str) -> Script {
             // Arguments on lines of their own belong to the command above.
             let is_argument = code.trim_start_matches(['"', '\'']).starts_with(['-', '}', ']']);
             script.add(start, &line, continued || is_argument);
-            continued = code.ends_with(['\\', '|', ',', '{', '[']) && !code.ends_with("() {");
+            continued = (code.ends_with(['\\', '|', ',', '{', '[']) && !code.ends_with("() {"))
+                || code.ends_with(" `")
+                || code.ends_with(" ^");
         }
         let here = line
             .redirect
@@ -95,12 +103,21 @@ fn read_line(source: &str, start: usize, end: usize) -> Line {
             (_, [b'#', ..] | [b'/', b'/', ..]) if after_blank => return Line { end: at, ..line },
             (_, [b';', ..] | [b'@', b'#', ..]) if at == first => return Line { end: at, ..line },
             (_, [b';', ..] | [b'&', b'&', ..] | [b'|', b'|', ..]) => line.cuts.push(at),
-            (_, [b'<', b'<', ..]) => line.redirect = line.redirect.or(Some(at)),
+            (_, [b'<', b'<', ..]) if line.redirect.is_none() && !is_shift(&source[start..at]) => {
+                line.redirect = Some(at)
+            }
             _ => {}
         }
         at += 1;
     }
     line
+}
+
+/// True when the `<<` after this text is arithmetic.
+fn is_shift(before: &str) -> bool {
+    let before = &before[before.floor_char_boundary(before.len().saturating_sub(80))..];
+    let operand = before.trim_end().rsplit(|c: char| !c.is_alphanumeric() && c != '&').next();
+    before.rfind("((") > before.rfind("))") || operand.is_some_and(|it| it.parse::<u64>().is_ok())
 }
 
 /// The body of the here-document whose `<<` is at `redirect`, and the end of its closing line.
@@ -126,4 +143,18 @@ pub fn here_document(
 /// True for a condition that looks at a version, and so may be there to keep a gate from it.
 pub fn tests_version(condition: &str) -> bool {
     VERSION_TEST.is_match(condition)
+}
+
+/// Blanks what `sed` and `grep` look for.
+pub fn without_search_patterns(line: &str) -> Cow<'_, str> {
+    let blank = |found: &regex::Captures| " ".repeat(found[0].len());
+    match line.find("grep ") {
+        _ if line.contains("sed ") => SED_PATTERN.replace_all(line, blank),
+        Some(start) => {
+            let end = ["&&", "||", ";"].iter().filter_map(|it| line[start..].find(it)).min();
+            let end = end.map_or(line.len(), |length| start + length);
+            [&line[..start], &" ".repeat(end - start), &line[end..]].concat().into()
+        }
+        None => line.into(),
+    }
 }

@@ -2,12 +2,15 @@
 //! parses and keeps its offsets, and the stretches behind conditions are remembered.
 
 use std::borrow::Cow;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
+use serde_json::Value;
 
+use super::condition;
 use crate::scan::mentions::pattern;
-use crate::scan::usage::{Span, Usages};
+use crate::scan::site::{Span, covers, joined};
+use crate::scan::usage::Usages;
 
 /// Comments, a Go raw string, then tags proper. None may hold the start of another, so that a
 /// stray opening costs little and swallows nothing.
@@ -22,19 +25,37 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
+static TEST: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?s-u)^[{%]{2}[-+~\s]*(?:else\s+)?(?:if|elif|for|range|with)\b(?u:(.*?))[-+~%\s]*\}+$",
+    )
+});
+
+/// More arms than these are not followed.
+const MAX_ARMS: usize = 16;
+
 pub struct Template<'t> {
     text: Cow<'t, str>,
-    /// Sorted and apart.
-    conditions: Vec<Span>,
+    branches: Vec<Branch<'t>>,
     /// A tag stands for whole lines, which may hold more gates.
     adds_lines: bool,
 }
 
+/// One arm of an `if`, a `with` or a loop.
+#[derive(Clone, Default)]
+struct Branch<'t> {
+    span: Span,
+    /// `None` for an `else`, and for a block that has no condition.
+    test: Option<&'t str>,
+    /// The tests of the arms before it.
+    earlier: Vec<&'t str>,
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tag {
-    Opens {
-        conditional: bool,
-    },
+    Opens,
+    /// Starts the next arm.
+    Turns,
     Closes,
     /// Puts out nothing.
     Silent,
@@ -45,22 +66,22 @@ enum Tag {
 
 pub fn mask(text: &str) -> Template<'_> {
     let mut template =
-        Template { text: Cow::Borrowed(text), conditions: Vec::new(), adds_lines: false };
+        Template { text: Cow::Borrowed(text), branches: Vec::new(), adds_lines: false };
     let mut masked = String::new();
-    // For each open block, where the outermost condition around it starts.
-    let mut blocks: Vec<Option<usize>> = Vec::new();
+    let mut open: Vec<Branch> = Vec::new();
     for found in TAG.find_iter(text) {
         masked.push_str(&text[masked.len()..found.start()]);
         let tag = classify(found.as_str());
-        let outer = blocks.last().copied().flatten();
-        match tag {
-            Tag::Opens { conditional } => blocks.push(outer.or(conditional.then(|| found.start()))),
-            Tag::Closes => {
-                blocks.pop();
-                let ended = outer.filter(|_| blocks.last().copied().flatten().is_none());
-                template.conditions.extend(ended.map(|start| start..found.end()));
-            }
-            _ => {}
+        let test = || Some(TEST.captures(found.as_str())?.get(1)?.as_str());
+        let mut earlier = Vec::new();
+        if matches!(tag, Tag::Turns | Tag::Closes)
+            && let Some(ended) = open.pop()
+        {
+            earlier.extend(ended.earlier.iter().copied().chain(ended.test).take(MAX_ARMS));
+            template.branches.push(Branch { span: ended.span.start..found.end(), ..ended });
+        }
+        if matches!(tag, Tag::Opens | Tag::Turns) {
+            open.push(Branch { span: found.range(), test: test(), earlier });
         }
         let cover = cover(tag, found.as_str(), &masked, &text[found.end()..]);
         template.adds_lines |= tag == Tag::Value && cover.starts_with(' ');
@@ -82,20 +103,25 @@ impl Template<'_> {
         matches!(self.text, Cow::Owned(_))
     }
 
-    /// Marks what the template makes uncertain.
-    pub fn apply(&self, mut usages: Usages) -> Usages {
-        usages.mark_conditional(|offset| covers(&self.conditions, offset));
+    /// Marks what the template makes uncertain: all that the chart's values do not put out.
+    pub fn apply(&self, mut usages: Usages, values: &dyn Fn() -> Arc<Value>) -> Usages {
+        let mut used = Vec::new();
+        usages.visit(|site| used.push(site.name.start..site.name.start + 1));
+        let used = joined(used);
+        let holds =
+            |test: &str| test.contains(".Values").then(|| condition::holds(test, &values()))?;
+        let may_be_skipped = |branch: &&Branch| {
+            branch.test.is_some_and(|test| holds(test) != Some(true))
+                || branch.earlier.iter().any(|test| holds(test) != Some(false))
+        };
+        let branches = self.branches.iter().filter(|branch| covers(&used, &branch.span));
+        let unsure = joined(branches.filter(may_be_skipped).map(|it| it.span.clone()).collect());
+        usages.mark_conditional(|offset| covers(&unsure, &(offset..offset)));
         for list in &mut usages.gates {
             list.open |= self.adds_lines;
         }
         usages
     }
-}
-
-/// True when one of the spans, which are sorted and apart, holds the offset.
-pub fn covers(spans: &[Span], offset: usize) -> bool {
-    let next = spans.partition_point(|span| span.end <= offset);
-    spans.get(next).is_some_and(|span| span.contains(&offset))
 }
 
 fn classify(tag: &str) -> Tag {
@@ -104,10 +130,10 @@ fn classify(tag: &str) -> Tag {
     match word {
         _ if tag.starts_with("{#") || body.starts_with("/*") => Tag::Silent,
         _ if body.starts_with('`') && tag.contains('"') => Tag::Verbatim,
-        "if" | "for" | "range" | "with" => Tag::Opens { conditional: true },
-        "define" | "block" => Tag::Opens { conditional: false },
+        "if" | "for" | "range" | "with" => Tag::Opens,
+        "define" | "block" => Tag::Opens,
         "end" | "endif" | "endfor" | "endwith" | "endblock" => Tag::Closes,
-        "else" => Tag::Silent,
+        "else" | "elif" => Tag::Turns,
         _ if !tag.starts_with("{{") || body.contains(":=") => Tag::Silent,
         _ => Tag::Value,
     }

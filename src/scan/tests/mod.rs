@@ -2,12 +2,25 @@ mod command_lines;
 mod documents;
 mod spans;
 
-use crate::model::Project;
+use std::sync::LazyLock;
+
+use crate::model::{Kind, Project, Subject};
+use crate::scan::budget::Budget;
+use crate::scan::names::Names;
 use crate::scan::owner::Owners;
+use crate::scan::owner::context::Context;
 use crate::scan::usage::{Usages, Value};
 
 fn scan(path: &str, text: &str) -> Usages {
-    super::text::scan(path, text, &Owners::new([].iter()))
+    static OWNERS: LazyLock<Owners> = LazyLock::new(|| Owners::new([].iter()));
+    static NAMES: LazyLock<Names> = LazyLock::new(|| {
+        let gates =
+            ["DryRun", "OldGate", "VeryLongOldGate"].map(|name| Subject::new(Kind::Gate, name));
+        let metrics = ["old_total", "new_total"].map(|name| Subject::new(Kind::Metric, name));
+        Names::new(gates.iter().chain(&metrics))
+    });
+    let budget = Budget::default();
+    super::text::scan(path, text, Context::new(&OWNERS, &NAMES, &budget, path), &Default::default)
 }
 
 /// Each setting as `owner name=value`, with `?` after a conditional one.

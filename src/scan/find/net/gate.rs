@@ -1,0 +1,137 @@
+//! A gate's name in any syntax. Many are ordinary words, so it counts only near a mention of gates.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::spot::{REACH, Source, Spot};
+use super::{Verdict, aside};
+use crate::scan::mentions::pattern;
+use crate::scan::owner::words::{squash, words};
+use crate::scan::owner::{Owner, Program};
+use crate::scan::sighting::Aside;
+use crate::scan::site::{Site, Span};
+use crate::scan::syntax::statements::without_search_patterns;
+use crate::scan::usage::{Form, GateList, Setting, Value};
+
+/// How many lines from a mention, or from another gate, still count as near.
+const NEAR_LINES: usize = 10;
+
+/// Keys under which gates' names are kinds, access modes, plugins and the like.
+const OTHER_KEYS: &str =
+    "kind kinds type types mode modes plugin plugins admission resource resources syncoptions";
+
+static MENTION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"(?-u)(?i:feature[-_ .]?(?:gate|flag)|(?:\b|_)gates?(?:\b|_))|[a-z]Gates?(?:\b|[A-Z])|\bgates?[A-Z]",
+    )
+});
+
+/// From the end of a name to a boolean: after an operator, or in the next field of an object.
+static VALUE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r#"(?i-u)^(?:[\\"'`\])]*[ \t]*(?::=|=>|->|[:=,>]|[ \t]|%3[ad])"#,
+        r#"|[\\"']*(?:</\w+>)?[,;\s]+[\\"'<]*(?:enabled?|value|state)[\\"']*[ \t]*(?:=>|[:=>]))"#,
+        r#"[ \t]*(?:(?:lib\.)?mk\w+[ \t]+|[\w.]+\(|bool[ \t]*\|[ \t]*)?[\\"'$*]*(true|false)\b"#,
+    ))
+});
+
+pub struct Judge<'t> {
+    text: &'t str,
+    is_named_after_gates: bool,
+    /// Whether the text mentions gates at all.
+    mentions_gates: Option<bool>,
+    /// The end of the last name that counted.
+    last: Option<usize>,
+}
+
+impl<'t> Judge<'t> {
+    pub fn new(source: Source<'t>) -> Self {
+        let name = source.file_name().to_ascii_lowercase();
+        let is_named_after_gates = name.contains("gates") && MENTION.is_match(&name);
+        Self { text: source.text, is_named_after_gates, mentions_gates: None, last: None }
+    }
+
+    /// In a text that never speaks of gates, only a long name with a boolean can be one.
+    pub fn may_count(&mut self, span: &Span) -> bool {
+        self.is_named_after_gates
+            || *self.mentions_gates.get_or_insert_with(|| MENTION.is_match(self.text))
+            || (words(&self.text[span.clone()]).len() >= 4 && value(self.text, span).is_some())
+    }
+
+    pub fn judge(&mut self, spot: &Spot) -> Verdict {
+        let value = value(self.text, &spot.span);
+        let is_listed = spot.keys().take(4).any(holds_gates);
+        if let Some(reason) = self.aside(spot, is_listed, value.is_some()) {
+            return Verdict::Aside(reason);
+        }
+        self.last = Some(spot.span.end);
+        let is_item = spot.headings().take_while(|it| !holds_gates(it.key)).any(|it| it.is_list());
+        if value.is_none() && !(is_listed && is_item && !spot.source.is_code()) {
+            return Verdict::Unclaimed;
+        }
+        // Away from a key for gates, it is not shown that a component gets the setting.
+        let owner = Some(spot.context().owner)
+            .filter(|owner| is_listed || matches!(owner.program, Program::Project(_)));
+        let span = value.as_ref().map(|(span, _)| span.clone());
+        let entry = spot.span.start..span.as_ref().map_or(spot.span.end, |span| span.end);
+        let site = Site { value: span, entry, loose: true, ..Site::at(spot.span.clone()) };
+        let value = value.map_or(Value::Unknown, |(_, value)| Value::Bool(value));
+        let settings = vec![Setting::new(site, spot.name(), value)];
+        let list = GateList::new(owner.unwrap_or(Owner::UNKNOWN), Form::Map);
+        Verdict::Usage(GateList { settings, open: true, ..list }.into())
+    }
+
+    fn aside(&self, spot: &Spot, is_listed: bool, has_value: bool) -> Option<Aside> {
+        let line = [spot.before(), spot.name(), spot.after()].concat();
+        let is_searched =
+            !without_search_patterns(&line)[spot.before().len()..].starts_with(spot.name());
+        if is_searched || aside::is_taken_away(spot) {
+            return Some(Aside::Removal);
+        }
+        if let Some(reason) = aside::by_keys(spot, holds_gates) {
+            return Some(reason);
+        }
+        if !has_value && aside::is_sentence(spot) {
+            return Some(Aside::Prose);
+        }
+        let means_other = |key: &str| {
+            let is_other = |word: &str| OTHER_KEYS.split(' ').any(|other| other == word);
+            words(key).last().is_some_and(|word| is_other(word))
+                || is_other(&squash(key))
+                || key.contains("dmission")
+        };
+        let nearest = spot.keys().take(3).find(|key| means_other(key) || MENTION.is_match(key));
+        let is_identifier = spot.source.is_code() && spot.nesting.quote().is_none();
+        let is_long = has_value && words(spot.name()).len() >= 4;
+        let counts = match nearest {
+            Some(key) if !MENTION.is_match(key) => false,
+            _ if is_identifier => is_listed && has_value,
+            _ => is_long || self.is_near(spot),
+        };
+        (!counts).then_some(Aside::OtherMeaning)
+    }
+
+    fn is_near(&self, spot: &Spot) -> bool {
+        let (before, after) = (spot.since(0), spot.until(usize::MAX));
+        let start = before.rmatch_indices('\n').nth(NEAR_LINES).map_or(0, |(at, _)| at);
+        let end = after.match_indices('\n').nth(NEAR_LINES).map_or(after.len(), |(at, _)| at);
+        // A document of its own is not near.
+        let before = before[start..].rsplit("\n---\n").next().unwrap_or_default();
+        let after = after[..end].split("\n---\n").next().unwrap_or_default();
+        self.is_named_after_gates
+            || self.last.is_some_and(|last| last + before.len().min(REACH / 8) >= spot.span.start)
+            || spot.keys().chain([before, after]).any(|text| MENTION.is_match(text))
+    }
+}
+
+fn holds_gates(key: &str) -> bool {
+    let key = squash(key);
+    ["featuregates", "featuregate"].iter().any(|ending| key.ends_with(ending))
+}
+
+fn value(text: &str, name: &Span) -> Option<(Span, bool)> {
+    let found =
+        VALUE.captures(&text[name.end..text.floor_char_boundary(name.end + REACH / 8)])?.get(1)?;
+    Some((name.end + found.start()..name.end + found.end(), found.len() == "true".len()))
+}

@@ -1,0 +1,83 @@
+//! Bytes to a scan: unpacks them, decodes them, and moves each place back to them.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result};
+use serde_json::Value;
+
+use super::budget::Budget;
+use super::chart::Charts;
+use super::names::Names;
+use super::owner::Owners;
+use super::owner::context::Context;
+use super::scanned::Scan;
+use super::syntax::archive;
+use crate::input::text::{self, Decoded};
+use crate::model::{Project, Subject};
+
+/// Finds usages, for no one project and no version.
+pub struct Scanner {
+    owners: Owners,
+    names: Names,
+    charts: Charts,
+}
+
+impl Scanner {
+    /// Takes every project of the run, with the names that it has ever had.
+    pub fn new(projects: &[(&Project, &[Subject])]) -> Self {
+        Self {
+            owners: Owners::new(projects.iter().map(|(project, _)| *project)),
+            names: Names::new(projects.iter().flat_map(|(_, subjects)| *subjects)),
+            charts: Charts::default(),
+        }
+    }
+
+    /// Scans one text. The path hints at its syntax and at whose it is, and leads to the values of
+    /// a chart. It fails only when the text passes a limit.
+    pub fn text(&self, path: &str, decoded: Decoded) -> Result<Scan> {
+        let load = |path: &str| text::load(Some(Path::new(path)).filter(|it| it.is_file())?).ok();
+        self.scan(path, decoded, &Budget::default(), &|| self.charts.values(path, load))
+    }
+
+    /// Scans the files in gzip or tar, each as `path!/member`.
+    pub fn archive(&self, path: &str, bytes: Vec<u8>) -> Result<Scan> {
+        let (budget, mut scan) = (Budget::default(), Scan::default());
+        let members = archive::unpack(bytes, &budget)?;
+        let path_of = |member: &archive::Member| format!("{path}{}", member.path);
+        let load = |wanted: &str| {
+            text::decode(members.iter().find(|it| path_of(it) == wanted)?.bytes.clone()).ok()
+        };
+        for member in &members {
+            let path = path_of(member);
+            match Decoded::new(member.bytes.clone()) {
+                Ok(Decoded { text, .. }) => {
+                    let (decoded, values) =
+                        (Decoded { text, is_utf8: false }, || self.charts.values(&path, load));
+                    scan.extend(
+                        self.scan(&path, decoded, &budget, &values)
+                            .with_context(|| path.clone())?,
+                    );
+                }
+                Err(_) if super::listing::is_media(Path::new(&path)) => {
+                    scan.passed_over.media_files += 1
+                }
+                Err(error) => scan.skip(&path, format!("{error:#}")),
+            }
+        }
+        Ok(scan)
+    }
+
+    fn scan(
+        &self,
+        path: &str,
+        decoded: Decoded,
+        budget: &Budget,
+        values: &dyn Fn() -> Arc<Value>,
+    ) -> Result<Scan> {
+        let (plain, offsets) = text::plain(&decoded.text);
+        let context = Context::new(&self.owners, &self.names, budget, path);
+        let usages = super::text::scan(path, &plain, context, values);
+        Scan::of(path, decoded, usages.relocated(|at| offsets.outer(at)))
+    }
+}
