@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use common::{Run, Sandbox, corpus, repository};
+use common::{BINARY, Run, Sandbox, corpus, repository};
 
 /// Each source's facts, without the paths and lines that differ between copies of a file.
 fn facts_by_source(folder: &Path) -> BTreeMap<String, BTreeSet<String>> {
@@ -34,8 +34,8 @@ fn facts_by_source(folder: &Path) -> BTreeMap<String, BTreeSet<String>> {
 #[ignore = "needs GATES_CORPUS"]
 fn the_built_in_facts_are_not_stale() {
     let sandbox = Sandbox::new();
-    Run::of(sandbox.command(&["import", "."]).current_dir(corpus("kubernetes"))).exits(0);
-    sandbox.ok(&["dump-facts", "facts"]);
+    let mut regenerate = sandbox.program(repository("data/regenerate"));
+    Run::of(regenerate.args([BINARY, "facts"]).env("GATES_CORPUS", corpus("."))).exits(0);
     let built_in = facts_by_source(Path::new(&repository("data/facts")));
     let fresh = facts_by_source(&sandbox.path("facts"));
     let stale: Vec<&String> =

@@ -42,6 +42,7 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
             "--no-builtin applies to a new database; this one keeps its built-in facts".to_owned(),
         );
     }
+    batch.warnings.extend(import::dropped_zeros(&batch.documents, &project)?);
     progress.suspend(|| batch.warnings.iter().for_each(|warning| output::warn(warning)));
     progress.set_message("Mining and saving");
     if args.dry_run {

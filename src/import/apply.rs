@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::citing::resolve_and_cite;
 use super::mining::Mining;
-use super::{Batch, Summary};
+use super::{Batch, Summary, plausibility};
 use crate::model::{
     Calendar, Claim, Coverage, Document, Evidence, KUBERNETES, Project, Source, SourceId, Timeline,
 };
@@ -55,6 +55,8 @@ fn save(batch: Batch, target: &Target<'_>, database: &Database) -> Result<Summar
         &project.name,
         project.repository.as_deref().or(batch.repository.as_deref()),
     )?;
+    let known: Vec<&Document> = shelf.builtin.iter().chain(&shelf.documents).collect();
+    plausibility::check(&batch.documents, &known, project)?;
     let before = shelf.coverage()?.0;
     let ids: HashSet<SourceId> =
         batch.documents.iter().map(|document| document.source.id.clone()).collect();
@@ -221,7 +223,7 @@ fn mine_and_resolve(
     coverage: &Coverage,
     project: &Project,
 ) -> (Mined, Vec<Arc<Timeline>>) {
-    let mining = Mining::new(builtin, imported);
+    let mining = Mining::new(builtin, imported, project);
     let mut mined: Mined = imported.par_iter().map(|document| mining.claims(document)).collect();
     let fresh = imported
         .iter()

@@ -7,10 +7,12 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::Batch;
+use super::joining::RealMetrics;
+use super::{Batch, plausibility};
 use crate::mine::{KnownName, Miner};
 use crate::model::{
-    Claim, Confidence, Details, Document, Event, Note, Reach, Release, Skipped, Statement, Subject,
+    Claim, Confidence, Details, Document, Event, Note, Project, Reach, Release, Skipped, Statement,
+    Subject,
 };
 use crate::query::Catalog;
 use crate::query::export::ClaimRow;
@@ -60,11 +62,17 @@ fn known_names(builtin: &[Document], imported: &[Document]) -> Vec<KnownName> {
     names.into_values().collect()
 }
 
-pub struct Mining(Miner);
+pub struct Mining<'a> {
+    miner: Miner,
+    real_metrics: RealMetrics<'a>,
+}
 
-impl Mining {
-    pub fn new(builtin: &[Document], imported: &[Document]) -> Self {
-        Self(Miner::new(&known_names(builtin, imported), imported))
+impl<'a> Mining<'a> {
+    pub fn new(builtin: &'a [Document], imported: &'a [Document], project: &'a Project) -> Self {
+        Self {
+            miner: Miner::new(&known_names(builtin, imported), imported),
+            real_metrics: RealMetrics::new(builtin.iter().chain(imported), project),
+        }
     }
 
     /// The claims of a document's notes; `None` if it is not a document of notes.
@@ -75,7 +83,8 @@ impl Mining {
     }
 
     fn of_note(&self, release: Release, note: &Note) -> Vec<Claim> {
-        let mut claims = self.0.claims(release, note);
+        let mut claims = self.miner.claims(release, note);
+        self.real_metrics.join(&mut claims);
         claims.extend(claims.iter().filter_map(former_name).collect::<Vec<_>>());
         claims
     }
@@ -111,9 +120,12 @@ pub struct Unmatched {
 pub fn dry_run(batch: Batch, catalog: &Catalog) -> Result<DryRun> {
     let mut all = catalog.imported_documents()?;
     all.retain(|stored| batch.documents.iter().all(|new| new.source.id != stored.source.id));
+    let builtin = catalog.builtin_documents()?;
+    let known: Vec<&Document> = builtin.iter().chain(&all).collect();
+    plausibility::check(&batch.documents, &known, &catalog.project)?;
     let stored = all.len();
     all.extend(batch.documents);
-    let mining = Mining::new(&catalog.builtin_documents()?, &all);
+    let mining = Mining::new(&builtin, &all, &catalog.project);
     let mut run = DryRun { claims: Vec::new(), unmatched: Vec::new(), skipped: batch.skipped };
     for document in &all[stored..] {
         let claims = mining.claims(document).unwrap_or_else(|| document.claims.clone());
@@ -126,7 +138,7 @@ pub fn dry_run(batch: Batch, catalog: &Catalog) -> Result<DryRun> {
         let unmatched = document
             .notes
             .iter()
-            .filter(|note| !matched.contains(&note.line) && mining.0.looks_like_event(note));
+            .filter(|note| !matched.contains(&note.line) && mining.miner.looks_like_event(note));
         run.unmatched.extend(unmatched.map(|note| Unmatched {
             source: document.source.path.clone(),
             line: note.line,

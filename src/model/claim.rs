@@ -86,6 +86,8 @@ pub struct Observation {
     pub metric_type: Option<String>,
     /// Sorted.
     pub labels: Option<Vec<String>>,
+    /// The components that hold a metric's declaration.
+    pub components: Vec<String>,
 }
 
 /// How far past its claim's release an observation holds.

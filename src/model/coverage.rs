@@ -58,8 +58,9 @@ impl Coverage {
         for (index, source) in all.iter().enumerate() {
             if let Some(tag) = source.id.release {
                 let format = Some(source.id.format).filter(|format| !format.holds_notes());
-                let best =
-                    newest.entry((format, tag.minor, tag.is_prerelease())).or_insert((tag, index));
+                let best = newest
+                    .entry((format, tag.minor, source.is_unfinished()))
+                    .or_insert((tag, index));
                 *best = (tag, index).max(*best);
             }
         }
@@ -119,8 +120,7 @@ impl Coverage {
 
     /// The known release that YAML or a spreadsheet would turn into this one: 1.30 for 1.3.
     pub fn with_dropped_zero(&self, version: Minor) -> Option<Minor> {
-        let longer = Minor::new(version.major, version.minor.checked_mul(10)?);
-        (longer != version && self.versions.contains(&longer)).then_some(longer)
+        version.with_zero().filter(|meant| self.versions.contains(meant))
     }
 
     pub fn is_prerelease(&self, version: Minor) -> bool {
@@ -142,6 +142,8 @@ impl Coverage {
                 source.span.is_some_and(|(first, last)| (first..=last).contains(&version));
             match source.id.format {
                 Format::GateTable if covered && here => Quality::Complete,
+                Format::MetricTable if covered && here => Quality::Complete,
+                Format::MetricTable if kind == Kind::Metric && here => Quality::Sampled,
                 Format::FeatureList | Format::MetricList if covered && here => Quality::Listed,
                 // A list dates the gates that it still holds, and has forgotten the removed ones.
                 Format::FeatureList if covered && spanned => Quality::Sampled,
@@ -178,20 +180,26 @@ fn without_gaps(named: BTreeSet<Minor>) -> Vec<Minor> {
         .collect()
 }
 
-/// Minors whose every tag is an alpha, beta or rc, and that nothing newer shows to be out.
-/// A branch's list exists before its release does, so it proves nothing without a date.
+/// Minors whose every source is of an alpha, beta or rc or is a draft, and that nothing newer shows
+/// to be out. A branch's list exists before its release does, so it proves nothing without a date.
 fn prereleases(
     sources: &[Arc<Source>],
     versions: &[Minor],
     calendar: &Calendar,
 ) -> BTreeSet<Minor> {
-    let tagged = sources
-        .iter()
-        .filter(|source| !matches!(source.id.format, Format::FeatureList | Format::MetricList));
-    let tags: Vec<_> = tagged.filter_map(|source| source.id.release).collect();
-    let newest_final = tags.iter().filter(|tag| !tag.is_prerelease()).map(|tag| tag.minor).max();
+    let tagged = || {
+        sources
+            .iter()
+            .filter(|it| !matches!(it.id.format, Format::FeatureList | Format::MetricList))
+    };
+    // Notes are drafted only once the release before them is out.
+    let shows_out = |source: &Arc<Source>| match source.minor()? {
+        minor if source.is_draft() => minor.previous(),
+        minor => (!source.is_unfinished()).then_some(minor),
+    };
+    let newest_final = tagged().filter_map(shows_out).max();
     let unfinished = |version: &Minor| {
-        let has_tag = tags.iter().any(|tag| tag.minor == *version);
+        let has_tag = tagged().any(|source| source.minor() == Some(*version));
         let only_listed =
             newest_final.is_some() && sources.iter().any(|source| source.minor() == Some(*version));
         Some(*version) > newest_final

@@ -5,6 +5,7 @@ mod claim;
 mod coverage;
 mod given_version;
 mod kep;
+pub mod metric_name;
 mod note;
 mod project;
 mod skipped;

@@ -24,6 +24,7 @@ use super::{Basis, Claim, Kind, Minor, Note, Project, Release, ReleaseDates};
 #[strum(serialize_all = "kebab-case")]
 pub enum Format {
     GateTable,
+    MetricTable,
     FeatureList,
     MetricList,
     Scrape,
@@ -84,9 +85,15 @@ impl Format {
         matches!(self, Self::Changelog | Self::ReleaseNotes | Self::ReleaseNotesJson)
     }
 
+    /// A table that covers a kind lists every subject of it.
+    pub fn is_table(self) -> bool {
+        matches!(self, Self::GateTable | Self::MetricTable)
+    }
+
     pub fn basis(self) -> Basis {
         match self {
             Self::GateTable
+            | Self::MetricTable
             | Self::FeatureList
             | Self::MetricList
             | Self::Scrape
@@ -115,6 +122,19 @@ impl Source {
 
     pub fn kep_sig(&self) -> Option<String> {
         Some(self.id.component.split_once('/')?.0.to_owned())
+    }
+
+    /// Notes that were collected for a release before it came out. Their JSON form is always that.
+    pub fn is_draft(&self) -> bool {
+        let file = self.path.rsplit(['/', '\\']).next().unwrap_or_default();
+        let named_so = file.to_ascii_lowercase().contains("draft");
+        (named_so && self.id.format.holds_notes() || self.id.format == Format::ReleaseNotesJson)
+            && self.id.release.is_some_and(|release| !release.is_patch())
+    }
+
+    /// It does not show that its release is out.
+    pub fn is_unfinished(&self) -> bool {
+        self.is_draft() || self.id.release.is_some_and(Release::is_prerelease)
     }
 
     /// A branch's metric list that may describe an older release than the branch's.

@@ -54,6 +54,11 @@ impl Minor {
         format!("{}.{}", self.major, self.minor)
     }
 
+    /// What YAML or a spreadsheet may have turned into this version: 1.30 for 1.3.
+    pub fn with_zero(self) -> Option<Self> {
+        Some(Self::new(self.major, self.minor.checked_mul(10)?)).filter(|&it| it != self)
+    }
+
     pub fn plus(self, minors: u16) -> Self {
         Self::new(self.major, self.minor.saturating_add(minors))
     }

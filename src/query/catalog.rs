@@ -11,7 +11,7 @@ use crate::model::{
     Calendar, Citation, Coverage, Document, Evidence, KUBERNETES, Kind, Note, Project, Source,
     Subject, Timeline,
 };
-use crate::resolve::{makes_subject, resolve, resolve_all};
+use crate::resolve::{makes_subject, resolve, resolve_all, succession};
 use crate::store::{Database, builtin};
 
 pub struct Catalog {
@@ -108,6 +108,12 @@ impl Catalog {
         evidence.retain(|item| item.claim.subject == *subject);
         let timeline = makes_subject(&evidence)
             .then(|| Arc::new(resolve(subject.clone(), evidence, &self.coverage, &self.project)));
+        let timeline = match timeline {
+            Some(alone) if succession::may_be_inferred(&alone) => {
+                self.timelines_of(subject.kind)?.into_iter().find(|it| it.subject == *subject)
+            }
+            other => other,
+        };
         self.resolved.borrow_mut().insert(subject.clone(), timeline.clone());
         Ok(timeline)
     }

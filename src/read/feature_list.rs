@@ -1,5 +1,7 @@
 //! Upstream's `versioned_feature_list.yaml`: every gate of a branch, with the stages it has had.
 
+use std::collections::BTreeMap;
+
 use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_saphyr::Spanned;
@@ -36,7 +38,14 @@ pub fn recognises(text: &str) -> bool {
 /// Without a `branch`, the list is taken to be of the newest version that it names.
 pub fn read(text: &str, path: &str, branch: Option<Minor>) -> Result<Vec<Document>> {
     let gates: Vec<Gate> = value::yaml(text)?;
-    let histories = gates.iter().map(history).collect::<Result<Vec<_>>>()?;
+    let specs = || gates.iter().flat_map(|gate| &gate.versioned_specs);
+    // "1.0" stands for behaviour that is older than its gate, unless the project came to it from 0.x.
+    let from_zero =
+        specs().any(|it| it.version.value.starts_with("0.") && it.version.value != "0.0");
+    let is_placeholder =
+        |spec: &Spec| spec.version.value == "0.0" || spec.version.value == "1.0" && !from_zero;
+    let histories =
+        gates.iter().map(|gate| history(gate, is_placeholder)).collect::<Result<Vec<_>>>()?;
     let named = || histories.iter().flatten().map(|&(version, _)| version);
     let branch = branch.or(named().max()).context("the list dates no gate; pass --release")?;
     let mut document =
@@ -72,9 +81,13 @@ pub fn read(text: &str, path: &str, branch: Option<Minor>) -> Result<Vec<Documen
             document.claims.push(Claim { written: written.clone(), ..claim });
             anyhow::Ok(())
         };
-        let dated: Vec<_> = history.iter().filter(|(version, _)| *version <= branch).collect();
-        let placeholder = gate.versioned_specs.iter().find(|spec| is_placeholder(spec));
-        for (index, &&(from, spec)) in dated.iter().enumerate() {
+        let mut dated = one_for_each_minor(history);
+        dated.retain(|(version, _)| *version <= branch);
+        let placeholder = gate
+            .versioned_specs
+            .iter()
+            .find(|spec| is_placeholder(spec) && spec.pre_release.value != "PreAlpha");
+        for (index, &(from, spec)) in dated.iter().enumerate() {
             let through =
                 dated.get(index + 1).and_then(|(next, _)| next.previous()).unwrap_or(branch);
             observe(from, spec, Reach::Through(through), index == 0 && placeholder.is_none())?;
@@ -86,15 +99,20 @@ pub fn read(text: &str, path: &str, branch: Option<Minor>) -> Result<Vec<Documen
     Ok(vec![document])
 }
 
-/// "GA in 1.0" stands for behaviour that is older than its gate.
-fn is_placeholder(spec: &Spec) -> bool {
-    matches!(spec.version.value.as_str(), "1.0" | "0.0")
-        && matches!(spec.pre_release.value.as_str(), "GA" | "")
+/// Of two specs for one version, the second needs that version as the minimum compatibility
+/// version, which by default is the minor before. So it holds from the next minor.
+fn one_for_each_minor<'a>(history: &[(Minor, &'a Spec)]) -> Vec<(Minor, &'a Spec)> {
+    let mut specs = BTreeMap::new();
+    for same in history.chunk_by(|a, b| a.0 == b.0) {
+        let (version, first) = same[0];
+        specs.insert(version, first);
+        specs.extend(same[1..].last().map(|&(_, second)| (version.next(), second)));
+    }
+    specs.into_iter().collect()
 }
 
-/// The dated specs, oldest first. Of two for one version, the later needs a minimum compatibility
-/// version and is not what a component does by default.
-fn history(gate: &Gate) -> Result<Vec<(Minor, &Spec)>> {
+/// The dated specs, oldest first.
+fn history(gate: &Gate, is_placeholder: impl Fn(&Spec) -> bool) -> Result<Vec<(Minor, &Spec)>> {
     if gate.versioned_specs.is_empty() {
         bail!("line {}: {} has no versionedSpecs", value::line(&gate.name), gate.name.value);
     }
@@ -106,6 +124,5 @@ fn history(gate: &Gate) -> Result<Vec<(Minor, &Spec)>> {
         .map(|spec| Ok((value::located(&spec.version, value::release)?.minor, spec)))
         .collect::<Result<Vec<_>>>()?;
     specs.sort_by_key(|&(version, _)| version);
-    specs.dedup_by_key(|&mut (version, _)| version);
     Ok(specs)
 }

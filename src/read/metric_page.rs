@@ -4,20 +4,30 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail};
 use regex::Regex;
+use tl::{HTMLTag, Node, Parser, ParserOptions};
 
 use super::{NO_RELEASE, value};
 use crate::model::{
     Claim, Document, Format, Kind, Observation, Release, SourceId, Statement, Subject,
 };
 
-/// An element with a `metric_` class, and its text, which may follow a caption.
-static FIELD: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r#"<(?:td|div|span|li) class="metric_(name|stability_level|type|label|deprecated_version)"[^>]*>(?:<label[^>]*>[^<]*</label> *<span>)?([^<]*)"#;
-    Regex::new(pattern).expect("a fixed pattern")
-});
+/// The classes that hold a value, after `metric_`.
+const FIELDS: [&str; 7] =
+    ["name", "help", "description", "stability_level", "type", "label", "deprecated_version"];
 
 pub fn recognises(text: &str) -> bool {
-    text.contains("class=\"metric_name\"")
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?-u)class\s*=\s*(?:["'][\w -]*)?\bmetric_name\b"#).expect("a fixed pattern")
+    });
+    text.contains("metric_name") && NAME.is_match(text)
+}
+
+/// An element's text, without the caption that may lead it.
+fn value_of(element: &HTMLTag<'_>, parser: &Parser<'_>) -> String {
+    let children = element.children();
+    let parts = children.top().iter().filter_map(|child| child.get(parser));
+    let parts = parts.filter(|node| node.as_tag().is_none_or(|tag| tag.name() != "label"));
+    parts.map(|node| node.inner_text(parser)).collect()
 }
 
 fn release_in_heading(text: &str) -> Option<Release> {
@@ -27,21 +37,29 @@ fn release_in_heading(text: &str) -> Option<Release> {
 pub fn read(text: &str, path: &str, fallback: Option<Release>) -> Result<Vec<Document>> {
     let release = release_in_heading(text).or(fallback).context(NO_RELEASE)?;
     let mut metrics: Vec<(String, u32, Observation)> = Vec::new();
-    for (line, content) in (1..).zip(text.lines()) {
-        for (_, [field, text]) in FIELD.captures_iter(content).map(|found| found.extract()) {
-            let done = match (field, text.trim(), metrics.last_mut()) {
-                ("name", name, _) => value::name(name).map(|name| {
-                    metrics.push((
-                        name,
-                        line,
-                        Observation { labels: Some(Vec::new()), ..Observation::default() },
-                    ))
-                }),
-                (_, "" | "None", _) | (_, _, None) => Ok(()),
-                (field, text, Some((_, _, seen))) => set(seen, field, text),
-            };
-            done.with_context(|| format!("line {line}"))?;
-        }
+    let mut helps = Vec::new();
+    let page = tl::parse(text, ParserOptions::default())?;
+    let (mut line, mut counted) = (1, 0);
+    for element in page.nodes().iter().filter_map(Node::as_tag).filter(|it| it.name() != "th") {
+        let classes = element.attributes().class_iter().into_iter().flatten();
+        let mut fields = classes.filter_map(|class| class.strip_prefix("metric_"));
+        let Some(field) = fields.find(|field| FIELDS.contains(field)) else { continue };
+        let start = element.boundaries(page.parser()).0.max(counted);
+        line += memchr::memchr_iter(b'\n', &text.as_bytes()[counted..start]).count() as u32;
+        counted = start;
+        let done = match (field, value_of(element, page.parser()).trim(), metrics.last_mut()) {
+            ("name", name, _) => value::name(name).map(|name| {
+                let seen = Observation { labels: Some(Vec::new()), ..Observation::default() };
+                metrics.push((name, line, seen));
+            }),
+            (_, "" | "None", _) | (_, _, None) => Ok(()),
+            ("help" | "description", text, Some((name, ..))) => {
+                helps.extend(Statement::help(text).map(|help| (name.clone(), line, help)));
+                Ok(())
+            }
+            (field, text, Some((_, _, seen))) => set(seen, field, text),
+        };
+        done.with_context(|| format!("line {line}"))?;
     }
     // Absence from a page means something, so a page that is cut short must not pass.
     let unclosed = ["table", "div"].iter().any(|tag| {
@@ -55,15 +73,12 @@ pub fn read(text: &str, path: &str, fallback: Option<Release>) -> Result<Vec<Doc
     }
     let mut document = Document::new(SourceId::new(Format::MetricPage, Some(release), ""), path);
     document.source.covers = vec![Kind::Metric];
-    let claim = |(name, line, seen)| {
-        Claim::new(
-            Subject::new(Kind::Metric, name),
-            Some(release),
-            line,
-            Statement::Observation(seen),
-        )
+    let seen =
+        metrics.into_iter().map(|(name, line, seen)| (name, line, Statement::Observation(seen)));
+    let claim = |(name, line, says)| {
+        Claim::new(Subject::new(Kind::Metric, name), Some(release), line, says)
     };
-    document.claims = metrics.into_iter().map(claim).collect();
+    document.claims = seen.chain(helps).map(claim).collect();
     Ok(vec![document])
 }
 

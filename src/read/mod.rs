@@ -8,6 +8,7 @@ mod gate_table;
 mod kep;
 mod metric_list;
 mod metric_page;
+mod metric_table;
 pub mod notes_json;
 mod schedule;
 mod scrape;
@@ -23,10 +24,11 @@ const NO_RELEASE: &str =
 /// The format that a text has, by its content. Any notes in Markdown count as a changelog.
 pub fn recognise(text: &str) -> Option<Format> {
     type Test = fn(&str) -> bool;
-    let tests: [(Format, Test); 11] = [
+    let tests: [(Format, Test); 12] = [
         (Format::GatePage, gate_page::recognises),
         (Format::ReleaseNotesJson, notes_json::recognises),
         (Format::GateTable, |text| delimited::has_header(text, &gate_table::GATE_COLUMNS)),
+        (Format::MetricTable, |text| delimited::has_header(text, &metric_table::COLUMNS)),
         (Format::GateDependencies, |text| {
             delimited::has_header(text, &gate_table::DEPENDENCY_COLUMNS)
         }),
@@ -67,6 +69,7 @@ pub fn read(
     let documents = match format {
         Format::GateTable => gate_table::read_gates(text, path),
         Format::GateDependencies => gate_table::read_dependencies(text, path),
+        Format::MetricTable => metric_table::read(text, path),
         Format::FeatureList => feature_list::read(text, path, branch),
         Format::MetricList => metric_list::read(text, path, branch),
         Format::Scrape => scrape::read(text, path, fallback),

@@ -23,6 +23,8 @@ pub fn merge(case: &Case<'_>) -> Details {
         .filter(|details| details.kep.is_none())
         .chain(kep)
         .flat_map(|details| &details.components);
+    let seen = claims().filter_map(|claim| Some((claim.release, &claim.observation()?.components)));
+    let tabled = seen.filter(|(_, names)| !names.is_empty()).max().into_iter().flat_map(|it| it.1);
     let newest_list =
         case.coverage.newest().and_then(|newest| case.coverage.dependency_list(newest));
     let dependencies =
@@ -32,7 +34,9 @@ pub fn merge(case: &Case<'_>) -> Details {
         abandoned: kep.is_some_and(|details| details.abandoned),
         namesake: kep.is_some_and(|details| details.namesake),
         sig: kep.and_then(|details| details.sig.clone()).or_else(|| usual_sig(case)),
-        components: distinct(listed.chain(scrapes.map(|item| &item.source.id.component))),
+        components: distinct(
+            listed.chain(tabled).chain(scrapes.map(|item| &item.source.id.component)),
+        ),
         former_names: distinct(stated().flat_map(|details| &details.former_names)),
         replacement: replacement(case).map(|fact| fact.value),
         requires: distinct(dependencies.flat_map(|details| &details.requires)),

@@ -2,12 +2,11 @@
 
 use std::fmt;
 
-use super::Case;
 use super::election::Election;
 use super::vote::{self, Strength, Vote};
+use super::{Case, omission};
 use crate::model::{
-    Basis, Claim, Confidence, Conflict, Event, EventClaim, Fact, Field, Format, Kind, Minor,
-    Quality, Source,
+    Basis, Claim, Confidence, Conflict, Event, EventClaim, Fact, Field, Kind, Minor, Quality,
 };
 
 /// Ordered so that, of two equal claims, the removal wins.
@@ -34,7 +33,8 @@ impl fmt::Display for Presence {
 pub fn resolve(case: &Case<'_>, conflicts: &mut Vec<Conflict>) -> Vec<Option<Fact<bool>>> {
     let election = Election::hold(case, votes(case), |from, to| (*from, *to) == (Absent, Present));
     election.report(Field::Exists, case.versions().iter().copied(), conflicts);
-    let unlisted = unlisted_since(case, &election);
+    let present: Vec<_> = election.votes().iter().filter(|vote| vote.value == Present).collect();
+    let unlisted = omission::unlisted_since(case, &present);
     let declared = super::metric::declared_deprecation(case).map(|fact| fact.value);
     let mut facts: Vec<Option<Fact<bool>>> = Vec::new();
     let mut has_existed = false;
@@ -44,6 +44,7 @@ pub fn resolve(case: &Case<'_>, conflicts: &mut Vec<Conflict>) -> Vec<Option<Fac
         let counts = |vote: &&Vote<'_, Presence>| match (vote.strength, previous) {
             // Only an introduction brings a removed name back.
             (Strength::Implied, Some(fact)) => fact.value || !has_existed,
+            (Strength::Unchecked, Some(fact)) if vote.source.is_stale(case.project) => fact.value,
             (Strength::Doubtful, Some(fact)) => fact.value,
             (Strength::Doubtful, None) => {
                 case.coverage.quality(case.subject.kind, version) < Quality::Documented
@@ -75,6 +76,7 @@ pub fn resolve(case: &Case<'_>, conflicts: &mut Vec<Conflict>) -> Vec<Option<Fac
         has_existed |= fact.is_some_and(|fact| fact.value);
         facts.push(fact);
     }
+    weaken_unobserved(case, &election, &mut facts);
     facts
 }
 
@@ -85,8 +87,14 @@ pub fn votes<'a>(case: &Case<'a>) -> Vec<Vote<'a, Presence>> {
         (true, Confidence::Doubtful) => None,
     };
     let mut votes = vote::collect(case, |_| Some(Present), told);
+    // A stale list still holds what the notes have removed since it was generated.
+    let removal = votes.iter().filter(|vote| vote.value == Absent).map(|vote| vote.from).min();
+    votes.retain(|it| !it.source.is_stale(case.project) || removal.is_none_or(|at| it.from < at));
     let mut absences: Vec<_> = votes.iter().flat_map(|vote| bounds(case, vote)).flatten().collect();
-    absences.extend(omissions(case, &votes));
+    absences.extend(omission::listings_without(case, &votes).into_iter().filter_map(|source| {
+        let (from, strength) = (source.minor()?, Strength::of_source(source, case.project));
+        Some(Vote { value: Absent, from, through: from, strength, source, claim: None })
+    }));
     for vote in
         votes.iter_mut().filter(|vote| vote.strength == Strength::Mined && vote.value == Present)
     {
@@ -117,55 +125,24 @@ fn bounds<'a>(case: &Case<'a>, vote: &Vote<'a, Presence>) -> [Option<Vote<'a, Pr
     ]
 }
 
-/// The complete listings that leave a gate out. Upstream's lists count only once one has held it.
-fn omissions<'a>(case: &Case<'a>, present: &[Vote<'a, Presence>]) -> Vec<Vote<'a, Presence>> {
-    let lists = present.iter().filter(|vote| vote.source.id.format == Format::FeatureList);
-    let first_listed = lists.filter_map(|vote| vote.source.minor()).min();
-    let omission = |source: &'a Source| {
-        let version = source.minor()?;
-        let speaks = match source.id.format {
-            Format::GateTable => true,
-            Format::FeatureList => first_listed.is_some_and(|first| first < version),
-            _ => false,
-        };
-        let omits = speaks && !present.iter().any(|vote| vote.source.id == source.id);
-        omits.then(|| Vote {
-            value: Absent,
-            from: version,
-            through: version,
-            strength: Strength::of_source(source, case.project),
-            source,
-            claim: None,
-        })
-    };
-    case.coverage.listings(case.subject.kind).filter_map(|source| omission(source)).collect()
-}
-
-/// The first of two or more reference pages in a row, up to the newest, that lack a metric.
-fn unlisted_since(case: &Case<'_>, election: &Election<'_, Presence>) -> Option<Minor> {
-    if case.subject.kind != Kind::Metric {
-        return None;
-    }
-    let mut pages: Vec<Minor> =
-        case.coverage.listings(Kind::Metric).filter_map(|source| source.minor()).collect();
-    pages.sort_unstable();
-    pages.dedup();
-    let seen = || {
-        election
-            .votes()
-            .iter()
-            .filter(|vote| vote.value == Present && vote.strength > Strength::Doubtful)
-    };
-    // Served while the pages were silent: they do not cover it, as with the Go runtime's metrics.
-    let never_listed = seen().all(|vote| vote.source.covers.is_empty());
-    if never_listed
-        && seen().any(|vote| vote.strength == Strength::Scrape && pages.contains(&vote.from))
+/// Only notes ever wrote this metric, so a table that lacks it does not show that it was removed.
+fn weaken_unobserved(
+    case: &Case<'_>,
+    election: &Election<'_, Presence>,
+    facts: &mut [Option<Fact<bool>>],
+) {
+    if case.subject.kind != Kind::Metric
+        || case.evidence.iter().any(|it| it.claim.observation().is_some())
     {
-        return None;
+        return;
     }
-    let last_seen = seen().map(|vote| vote.through).max();
-    pages.retain(|&page| Some(page) > last_seen);
-    (pages.len() >= 2).then(|| pages[0])
+    let removal = removal_notes(election).min();
+    for (&version, fact) in case.versions().iter().zip(facts) {
+        if let Some(fact) = fact.as_mut().filter(|fact| !fact.value) {
+            let is_told = removal.is_some_and(|removal| removal <= version);
+            fact.basis = fact.basis.min(if is_told { Basis::Mined } else { Basis::Inferred });
+        }
+    }
 }
 
 /// A page that dates a gate's start too early still shows that it was there just before its removal.

@@ -67,6 +67,8 @@ fn noted(case: &Case<'_>, event: Event) -> Vec<Minor> {
 struct Deprecation<'a> {
     /// Every observation, with the deprecation version that it gives, oldest first.
     sightings: Vec<Vote<'a, Option<Minor>>>,
+    /// Whether it is served, where a table says so.
+    tabled: Vec<Vote<'a, bool>>,
     announced: Option<Minor>,
     said_hidden: Option<Minor>,
 }
@@ -76,16 +78,26 @@ impl<'a> Deprecation<'a> {
         let mut sightings = vote::collect(case, |seen| Some(seen.deprecated_in), |_| None);
         sightings.sort_by_key(|vote| (vote.from, vote.rank(vote.from), vote.value));
         let first = |event| noted(case, event).first().copied();
-        Self { sightings, announced: first(Event::Deprecated), said_hidden: first(Event::Hidden) }
+        let tabled = vote::collect(case, |seen| seen.served, |_| None);
+        Self {
+            sightings,
+            tabled,
+            announced: first(Event::Deprecated),
+            said_hidden: first(Event::Hidden),
+        }
     }
 
-    /// A scrape that gives a version, else the newest list or page, which may have withdrawn it.
+    /// The newest table, current list or scrape, if it gives a version. Else the newest source
+    /// that would show one, which may have withdrawn it.
     fn declaration(&self) -> Option<&Vote<'a, Option<Minor>>> {
-        let scraped = self
-            .sightings
-            .iter()
-            .rfind(|vote| vote.strength == Strength::Scrape && vote.value.is_some());
-        scraped.or_else(|| self.sightings.iter().rfind(|vote| vote.strength != Strength::Scrape))
+        let newest =
+            |test: fn(&Vote<'a, Option<Minor>>) -> bool| self.sightings.iter().rfind(|it| test(it));
+        newest(|it| {
+            it.strength >= Strength::List || it.strength == Strength::Scrape && it.value.is_some()
+        })
+        .filter(|vote| vote.value.is_some())
+        .or_else(|| newest(|it| it.strength >= Strength::Page && it.strength != Strength::Scrape))
+        .or_else(|| newest(|it| it.strength == Strength::Unchecked))
     }
 
     fn declared(&self) -> Option<Fact<Minor>> {
@@ -97,8 +109,12 @@ impl<'a> Deprecation<'a> {
     fn known_at(&self, version: Minor) -> Option<Fact<Minor>> {
         let fact =
             self.declared().or(self.announced.map(|version| Fact::new(version, Basis::Mined)))?;
-        let first_shown =
-            self.sightings.iter().find(|vote| vote.value.is_some()).map(|vote| vote.from);
+        // An earlier deprecation that a table shows to be withdrawn does not count.
+        let is_withdrawal =
+            |it: &Vote<'_, Option<Minor>>| it.strength == Strength::Table && it.value.is_none();
+        let withdrawn = self.sightings.iter().rfind(|it| is_withdrawal(it)).map(|it| it.from);
+        let shown = self.sightings.iter().filter(|vote| vote.value.is_some()).map(|vote| vote.from);
+        let first_shown = shown.filter(|&from| Some(from) > withdrawn).min();
         [Some(fact.value), first_shown, self.announced]
             .into_iter()
             .flatten()
@@ -130,12 +146,17 @@ impl<'a> Deprecation<'a> {
         if self.scrapes().any(|vote| vote.from == state.version) {
             return Fact::new(true, Basis::Verified);
         }
+        let here = self.tabled.iter().filter(|vote| vote.from == state.version);
+        if let Some(vote) = here.max_by_key(|vote| (vote.rank(state.version), vote.value)) {
+            return Fact::new(vote.value, vote.strength.basis());
+        }
         let computed =
             hiding.filter(|since| is_hidden(since.value, state)).map(|since| since.basis);
         let stands = |&said: &Minor| {
             said <= state.version
                 && self.declared().is_none()
                 && self.scrapes().all(|vote| vote.from < said)
+                && self.tabled.iter().all(|vote| vote.from < said || !vote.value)
         };
         match computed.max(self.said_hidden.filter(stands).map(|_| Basis::Mined)) {
             Some(basis) => Fact::new(false, basis),

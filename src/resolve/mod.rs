@@ -8,7 +8,9 @@ mod existence;
 mod gate;
 mod metric;
 mod notes;
+mod omission;
 mod patches;
+pub mod succession;
 #[cfg(test)]
 mod tests;
 mod transitions;
@@ -121,10 +123,12 @@ pub fn resolve_all(
     let mut groups: Vec<_> =
         by_subject.into_iter().filter(|(_, evidence)| makes_subject(evidence)).collect();
     groups.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    groups
+    let mut timelines: Vec<_> = groups
         .into_par_iter()
         .map(|(subject, evidence)| Arc::new(resolve(subject, evidence, coverage, project)))
-        .collect()
+        .collect();
+    succession::infer(&mut timelines);
+    timelines
 }
 
 pub fn makes_subject(evidence: &[Evidence]) -> bool {

@@ -50,7 +50,7 @@ impl Strength {
     pub fn of_source(source: &Source, project: &Project) -> Self {
         let format = source.id.format;
         match format {
-            Format::GateTable => Self::Table,
+            _ if format.is_table() => Self::Table,
             _ if source.is_stale(project) => Self::Unchecked,
             Format::FeatureList | Format::MetricList => Self::List,
             Format::Scrape => Self::Scrape,

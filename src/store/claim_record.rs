@@ -85,6 +85,7 @@ impl Record<'_> {
         self.put("locked", seen.locked.map(u8::from));
         self.put("deprecated_in", seen.deprecated_in);
         self.put("served", seen.served.map(u8::from));
+        self.put_list("components", &seen.components);
         self.put("metric_type", seen.metric_type.as_ref());
         self.put("labels", seen.labels.as_ref().map(|labels| labels.join(",")));
     }
@@ -147,6 +148,7 @@ impl Record<'_> {
             locked: self.flag("locked"),
             deprecated_in: self.optional("deprecated_in")?,
             served: self.flag("served"),
+            components: self.list("components")?,
             metric_type: self.optional("metric_type")?,
             labels: self.text("labels").map(|_| self.list("labels")).transpose()?,
         })

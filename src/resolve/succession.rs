@@ -1,0 +1,98 @@
+//! Replacements that no source states: one metric leaves as another with nearly its name, its
+//! type and its labels arrives.
+
+use std::sync::Arc;
+
+use crate::model::metric_name::Words;
+use crate::model::{Basis, Event, Kind, Minor, Timeline};
+
+/// In percent; see [`Words::likeness`].
+const LEAST_LIKENESS: usize = 75;
+/// A successor often comes a release or two before the old name is deprecated.
+const LONGEST_OVERLAP: u16 = 2;
+
+struct Metric<'a> {
+    index: usize,
+    timeline: &'a Timeline,
+    words: Words<'a>,
+}
+
+/// Whether inference could give this subject a replacement, which takes all the other metrics.
+pub fn may_be_inferred(timeline: &Timeline) -> bool {
+    timeline.subject.kind == Kind::Metric
+        && timeline.details.replacement.is_none()
+        && leaving(timeline).is_some()
+}
+
+pub fn infer(timelines: &mut [Arc<Timeline>]) {
+    let metrics: Vec<Metric<'_>> = (0..)
+        .zip(timelines.iter())
+        .filter(|(_, timeline)| timeline.subject.kind == Kind::Metric && is_observed(timeline))
+        .map(|(index, timeline)| Metric {
+            index,
+            timeline,
+            words: Words::of(&timeline.subject.name),
+        })
+        .collect();
+    let mut pairs: Vec<(usize, &Metric<'_>, &Metric<'_>)> = Vec::new();
+    for old in &metrics {
+        let Some(span) = leaving(old.timeline) else { continue };
+        let fitting = metrics.iter().filter(|new| takes_over(old.timeline, span, new.timeline));
+        let scored = fitting.map(|new| (old.words.likeness(&new.words), old, new));
+        pairs.extend(scored.filter(|(likeness, ..)| *likeness >= LEAST_LIKENESS));
+    }
+    // Each must be the other's one best match.
+    let is_unrivalled = |&&(likeness, old, new): &&(usize, &Metric<'_>, &Metric<'_>)| {
+        pairs.iter().all(|&(other, other_old, other_new)| {
+            (other_old.index == old.index) == (other_new.index == new.index) || other < likeness
+        })
+    };
+    let found: Vec<(usize, String)> = pairs
+        .iter()
+        .filter(|(_, old, _)| may_be_inferred(old.timeline))
+        .filter(is_unrivalled)
+        .map(|(_, old, new)| (old.index, new.timeline.subject.name.clone()))
+        .collect();
+    for (index, name) in found {
+        let timeline = Arc::make_mut(&mut timelines[index]);
+        timeline.details.replacement = Some(name);
+        timeline.replacement_basis = Some(Basis::Inferred);
+    }
+}
+
+fn is_observed(timeline: &Timeline) -> bool {
+    timeline.states.iter().any(|state| state.exists >= Basis::Documented)
+}
+
+/// From its deprecation to the first release that no longer serves it.
+fn leaving(timeline: &Timeline) -> Option<(Minor, Minor)> {
+    let last = timeline.states.last()?;
+    let hidden = timeline.states.iter().rev().take_while(|state| state.is_served() == Some(false));
+    let removed = timeline.transitions.last().filter(|step| step.event == Event::Removed);
+    let end = hidden.last().map(|state| state.version).or(removed.map(|step| step.version));
+    let deprecated = last.deprecated_in.map(|fact| fact.value);
+    let end = end.or(deprecated)?;
+    Some((deprecated.map_or(end, |deprecated| deprecated.min(end)), end))
+}
+
+fn takes_over(old: &Timeline, (start, end): (Minor, Minor), new: &Timeline) -> bool {
+    let (Some(first), Some(old_first)) = (new.states.first(), old.states.first()) else {
+        return false;
+    };
+    let arrives = first.version <= end && start <= first.version.plus(LONGEST_OVERLAP);
+    // Where the tables begin, both are first seen at once, and the old one is on its way out.
+    let is_newer = first.version > old_first.version || start <= first.version;
+    let outlasts = || new.is_served(end) && leaving(new).is_none_or(|(_, later)| later > end);
+    arrives && is_newer && outlasts() && same_type(old, new) && keeps_labels(old, new, end)
+}
+
+fn same_type(old: &Timeline, new: &Timeline) -> bool {
+    let [old, new] = [old, new].map(|it| it.metric_type.as_deref().filter(|&it| it != "custom"));
+    old.is_some() && old == new
+}
+
+/// The new one may add labels, as metrics do over time.
+fn keeps_labels(old: &Timeline, new: &Timeline, version: Minor) -> bool {
+    let labels = old.labels_at(version).zip(new.labels_at(version));
+    labels.is_some_and(|(old, new)| old.iter().all(|label| new.contains(label)))
+}
