@@ -220,7 +220,7 @@ fn a_stored_database_of_format_1_opens_whole() {
 }
 
 #[test]
-fn the_views_agree_with_the_exports_and_an_old_copy_hides_no_built_in_fact() {
+fn an_old_copy_hides_no_built_in_fact() {
     let sandbox = Sandbox::new();
     sandbox.write("next.md", changelog("v1.36.1", &["Tidied up."])).ok(&["import", "next.md"]);
     let count = |view: &str| sql(&sandbox, &format!("SELECT '' || count(*) FROM {view}"));

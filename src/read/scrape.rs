@@ -14,6 +14,7 @@ use crate::model::{
 struct Scrape {
     release: Option<Release>,
     seen: BTreeMap<Subject, (u32, Observation)>,
+    help: Vec<(Subject, u32, Statement)>,
 }
 
 pub fn recognises(text: &str) -> bool {
@@ -41,6 +42,9 @@ pub fn read(text: &str, path: &str, fallback: Option<Release>) -> Result<Vec<Doc
         Claim::new(subject, Some(release), line, Statement::Observation(seen))
     };
     document.claims = scrape.seen.into_iter().map(claim).collect();
+    for (subject, line, says) in scrape.help {
+        document.claims.push(Claim::new(subject, Some(release), line, says));
+    }
     Ok(vec![document])
 }
 
@@ -69,6 +73,9 @@ impl Scrape {
                     .split_once("(Deprecated since ")
                     .and_then(|(_, rest)| rest.split_once(')'));
                 seen.deprecated_in = since.and_then(|(version, _)| version.parse().ok());
+                let help = comment.split_once(name).map_or("", |(_, help)| without_marks(help));
+                let subject = Subject::new(Kind::Metric, value::name(name)?);
+                self.help.extend(Statement::help(help).map(|says| (subject, line, says)));
             }
             _ => {}
         }
@@ -106,4 +113,12 @@ impl Scrape {
         }
         Ok(())
     }
+}
+
+/// A help text opens with the metric's stability, and then any deprecation.
+fn without_marks(help: &str) -> &str {
+    [("[", ']'), ("(Deprecated since ", ')')].iter().fold(help.trim(), |text, &(open, close)| {
+        let mark = text.strip_prefix(open).and_then(|rest| rest.split_once(close));
+        mark.map_or(text, |(_, rest)| rest.trim())
+    })
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::runs::{Run, runs};
 use super::upgrades::{Upgrade, upgrades};
-use super::{Column, column};
+use super::column::{Column, column};
 use crate::model::{
     Basis, Confidence, Conflict, Event, Field, Format, Kind, Minor, Position, Release, Stage,
     Timeline,

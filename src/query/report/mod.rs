@@ -1,7 +1,6 @@
 //! Everything that the HTML report shows, worked out here so that its page only displays.
-//!
-//! A release is named by its [`Column`], so the page never parses or compares a version.
 
+mod column;
 mod entry;
 mod releases;
 mod runs;
@@ -17,9 +16,6 @@ use crate::model::{Minor, Timeline};
 use entry::Entry;
 use releases::{Opening, ReleaseColumn};
 use upgrades::ChangeGroup;
-
-/// An index into [`Report::releases`].
-type Column = usize;
 
 #[derive(Serialize)]
 pub struct Report {
@@ -53,8 +49,4 @@ pub fn report(catalog: &Catalog, newest: Minor, today: NaiveDate) -> Result<Repo
         stats: stats::of_timelines(catalog, timelines.into_iter()),
         subjects,
     })
-}
-
-fn column(catalog: &Catalog, version: Minor) -> Column {
-    catalog.coverage.versions().partition_point(|&earlier| earlier < version)
 }

@@ -4,7 +4,7 @@ use chrono::NaiveDate;
 use serde::Serialize;
 use strum::VariantArray;
 
-use super::{Column, column};
+use super::column::{Column, column};
 use crate::model::{Kind, Minor, Quality};
 use crate::query::Catalog;
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Column;
+use super::column::Column;
 use crate::model::{Basis, Minor, Stage, Standing, State, Timeline};
 
 /// The stage, or what overshadows it.

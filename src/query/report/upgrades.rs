@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::{Column, column};
+use super::column::{Column, column};
 use crate::model::{Basis, Minor, Timeline};
 use crate::query::Catalog;
 use crate::query::diff::{Change, Difference, differences};
