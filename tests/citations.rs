@@ -27,7 +27,8 @@ fn cited(sandbox: &Sandbox, stage: &str) -> Option<String> {
 
 fn json_note(sandbox: &Sandbox, release: &str, text: &str, kep: u32) {
     let link = json!([{ "url": format!("https://github.com/kubernetes/enhancements/issues/{kep}") }]);
-    let notes = json!({ "7": { "pr_number": 7, "text": text, "documentation": link } });
+    let pr = "https://github.com/kubernetes/kubernetes/pull/7";
+    let notes = json!({ "7": { "pr_number": 7, "pr_url": pr, "text": text, "documentation": link } });
     sandbox.write(&format!("in/release-{release}/notes.json"), notes.to_string());
 }
 

@@ -10,7 +10,7 @@ use crate::stems::Words;
 // What ties a note to the gate. The last two count by the share of the words that the note has.
 const NAME: f64 = 0.6;
 const NAME_AFTER_ANOTHER: f64 = 0.4;
-const KEP: f64 = 0.45;
+const KEP: f64 = 0.5;
 const WORDS_OF_NAME: f64 = 0.7;
 const WORDS_OF_DESCRIPTION: f64 = 0.7;
 // Its wording.

@@ -26,7 +26,7 @@ test("Back closes the panel, Forward opens it, and Close leaves no step behind",
     await closed(page);
     assert.ok(await page.locator("button.row").first().isVisible());
     await page.goForward();
-    await page.getByRole("button", { name: "Close" }).dblclick();
+    await page.getByRole("button", { name: "Close", exact: true }).dblclick();
     await closed(page);
     assert.doesNotMatch(page.url(), /statistics/);
     await page.goBack();
@@ -67,20 +67,20 @@ test("on a phone, Close stays in sight", () => {
       return panel.scrollTop;
     });
     assert.ok(scrolled > 200);
-    const { x, y } = await page.getByRole("button", { name: "Close" }).boundingBox();
+    const { x, y } = await page.getByRole("button", { name: "Close", exact: true }).boundingBox();
     await page.mouse.click(x + 10, y + 10);
     await closed(page);
   });
 });
 
 test("a replacement opens its own panel, from a panel or from an upgrade", () => {
-  const [{ replacement }] = json("history", "VolumeCapacityPriority");
-  const fragment = "#tab=upgrade&from=1.32&to=1.33&search=VolumeCapacityPriority&kind=gate";
+  const [{ replacement }] = json("history", "PodHasNetworkCondition");
+  const fragment = "#tab=upgrade&from=1.27&to=1.28&search=PodHasNetworkCondition";
   return visit(browser, { file, fragment }, async (page) => {
     await page.locator(".aside button").first().click();
     assert.equal(await page.innerText("#detail-name"), replacement);
     await tab(page, "Close");
-    await page.locator('[data-row][data-open="gate:VolumeCapacityPriority"]').first().click();
+    await page.locator('[data-row][data-open="gate:PodHasNetworkCondition"]').first().click();
     await page.locator("dd").getByRole("button", { name: replacement }).click();
     assert.equal(await page.innerText("#detail-name"), replacement);
     await page.keyboard.press("Escape");

@@ -72,7 +72,7 @@ test("two picked versions show the changes of gates diff, and download as its CS
       const expected = diff.map((row) => [
         row.change,
         row.name,
-        row.version,
+        row.patch ?? row.version,
         row.before,
         row.after,
         row.basis,

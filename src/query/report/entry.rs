@@ -32,6 +32,7 @@ pub struct Entry {
     requires: Vec<String>,
     former_names: Vec<String>,
     replacement: Option<String>,
+    replacement_basis: Option<Basis>,
     metric_type: Option<String>,
     labels: Option<Vec<String>>,
     first_seen: Option<Minor>,
@@ -45,6 +46,7 @@ pub struct Entry {
 #[derive(Serialize)]
 struct EntryStep {
     at: Column,
+    patch: Option<Release>,
     event: Event,
     basis: Basis,
     stay: Option<Stay>,
@@ -105,6 +107,7 @@ impl Entry {
             requires: told.requires,
             former_names: told.former_names,
             replacement: told.replacement,
+            replacement_basis: told.replacement_basis,
             metric_type: told.metric_type,
             labels: told.labels,
             first_seen: told.first_seen,
@@ -120,6 +123,7 @@ impl Entry {
 fn entry_step(catalog: &Catalog, step: Step) -> EntryStep {
     EntryStep {
         at: column(catalog, step.row.version),
+        patch: step.row.patch,
         event: step.row.event,
         basis: step.row.basis,
         stay: step.time_in_stage,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::Serialize;
 
 use super::column::{Column, column};
-use crate::model::{Basis, Minor, Timeline};
+use crate::model::{Basis, Minor, Release, Timeline};
 use crate::query::Catalog;
 use crate::query::diff::{Change, Difference, differences};
 
@@ -28,6 +28,8 @@ struct ChangeRow {
     pr: Option<u32>,
     pr_url: Option<String>,
     replacement: Option<String>,
+    patch: Option<Release>,
+    replacement_basis: Option<Basis>,
 }
 
 /// Both ranges include their ends.
@@ -89,9 +91,9 @@ fn starting_from(catalog: &Catalog, timeline: &Timeline, start: Minor) -> Vec<Up
 
 impl ChangeRow {
     fn new(catalog: &Catalog, difference: Difference) -> Self {
-        let Difference { change, version, before, after, basis, pr, pr_url, replacement, .. } =
+        let Difference { change, version, before, after, basis, pr, pr_url, replacement, patch, replacement_basis, .. } =
             difference;
-        Self { change, at: column(catalog, version), before, after, basis, pr, pr_url, replacement }
+        Self { change, at: column(catalog, version), before, after, basis, pr, pr_url, replacement, patch, replacement_basis }
     }
 }
 

@@ -21,6 +21,7 @@ const BAR_LABELS = {
 
 /** With more columns than this, a bar has room for one letter only. */
 const ROOMY_COLUMNS = 18;
+const LETTERS_PER_COLUMN = 6;
 
 /** @typedef {{first: Column, last: Column}} Span The releases that a chart shows. */
 
@@ -73,7 +74,9 @@ function bar(run, span, isLabelled, marks) {
   node.classList.toggle("clipped", run.first < span.first);
   const range = `${releases[run.first].label} to ${releases[run.last].label}`;
   node.title = `${PHASE_WORDS[run.phase]}, ${range}${run.inferred ? " (inferred)" : ""}`;
-  if (isLabelled) [node.dataset.roomy, node.dataset.tight] = BAR_LABELS[run.phase];
+  const [words, letter] = BAR_LABELS[run.phase];
+  const fits = words.length <= LETTERS_PER_COLUMN * (run.last - Math.max(run.first, span.first) + 1);
+  if (isLabelled) [node.dataset.roomy, node.dataset.tight] = [fits ? words : letter, letter];
   return placed(withVariables(node, { marks }), span, run.first, run.last);
 }
 

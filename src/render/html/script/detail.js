@@ -4,9 +4,13 @@
 /** A short life still gets a few columns, so that its bar keeps its proportions. */
 const FEWEST_COLUMNS = 8;
 
+/** @type {(kind: Kind, of: Pick<Subject, "replacement" | "replacement_basis">) => Content} */
+const replacementLink = (kind, { replacement, replacement_basis: basis }) =>
+  replacement && element("span", nameLink(kind, replacement), basis === "inferred" && " (inferred)");
+
 /** @param {Subject} subject */
 function facts(subject) {
-  const { kind, kep, kep_title: title, replacement } = subject;
+  const { kind, kep, kep_title: title } = subject;
   /** @param {string[]} names */
   const links = (names) =>
     names.length > 0 &&
@@ -21,7 +25,7 @@ function facts(subject) {
     ["Labels", subject.labels?.join(", ")],
     ["Requires", links(subject.requires)],
     ["Former names", links(subject.former_names)],
-    ["Replacement", replacement && nameLink(kind, replacement)],
+    ["Replacement", replacementLink(kind, subject)],
     ["First seen", subject.first_seen && `${subject.first_seen}; it may be older`],
   ];
   const known = entries.filter(([, value]) => value);
@@ -54,6 +58,7 @@ function historyItem(step, index, steps) {
       element(
         "p.line",
         element("b", capitalised(inWords(step.event))),
+        step.patch && `in ${step.patch}`,
         basisTag(step.basis),
         prLink(step),
       ),

@@ -47,6 +47,7 @@ interface Subject {
   requires: string[];
   former_names: string[];
   replacement?: string;
+  replacement_basis?: Basis;
   metric_type?: string;
   labels?: string[];
   first_seen?: string;
@@ -71,6 +72,7 @@ interface Run {
 
 interface Step extends Cited {
   at: Column;
+  patch?: string;
   event: string;
   basis: Basis;
   stay?: { releases: number; days?: number; ongoing: boolean };
@@ -84,6 +86,8 @@ interface Upgrade extends Cited {
   after: string;
   basis: Basis;
   replacement?: string;
+  replacement_basis?: Basis;
+  patch?: string;
   first_from: Column;
   last_from: Column;
   first_to: Column;

@@ -24,10 +24,10 @@ function differenceCells(row) {
       "span",
       withAttributes(button, { "data-row": "" }),
       summary && element("small.aside", ...withCode(summary)),
-      row.replacement && element("small.aside", "Use ", nameLink(kind, row.replacement)),
+      row.replacement && element("small.aside", "Use ", replacementLink(kind, row)),
     ),
     KIND_NOUNS[row.subject.kind],
-    releases[row.at].label,
+    row.patch ?? releases[row.at].label,
     row.before,
     row.after,
     basisTag(row.basis),
@@ -49,6 +49,8 @@ const differenceCsvRow = (row) => ({
   pr_url: row.pr_url,
   replacement: row.replacement,
   prerelease: releases[row.at].prerelease,
+  patch: row.patch,
+  replacement_basis: row.replacement_basis,
 });
 
 /** @param {ChangeGroup} group */
