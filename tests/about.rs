@@ -22,7 +22,10 @@ fn nearly_every_live_gate_has_a_summary_and_every_summary_a_gate_and_a_source() 
             panic!("not four fields: {line}");
         };
         assert!(known.remove(&format!("{kind} {name}")), "unknown or repeated: {line}");
-        assert!(sources.is_match(source) && summary.len() <= 110 && summary.ends_with('.'), "{line}");
+        assert!(
+            sources.is_match(source) && summary.len() <= 110 && summary.ends_with('.'),
+            "{line}"
+        );
     }
 }
 
@@ -101,7 +104,8 @@ fn the_first_line_gives_each_date_the_basis_that_the_table_does() {
     let sandbox = Sandbox::new();
     let names = sandbox.cells(&["list", "--kind", "gate", "--at", "1.29"], &["name"]);
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
-    let since = regex::Regex::new(r"since (v[\d.]+\d)(?: \((inferred|mined|documented|verified)\))?");
+    let since =
+        regex::Regex::new(r"since (v[\d.]+\d)(?: \((inferred|mined|documented|verified)\))?");
     let (since, stated) = (since.unwrap(), regex::Regex::new(r"; (\w+)\)").unwrap());
     for told in sandbox.json(&[&["history"], &names[..]].concat()).as_array().unwrap() {
         let status = told["status"].as_str().unwrap();

@@ -26,9 +26,11 @@ fn cited(sandbox: &Sandbox, stage: &str) -> Option<String> {
 }
 
 fn json_note(sandbox: &Sandbox, release: &str, text: &str, kep: u32) {
-    let link = json!([{ "url": format!("https://github.com/kubernetes/enhancements/issues/{kep}") }]);
+    let link =
+        json!([{ "url": format!("https://github.com/kubernetes/enhancements/issues/{kep}") }]);
     let pr = "https://github.com/kubernetes/kubernetes/pull/7";
-    let notes = json!({ "7": { "pr_number": 7, "pr_url": pr, "text": text, "documentation": link } });
+    let notes =
+        json!({ "7": { "pr_number": 7, "pr_url": pr, "text": text, "documentation": link } });
     sandbox.write(&format!("in/release-{release}/notes.json"), notes.to_string());
 }
 
@@ -79,7 +81,8 @@ fn a_citation_changes_no_state_and_goes_with_its_source() {
     let sandbox = with_tables();
     assert_eq!(cited(&sandbox, "alpha"), None);
     let facts = || {
-        let steps = sandbox.cells(&["export", "transitions"], &["name", "version", "event", "basis"]);
+        let steps =
+            sandbox.cells(&["export", "transitions"], &["name", "version", "event", "basis"]);
         (sandbox.ok(&["export", "states"]), steps)
     };
     let (before, exports) = (facts(), sandbox.exports());

@@ -9,7 +9,8 @@ use rusqlite::types::Value;
 #[test]
 fn filters_choose_the_names_that_list_shows() {
     let sandbox = Sandbox::new();
-    let filter = ["--at", "1.33", "--kind", "gate", "--stage", "beta", "--sig", "node", "--default", "on"];
+    let filter =
+        ["--at", "1.33", "--kind", "gate", "--stage", "beta", "--sig", "node", "--default", "on"];
     let names = |command: &[&str]| sandbox.cells(&[command, &filter].concat(), &["name"]);
     let listed = names(&["list"]);
     assert!(listed.len() > 5);
@@ -56,23 +57,31 @@ fn the_views_agree_with_the_exports_cell_by_cell() {
         for view in ["states", "transitions", "claims", "subjects"] {
             // A name that only a note wrote has no timeline to export.
             let (export, condition) = match view {
-                "subjects" => ("timelines", "WHERE (kind, name) IN (SELECT kind, name FROM states UNION SELECT kind, name FROM transitions)"),
+                "subjects" => (
+                    "timelines",
+                    "WHERE (kind, name) IN (SELECT kind, name FROM states UNION SELECT kind, name FROM transitions)",
+                ),
                 _ => (view, ""),
             };
             let mut query = database.prepare(&format!("SELECT * FROM {view} {condition}")).unwrap();
-            let columns: Vec<String> = query.column_names().into_iter().map(str::to_owned).collect();
+            let columns: Vec<String> = query.column_names().map(str::to_owned).collect();
             let cells = |row: &rusqlite::Row<'_>| {
                 let cell = |column: &String| Ok(as_in_csv(column, row.get(column.as_str())?));
                 columns.iter().map(cell).collect::<rusqlite::Result<Vec<String>>>()
             };
-            let mut viewed: Vec<_> = query.query_map([], cells).unwrap().map(Result::unwrap).collect();
+            let mut viewed: Vec<_> =
+                query.query_map([], cells).unwrap().map(Result::unwrap).collect();
             let mut exported: Vec<Vec<String>> = (sandbox.rows(&["export", export]).iter())
                 .map(|row| columns.iter().map(|column| row[column].clone()).collect())
                 .collect();
             viewed.sort();
             exported.sort();
             assert!(!viewed.is_empty(), "{view}");
-            assert_eq!(viewed.iter().zip(&exported).find(|(a, b)| a != b), None, "{view} {columns:?}");
+            assert_eq!(
+                viewed.iter().zip(&exported).find(|(a, b)| a != b),
+                None,
+                "{view} {columns:?}"
+            );
             assert_eq!(viewed.len(), exported.len(), "{view}");
         }
     }

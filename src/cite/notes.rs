@@ -5,6 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use crate::model::{Document, Format, Note, linked_keps};
 use crate::stems::{Stem, Words, identifiers};
 
+/// A note says at its start what it is about. A long one has the words of many gates by chance.
+const OPENING_LENGTH: usize = 600;
+
 /// One pull request's note.
 pub struct Candidate<'a> {
     pub pr: u32,
@@ -40,7 +43,7 @@ impl<'a> ReleaseNotes<'a> {
                     pr,
                     document,
                     note,
-                    words: Words::of(&note.text),
+                    words: Words::of(&note.text[..note.text.floor_char_boundary(OPENING_LENGTH)]),
                     gates: identifiers(&note.text).filter(|word| gates.contains(word)).collect(),
                     keps: note.keps.iter().copied().chain(linked_keps(&note.text)).collect(),
                 });

@@ -107,11 +107,13 @@ impl Wanted<'_> {
             _ => (false, false),
         };
         let is_promotion = !self.is_arrival && !retires;
+        let is_chore = is_chore(&candidate.note.section);
         let faults = [
             says(Cue::Renames),
             // A gate that guards a fix arrives in a note about that fix.
             says(Cue::OpensWithFix) && !(is_named && self.is_arrival),
             !self.is_arrival && !tells_event,
+            !is_named && self.is_arrival && is_chore,
             !is_named && says(Cue::OpensWithKubeadm) != (self.subject.kind == Kind::KubeadmGate),
             !is_named && !retires && says(Cue::OpensWithRemoval),
             !is_named && is_promotion && !says(Cue::Promotes) && !candidate.links(self.keps),
@@ -121,11 +123,6 @@ impl Wanted<'_> {
         if faults.contains(&true) {
             return None;
         }
-        let section = candidate.note.section.to_lowercase();
-        let is_chore = ["bug", "cleanup", "documentation", "test", "flake"]
-            .iter()
-            .any(|kind| section.contains(kind))
-            && !["feature", "api"].iter().any(|kind| section.contains(kind));
         let has_metrics = [self.subject.name.as_str(), self.description]
             .concat()
             .to_lowercase()
@@ -139,4 +136,12 @@ impl Wanted<'_> {
         ];
         Some(signs.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum())
     }
+}
+
+/// By the note's heading, or by the kinds of its pull request.
+fn is_chore(section: &str) -> bool {
+    let section = section.to_lowercase();
+    let is_any = |kinds: &[&str]| kinds.iter().any(|kind| section.contains(kind));
+    is_any(&["bug", "cleanup", "deprecation", "documentation", "flake", "test"])
+        && !is_any(&["api", "feature"])
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use anyhow::Result;
 use serde::Serialize;
 
+use super::column::{Column, column};
 use super::runs::{Run, runs};
 use super::upgrades::{Upgrade, upgrades};
-use super::column::{Column, column};
 use crate::model::{
     Basis, Confidence, Conflict, Event, Field, Format, Kind, Minor, Position, Release, Stage,
     Timeline,

@@ -91,9 +91,31 @@ fn starting_from(catalog: &Catalog, timeline: &Timeline, start: Minor) -> Vec<Up
 
 impl ChangeRow {
     fn new(catalog: &Catalog, difference: Difference) -> Self {
-        let Difference { change, version, before, after, basis, pr, pr_url, replacement, patch, replacement_basis, .. } =
-            difference;
-        Self { change, at: column(catalog, version), before, after, basis, pr, pr_url, replacement, patch, replacement_basis }
+        let Difference {
+            change,
+            version,
+            before,
+            after,
+            basis,
+            pr,
+            pr_url,
+            replacement,
+            patch,
+            replacement_basis,
+            ..
+        } = difference;
+        Self {
+            change,
+            at: column(catalog, version),
+            before,
+            after,
+            basis,
+            pr,
+            pr_url,
+            replacement,
+            patch,
+            replacement_basis,
+        }
     }
 }
 
