@@ -3,6 +3,7 @@
 mod check;
 mod cite;
 mod cli;
+mod fleet;
 mod import;
 mod input;
 mod mine;

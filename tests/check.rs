@@ -40,7 +40,8 @@ fn the_exit_code_follows_fail_on_and_ignore() {
         ("--from 1.32 --to 1.34 --fail-on new", 1),
         ("--from 1.33 --to 1.34 --fail-on new", 0),
         ("--to 1.34 --fail-on new", 2),
-        ("--from 1.34 --to 1.33", 2),
+        ("--from 1.34 --to 1.33", 1),
+        ("--from 1.33 --to 1.32", 0),
         ("--to 1.99", 2),
     ] {
         assert_eq!(

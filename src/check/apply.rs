@@ -14,7 +14,8 @@ pub fn apply(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Res
     let mut problems = Vec::new();
     for list in usages.gates_of(&facts.catalog.project) {
         let gates = Gate::look_up_all(list, facts)?;
-        problems.extend(gates.iter().filter_map(of_gate));
+        let problem = |gate: &Gate| Some(gate.with_side_effects(of_gate(gate)?, surroundings));
+        problems.extend(gates.iter().filter_map(problem));
         for (_, check) in RULES {
             if let Check::GateList(check) = check {
                 problems.extend(check(&gates, surroundings)?);
@@ -22,7 +23,12 @@ pub fn apply(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Res
         }
     }
     for usage in usages.metrics_of(&facts.catalog.project) {
-        problems.extend(Metric::look_up(usage, surroundings, facts)?.iter().flat_map(of_metric));
+        let metric = Metric::look_up(usage, surroundings, facts)?;
+        let found: Vec<Problem> = metric.iter().flat_map(of_metric).collect();
+        // A series that the files record outlives the metric of that name.
+        if !found.is_empty() && !surroundings.records(&usage.series) {
+            problems.extend(found);
+        }
     }
     for (_, check) in RULES {
         if let Check::File(check) = check {
@@ -50,5 +56,5 @@ fn of_metric(metric: &Metric) -> impl Iterator<Item = Problem> {
             _ => {}
         }
     }
-    served.into_iter().chain(labels).filter_map(|problem| metric.with_doubts(problem))
+    served.into_iter().chain(labels).map(|problem| metric.with_doubts(problem))
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::problem::Problem;
-use crate::model::Minor;
+use crate::model::{Minor, Version};
 use crate::scan::usage::GateList;
 
 /// From this version the control plane has `--emulated-version` and the `kube:` prefix, and
@@ -14,6 +14,12 @@ pub const VERSIONED_FLAGS: Minor = Minor::new(1, 31);
 pub fn effective(list: &GateList, binary: Minor) -> Minor {
     let asked = list.emulation.as_ref().and_then(|emulation| emulation.version);
     asked.filter(|version| range(binary).contains(version)).unwrap_or(binary)
+}
+
+/// Like [`effective`], and with the binary's patch if it emulates nothing.
+pub fn behaves_as(list: &GateList, binary: Version) -> Version {
+    let minor = effective(list, binary.minor());
+    if minor == binary.minor() { binary } else { minor.into() }
 }
 
 /// Weakens a problem that an emulated version which cannot be read might undo.

@@ -6,8 +6,11 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use crate::model::{Basis, Confidence, Event, Format, Kind, Minor, Subject, Timeline};
+use super::flips::flips;
+use super::target::Versions;
+use crate::model::{Basis, Confidence, Event, Format, Kind, Minor, Subject, Timeline, Version};
 use crate::query::Catalog;
+use crate::query::diff::Difference;
 use crate::scan::owner::Program;
 
 pub struct Facts<'c> {
@@ -17,6 +20,9 @@ pub struct Facts<'c> {
     pub to: Minor,
     /// What runs now: `from`, else the minor before the target.
     pub running: Minor,
+    /// The same three, with their patches.
+    pub exact: Versions,
+    flips: OnceCell<Vec<Difference>>,
     suggestions: RefCell<HashMap<Subject, Option<String>>>,
     dependencies: OnceCell<Vec<Dependency>>,
 }
@@ -24,15 +30,28 @@ pub struct Facts<'c> {
 type Dependency = (Arc<Timeline>, Arc<Timeline>);
 
 impl<'c> Facts<'c> {
-    pub fn new(catalog: &'c Catalog, from: Option<Minor>, to: Minor) -> Self {
+    pub fn new(catalog: &'c Catalog, exact: Versions) -> Self {
         Self {
             catalog,
-            from,
-            to,
-            running: from.or(to.previous()).unwrap_or(to),
+            from: exact.from.map(Version::minor),
+            to: exact.to.minor(),
+            running: exact.running.minor(),
+            exact,
             suggestions: RefCell::default(),
             dependencies: OnceCell::new(),
+            flips: OnceCell::new(),
         }
+    }
+
+    /// The defaults that differ between the two versions, from the older to the newer.
+    pub fn flips(&self) -> Result<&[Difference]> {
+        let (Some(from), to) = (self.exact.from, self.exact.to) else { return Ok(&[]) };
+        if let Some(known) = self.flips.get() {
+            return Ok(known);
+        }
+        let (older, newer) = if self.exact.is_rollback() { (to, from) } else { (from, to) };
+        let flips = flips(self.catalog, Kind::Gate, older, newer)?;
+        Ok(self.flips.get_or_init(|| flips))
     }
 
     pub fn timeline(&self, kind: Kind, name: &str) -> Result<Option<Arc<Timeline>>> {

@@ -1,8 +1,11 @@
 //! One thing that `check` has to say.
 
-use serde::Serialize;
+use std::ops::Deref;
+use std::rc::Rc;
 
-use super::fix::Fix;
+use serde::{Serialize, Serializer};
+
+use super::fix::{Fix, When};
 use super::problem::Problem;
 use super::rule::{Rule, Severity};
 use crate::model::{Basis, Kind, Minor};
@@ -10,8 +13,19 @@ use crate::query::Row;
 use crate::scan::usage::Site;
 use crate::scan::{Place, ScannedFile};
 
+/// A diagnosis as it holds for one cluster.
 #[derive(Clone, Debug, Serialize)]
 pub struct Finding {
+    #[serde(flatten, serialize_with = "shared")]
+    pub diagnosis: Rc<Diagnosis>,
+    #[serde(serialize_with = "shared")]
+    pub cluster: Rc<str>,
+    pub when: When,
+}
+
+/// Clusters that read one file and make the same move share its diagnoses.
+#[derive(Clone, Debug, Serialize)]
+pub struct Diagnosis {
     pub severity: Severity,
     pub rule: &'static Rule,
     pub kind: Kind,
@@ -31,7 +45,7 @@ pub struct Finding {
     pub message: String,
     pub fix: Fix,
     pub evidence: Option<String>,
-    /// Why something that would break is only a warning.
+    /// Why it may not be so. What would break is then only a warning.
     pub doubt: Option<String>,
 }
 
@@ -52,14 +66,39 @@ impl Row for Finding {
         "fix",
         "evidence",
         "doubt",
+        "cluster",
+        "when",
     ];
 }
 
+fn shared<T: Serialize + ?Sized, S: Serializer>(value: &Rc<T>, out: S) -> Result<S::Ok, S::Error> {
+    T::serialize(value, out)
+}
+
 impl Finding {
+    pub(super) fn new(diagnosis: Rc<Diagnosis>, cluster: &Rc<str>) -> Self {
+        Self { when: diagnosis.fix.when, diagnosis, cluster: cluster.clone() }
+    }
+}
+
+impl Deref for Finding {
+    type Target = Diagnosis;
+
+    fn deref(&self) -> &Diagnosis {
+        &self.diagnosis
+    }
+}
+
+impl Diagnosis {
     pub(super) fn new(problem: Problem, file: Option<&ScannedFile>, new: bool) -> Self {
-        let (severity, breaks) = (problem.severity(), problem.breaks());
-        let is_inferred = problem.basis == Basis::Inferred;
-        let problem = problem.doubted_if(is_inferred, "no source states this; it is inferred");
+        let severity = problem.severity();
+        let is_inferred = problem.breaks() && problem.basis == Basis::Inferred;
+        let mut problem = problem.doubted_if(is_inferred, "no source states this; it is inferred");
+        problem.fix.is_doubted = problem.doubt.is_some();
+        // What is broken already has nothing to wait for.
+        if severity == Severity::Error && !new {
+            problem.fix.when = When::Before;
+        }
         Self {
             severity,
             rule: problem.rule,
@@ -74,8 +113,15 @@ impl Finding {
             message: problem.message,
             fix: problem.fix,
             evidence: problem.evidence,
-            doubt: if breaks { problem.doubt } else { None },
+            doubt: problem.doubt,
         }
+    }
+
+    /// The doubt, as a sentence of its own.
+    pub fn caveat(&self) -> Option<String> {
+        let is_lowered = self.rule.severity == Severity::Error;
+        let lead = if is_lowered { "not an error because" } else { "not certain because" };
+        self.doubt.as_ref().map(|doubt| format!("{lead} {doubt}"))
     }
 
     /// The message with its doubt and its fix, for formats that have room for one text.

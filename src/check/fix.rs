@@ -27,7 +27,7 @@ pub enum Remedy {
     Respell(String),
     /// Drop this prefix, and its colon, from the entry.
     DropPrefix(String),
-    /// Add these `name=value` entries to the usage's own list.
+    /// Add all these `name=value` entries to the usage's own list.
     Add(Vec<String>),
     /// Query this metric. A series keeps its `_bucket`, `_sum` or `_count`.
     Rename(String),
@@ -43,9 +43,20 @@ pub struct Fix {
     pub changes_behaviour: bool,
     /// How it changes behaviour, or why it does not.
     pub reason: Option<String>,
+    /// The finding may be wrong, so nothing is promised.
+    pub is_doubted: bool,
 }
 
 impl When {
+    /// As the end of a sentence.
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Before => "before the upgrade; it is right on the running version too",
+            Self::With => "in the same step as the upgrade",
+            Self::After => "after every component runs the target",
+        }
+    }
+
     /// For a change that the target cannot do without.
     pub fn at_the_latest_with(is_right_now: bool) -> Self {
         if is_right_now { Self::Before } else { Self::With }
@@ -54,7 +65,7 @@ impl When {
 
 impl Fix {
     pub fn new(remedy: Remedy, when: When) -> Self {
-        Self { remedy, when, changes_behaviour: false, reason: None }
+        Self { remedy, when, changes_behaviour: false, reason: None, is_doubted: false }
     }
 
     pub fn advice(text: impl Into<String>, when: When) -> Self {
@@ -73,18 +84,27 @@ impl Fix {
 impl fmt::Display for Fix {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.remedy {
-            Remedy::Delete if self.changes_behaviour => {
-                write!(out, "deleting it changes behaviour")
-            }
-            Remedy::Delete => write!(out, "safe to delete"),
-            Remedy::SetValue(_) => write!(out, "write true or false, without quotes"),
+            Remedy::Delete => out.write_str(match (self.when, self.changes_behaviour) {
+                (When::Before, true) => "deleting it changes behaviour",
+                (When::Before, false) if self.is_doubted => "delete it",
+                (When::Before, false) => "safe to delete",
+                (When::With, true) => "delete it with the upgrade, which changes behaviour",
+                (When::With, false) => "delete it with the upgrade, and not before",
+                (When::After, true) => "delete it after the upgrade, which changes behaviour",
+                (When::After, false) => "delete it after the upgrade, and not before",
+            }),
+            Remedy::SetValue(value) => write!(out, "write {value}, without quotes"),
             Remedy::Respell(name) => write!(out, "did you mean `{name}`?"),
             Remedy::DropPrefix(prefix) => write!(out, "drop the `{prefix}:`"),
-            Remedy::Add(entries) => write!(out, "set {}", entries.join(", or ")),
+            Remedy::Add(entries) => write!(out, "set {}", entries.join(" and ")),
             Remedy::Rename(name) => write!(out, "use `{name}` instead"),
             Remedy::Advice(text) => write!(out, "{text}"),
         }?;
-        let separator = if self.remedy == Remedy::Delete { ':' } else { ';' };
+        let separator = match self.remedy {
+            Remedy::Delete => ":",
+            Remedy::Respell(_) => "",
+            _ => ";",
+        };
         self.reason.iter().try_for_each(|reason| write!(out, "{separator} {reason}"))
     }
 }

@@ -2,17 +2,19 @@
 
 use anyhow::Result;
 
-use crate::model::{Kind, Minor, Stage};
+use crate::model::{Kind, Stage, Version};
 use crate::query::Catalog;
 use crate::query::diff::{Difference, differences};
 
-pub fn flips(catalog: &Catalog, kind: Kind, from: Minor, to: Minor) -> Result<Vec<Difference>> {
+pub fn flips(catalog: &Catalog, kind: Kind, from: Version, to: Version) -> Result<Vec<Difference>> {
     let mut flips = Vec::new();
     for timeline in catalog.timelines_of(kind)? {
         // A gate that graduates and is removed on the way leaves its last default behind.
-        let last = timeline.states.iter().rfind(|it| from < it.version && it.version <= to);
-        if let Some(last) = last.filter(|it| it.version == to || it.stage() == Some(Stage::Ga)) {
-            flips.extend(differences(catalog, [&*timeline].into_iter(), from, last.version));
+        let last =
+            timeline.states.iter().rfind(|it| from.minor() < it.version && it.version < to.minor());
+        let graduated = last.filter(|it| it.stage() == Some(Stage::Ga)).map(|it| it.version.into());
+        if let Some(last) = timeline.state(to).map(|_| to).or(graduated) {
+            flips.extend(differences(catalog, [&*timeline].into_iter(), from, last));
         }
     }
     flips.retain(|row| row.change.is_flip());

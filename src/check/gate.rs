@@ -1,20 +1,28 @@
 //! One setting of a gate, with all that the rules need to know about it.
 
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::emulation;
 use super::facts::Facts;
-use super::fix::{Fix, Remedy, When};
 use super::problem::{CONDITIONAL, Problem};
 use super::rule::Rule;
 use crate::model::{
-    Basis, Format, Kind, Minor, Quality, Stage, Standing, State, Subject, Timeline,
+    Basis, Format, Kind, Minor, Quality, Standing, State, Subject, Timeline, Version,
 };
 use crate::scan::owner::Program;
 use crate::scan::usage::{Form, GateList, Handling, Setting};
+
+const UNCLEAR_OWNER: &str =
+    "cannot tell which program reads this; another one may have a gate of the same name";
+const IGNORED_FLAG: &str = "kube-proxy ignores this flag when it has --config, so it has no effect";
+const ONLY_LOGGED: &str =
+    "this looks like OpenShift, whose components only log a gate that they do not know";
+const OVERRIDDEN_FLAG: &str = "kubeadm reads only its last --feature-gates, so this has no effect";
+const UNDATED_SCRAPE: &str = "the scrape does not say which version it is from; give --from";
 
 pub struct Gate<'a> {
     pub facts: &'a Facts<'a>,
@@ -29,6 +37,10 @@ pub struct Gate<'a> {
     pub effective: Minor,
     /// The later setting of the same gate that wins over this one.
     pub overridden_by: Option<&'a Setting>,
+    /// The earlier one that this one wins over.
+    pub overrides: Option<&'a Setting>,
+    /// The setting that wins, for each name of the list.
+    pub list_values: Rc<HashMap<&'a str, &'a Setting>>,
     pub list_has_bare_names: bool,
 }
 
@@ -37,6 +49,8 @@ impl<'a> Gate<'a> {
         let list_has_bare_names =
             list.settings.iter().any(|it| it.prefix.is_none() && !it.site.conditional);
         let mut later: HashMap<&str, &Setting> = HashMap::new();
+        let list_values: Rc<HashMap<&str, &Setting>> =
+            Rc::new(list.settings.iter().map(|it| (it.name.as_str(), it)).collect());
         let mut gates = Vec::new();
         for setting in list.settings.iter().rev() {
             let (subject, timeline, namesake) = identify(&setting.name, list.owner.program, facts)?;
@@ -54,6 +68,8 @@ impl<'a> Gate<'a> {
                 respelling,
                 effective: emulation::effective(list, facts.to),
                 overridden_by: later.get(setting.name.as_str()).copied(),
+                overrides: None,
+                list_values: list_values.clone(),
                 list_has_bare_names,
             });
             if !setting.site.conditional {
@@ -62,6 +78,10 @@ impl<'a> Gate<'a> {
         }
         gates.retain(Self::is_set);
         gates.reverse();
+        let mut earlier = HashMap::new();
+        for gate in &mut gates {
+            gate.overrides = earlier.insert(&gate.setting.name, gate.setting);
+        }
         Ok(gates)
     }
 
@@ -92,7 +112,7 @@ impl<'a> Gate<'a> {
         self.setting.value.as_bool()
     }
 
-    pub fn standing(&self, version: Minor) -> Standing<'_> {
+    pub fn standing(&self, version: Version) -> Standing<'_> {
         self.timeline.as_ref().map_or(Standing::Unknown, |timeline| timeline.standing(version))
     }
 
@@ -100,30 +120,13 @@ impl<'a> Gate<'a> {
     pub fn state(&self) -> Option<(&Timeline, &State)> {
         let timeline = self.timeline.as_deref()?;
         timeline
-            .state(self.facts.to)
-            .and(timeline.state(self.effective))
+            .state(self.facts.exact.to)
+            .and(timeline.state(emulation::behaves_as(self.list, self.facts.exact.to)))
             .map(|state| (timeline, state))
     }
 
     pub fn problem(&self, rule: &'static Rule, version: Minor, basis: Basis) -> Problem {
         Problem::new(rule, self.subject.clone(), self.setting.site.clone(), version, basis)
-    }
-
-    /// The problem of being set while at a stage that leads to removal.
-    pub fn retiring(&self, rule: &'static Rule, stage: Stage) -> Option<Problem> {
-        let (timeline, state) = self.state()?;
-        let basis = state.stage.filter(|fact| fact.value == stage)?.basis;
-        let since =
-            timeline.last(stage.into(), self.effective).map_or(self.effective, |step| step.version);
-        let message = format!(
-            "`{}` is {} since {since}{}",
-            self.name(),
-            stage.word(),
-            self.facts.outlook(timeline)
-        );
-        let fix = self.deletion(state.default_value(), When::After);
-        let problem = self.problem(rule, since, basis).saying(message, fix);
-        Some(problem.citing(self.facts.evidence(timeline, basis, stage.into())))
     }
 
     /// How well it is known that the target lacks a name that no source gives it.
@@ -134,57 +137,27 @@ impl<'a> Gate<'a> {
         }
     }
 
-    /// Whether the running version behaves the same without the setting, or already refuses it.
-    pub fn can_go_now(&self) -> bool {
-        let running = emulation::effective(self.list, self.facts.running);
-        match self.standing(running) {
-            Standing::Present(state) => {
-                let is_default = self.value().is_some() && state.default_value() == self.value();
-                is_default || state.is_locked() == Some(true)
-            }
-            Standing::Unknown => self.timeline.is_none(),
-            _ => true,
-        }
-    }
-
-    /// Deleting the setting, so that `default` takes over: now if that can be, else `otherwise`.
-    pub fn deletion(&self, default: Option<bool>, otherwise: When) -> Fix {
-        let when = if self.can_go_now() { When::Before } else { otherwise };
-        let fix = Fix::new(Remedy::Delete, when);
-        match (self.value(), default) {
-            (Some(value), Some(default)) if value == default => {
-                fix.because(format!("{value} is the default"))
-            }
-            (Some(value), Some(default)) => {
-                fix.changing(format!("the gate goes from {value} to {default}"))
-            }
-            (None, Some(default)) => Fix::advice(
-                format!("delete it; that changes behaviour unless it is {default}"),
-                when,
-            ),
-            (_, None) => Fix::advice("delete it, and check what the feature does without it", when),
-        }
-    }
-
     /// Weakens a problem, or drops it, by how sure it is that the setting reaches the project.
     pub fn with_doubts(&self, mut problem: Problem) -> Option<Problem> {
         let owner = self.list.owner;
-        if !owner.is_known()
-            && (self.timeline.is_none() || !problem.breaks() || problem.unconfirmed)
-        {
+        if !owner.is_known() && self.timeline.is_none() {
             return None;
         }
         problem.component = self.facts.component(owner.program);
         let is_stranger =
             self.timeline.is_none() && self.namesake.is_none() && self.respelling.is_none();
-        let problem = problem
-            .doubted_if(!owner.is_known(), "cannot tell which program reads this; another one may have a gate of the same name")
-            .doubted_if(!owner.sure && is_stranger, "this may be the gate of another program")
-            .doubted_if(self.list.handling == Handling::Ignored, "kube-proxy ignores this flag when it has --config, so it has no effect")
-.doubted_if(self.list.handling == Handling::LogsUnknown && self.state().is_none(), "this looks like OpenShift, whose components only log a gate that they do not know")
-.doubted_if(self.setting.site.conditional, CONDITIONAL)
-            .doubted_if(self.list.form == Form::Scrape(None) && self.facts.from.is_none(), "the scrape does not say which version it is from; give --from");
-        Some(problem)
+        let (list, is_unknown_there) = (self.list, self.state().is_none());
+        let last_flag = list.settings.last().map_or(0, |last| last.flag);
+        let doubts = [
+            (!owner.is_known(), UNCLEAR_OWNER),
+            (!owner.sure && is_stranger, "this may be the gate of another program"),
+            (list.handling == Handling::Ignored, IGNORED_FLAG),
+            (list.handling == Handling::LogsUnknown && is_unknown_there, ONLY_LOGGED),
+            (owner.program == Program::Kubeadm && self.setting.flag < last_flag, OVERRIDDEN_FLAG),
+            (self.setting.site.conditional, CONDITIONAL),
+            (list.form == Form::Scrape(None) && self.facts.from.is_none(), UNDATED_SCRAPE),
+        ];
+        Some(doubts.into_iter().fold(problem, |it, (applies, why)| it.doubted_if(applies, why)))
     }
 }
 

@@ -1,51 +1,105 @@
 //! One target's findings: which problems count, and which of them are new.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
 
 use anyhow::Result;
 
 use super::apply::apply;
 use super::facts::Facts;
-use super::finding::Finding;
+use super::finding::{Diagnosis, Finding};
 use super::problem::Problem;
+use super::readers::Readers;
 use super::rules::{Check, RULES};
-use super::surroundings::Surroundings;
-use super::target::Target;
+use super::surroundings::{ClusterFiles, Question, Surroundings};
+use super::target::{Target, Versions};
 use crate::model::Minor;
 use crate::query::Catalog;
 use crate::scan::ScannedFile;
 
-/// The findings, file by file and from top to bottom. Summaries come last.
-pub fn check(files: &[&ScannedFile], target: &Target, catalog: &Catalog) -> Result<Vec<Finding>> {
-    let facts = Facts::new(catalog, target.from, target.to);
-    let origin = target.from.map(|from| Facts::new(catalog, Some(from), from));
-    let surroundings = Surroundings::of(files, &catalog.project);
-    let mut findings = Vec::new();
-    for file in files {
-        let mut problems = apply(&file.usages, &facts, &surroundings)?;
-        problems
-            .retain(|it| !target.ignores(&it.subject.name) && !file.is_ignored(it.site.name.start));
+/// Judges targets. What one has found out serves the next that makes the same move.
+pub struct Checker<'c> {
+    readers: &'c Readers,
+    moves: BTreeMap<(&'c str, Versions), Move<'c>>,
+}
+
+struct Move<'c> {
+    facts: Facts<'c>,
+    /// The facts of the version that it starts from.
+    origin: Option<Facts<'c>>,
+    judged: HashMap<*const ScannedFile, Judged>,
+}
+
+/// One file's diagnoses, and what they took from its surroundings.
+struct Judged {
+    diagnoses: Vec<Rc<Diagnosis>>,
+    answers: Vec<(Question, bool)>,
+}
+
+impl<'c> Checker<'c> {
+    pub fn new(readers: &'c Readers) -> Self {
+        Self { readers, moves: BTreeMap::new() }
+    }
+
+    /// The findings, file by file and from top to bottom. Summaries come last.
+    pub fn check(
+        &mut self,
+        files: &[&'c ScannedFile],
+        target: &Target,
+        catalog: &'c Catalog,
+    ) -> Result<Vec<Finding>> {
+        let versions = target.versions;
+        let known = self.moves.entry((&catalog.project.name, versions)).or_insert_with(|| Move {
+            facts: Facts::new(catalog, versions),
+            origin: versions.from.map(|from| Facts::new(catalog, Versions::between(from, from))),
+            judged: HashMap::new(),
+        });
+        let cluster = ClusterFiles::new(files, &catalog.project, target.is_one_cluster);
+        let (name, mut findings) = (Rc::from(target.name.as_str()), Vec::new());
+        for &file in files {
+            let key = std::ptr::from_ref(file);
+            let holds = |(question, answer): &(Question, bool)| {
+                cluster.answer(question, &file.path) == *answer
+            };
+            if !known.judged.get(&key).is_some_and(|judged| judged.answers.iter().all(holds)) {
+                let readers = self.readers.get(&file.path).map_or(&[][..], Vec::as_slice);
+                let judged = known.judge(file, cluster.around(&file.path, readers))?;
+                known.judged.insert(key, judged);
+            }
+            let wanted = known.judged[&key].diagnoses.iter().filter(|it| !target.ignores(&it.name));
+            findings.extend(wanted.map(|diagnosis| Finding::new(diagnosis.clone(), &name)));
+        }
+        for (_, check) in RULES {
+            if let Check::Summary(check) = check
+                && let Some(problem) = check(target, &known.facts, &cluster)?
+            {
+                findings.push(Finding::new(Diagnosis::new(problem, None, true).into(), &name));
+            }
+        }
+        Ok(findings)
+    }
+}
+
+impl Move<'_> {
+    fn judge(&self, file: &ScannedFile, surroundings: Surroundings) -> Result<Judged> {
+        let mut problems = apply(&file.usages, &self.facts, &surroundings)?;
+        problems.retain(|problem| !file.is_ignored(problem.site.name.start));
         // An alias or a shared variable can bring one place to several components.
         problems.sort_by_key(|it| (it.site.name.start, !it.breaks(), !it.is_certain()));
         let mut seen = HashSet::new();
         problems.retain(|problem| seen.insert((identity(problem), problem.rule.name)));
-        let before = match &origin {
+        let before = match &self.origin {
             Some(origin) if !problems.is_empty() => apply(&file.usages, origin, &surroundings)?,
             _ => Vec::new(),
         };
         let before: HashSet<_> = before.iter().filter(|it| !it.unconfirmed).map(identity).collect();
-        for problem in problems {
+        let diagnosis = |problem: Problem| {
             let new = !before.contains(&identity(&problem));
-            findings.push(Finding::new(problem, Some(file), new));
-        }
+            Rc::new(Diagnosis::new(problem, Some(file), new))
+        };
+        let diagnoses = problems.into_iter().map(diagnosis).collect();
+        Ok(Judged { diagnoses, answers: surroundings.answers.into_inner().into_iter().collect() })
     }
-    for (_, check) in RULES {
-        if let Check::Summary(check) = check {
-            let summary = check(target, &facts, &surroundings)?;
-            findings.extend(summary.map(|problem| Finding::new(problem, None, true)));
-        }
-    }
-    Ok(findings)
 }
 
 /// What makes two problems the same. A usage that breaks is broken, whichever rule says so.

@@ -10,6 +10,7 @@ use super::problem::{CONDITIONAL, Problem};
 use super::rule::Rule;
 use super::surroundings::Surroundings;
 use crate::model::{Basis, Kind, Minor, Standing, State, Subject, Timeline};
+use crate::query::Replacement;
 use crate::scan::usage::MetricUse;
 
 /// Prometheus adds these to a series itself, whatever the metric declares.
@@ -19,26 +20,22 @@ pub struct Metric<'a> {
     pub facts: &'a Facts<'a>,
     pub usage: &'a MetricUse,
     pub timeline: Arc<Timeline>,
-    replacement: Option<Arc<Timeline>>,
+    /// The first of its successors that the target serves.
+    replacement: Option<Replacement>,
     /// A series on the other side of an `or` that still has data.
     fallback: Option<&'a str>,
 }
 
 impl<'a> Metric<'a> {
-    /// `None` for a series that is not the project's, or that the files record themselves.
+    /// `None` for a series that is not the project's.
     pub fn look_up(
         usage: &'a MetricUse,
         surroundings: &Surroundings,
         facts: &'a Facts<'a>,
     ) -> Result<Option<Self>> {
         let Some(timeline) = metric_of(&usage.series, facts)? else { return Ok(None) };
-        if surroundings.records(&usage.series) {
-            return Ok(None);
-        }
         let mut metric = Self { facts, usage, timeline, replacement: None, fallback: None };
-        if let Some(name) = &metric.timeline.details.replacement {
-            metric.replacement = facts.timeline(Kind::Metric, name)?;
-        }
+        metric.replacement = facts.catalog.replacement(&metric.timeline, facts.to)?;
         if !is_gone(&metric.timeline, facts.to) {
             return Ok(Some(metric));
         }
@@ -70,12 +67,14 @@ impl<'a> Metric<'a> {
 
     /// The successor, if the list that keeps this series keeps that one too.
     fn kept_successor(&self) -> Option<&str> {
-        let successor = self.timeline.details.replacement.as_deref()?;
+        let successor = self.successor()?;
         let suffix = self.usage.series.strip_prefix(self.name())?;
         let list = self.usage.keep_list.as_ref()?;
-        let is_served = self.replacement.iter().all(|it| !is_gone(it, self.facts.to));
-        let is_kept = list.keeps(successor) || list.keeps(&format!("{successor}{suffix}"));
-        (is_served && is_kept).then_some(successor)
+        (list.keeps(successor) || list.keeps(&format!("{successor}{suffix}"))).then_some(successor)
+    }
+
+    fn successor(&self) -> Option<&str> {
+        Some(&self.replacement.as_ref()?.timeline.subject.name)
     }
 
     /// The labels of the metric's own that the query relies on.
@@ -87,46 +86,49 @@ impl<'a> Metric<'a> {
     /// What to use instead, and how its labels differ.
     pub fn succession(&self) -> Fix {
         let (running, to) = (self.facts.running, self.facts.to);
-        let is_served_now =
-            |it: &Arc<Timeline>| it.state(running).is_some() && !is_gone(it, running);
-        let when = if is_gone(&self.timeline, running) || self.replacement.iter().any(is_served_now)
-        {
+        let is_served_now = self.replacement.iter().any(|it| it.timeline.is_served(running));
+        let when = if is_gone(&self.timeline, running) || is_served_now {
             When::Before
         } else if self.served().is_some() {
             When::After
         } else {
             When::With
         };
-        let Some(name) = &self.timeline.details.replacement else {
-            return Fix::advice("no replacement is known; rewrite or delete what uses it", when);
+        let Some(Replacement { timeline, via, inferred }) = &self.replacement else {
+            let advice = match &self.timeline.details.replacement {
+                Some(name) => format!(
+                    "it was replaced by `{name}`, which {to} does not serve; see `gates history {name}`"
+                ),
+                None => "no replacement is known; rewrite or delete what uses it".to_owned(),
+            };
+            return Fix::advice(advice, when);
         };
-        let fix = Fix::new(Remedy::Rename(name.clone()), when);
-        let Some(replacement) = &self.replacement else { return fix };
-        if is_gone(replacement, to) {
-            let text = format!(
-                "it was replaced by `{name}`, which is gone too; see `gates history {name}`"
-            );
-            return Fix::advice(text, when);
+        let fix = Fix::new(Remedy::Rename(timeline.subject.name.clone()), when);
+        let mut cautions = Vec::new();
+        if *inferred {
+            cautions.push("no source names it as the replacement; that is inferred".to_owned());
         }
-        let Some((old, new)) = labels(&self.timeline, to).zip(labels(replacement, to)) else {
-            return fix;
-        };
-        let mut differences = Vec::new();
-        for (verb, these, those) in [("lacks", old, new), ("adds", new, old)] {
-            let only: Vec<&str> =
-                these.iter().filter(|it| !those.contains(it)).map(String::as_str).collect();
-            if !only.is_empty() {
-                differences.push(format!("it {verb} the labels: {}", only.join(", ")));
+        if let Some((old, new)) = self.timeline.labels_at(to).zip(timeline.labels_at(to)) {
+            for (verb, these, those) in [("lacks", old, new), ("adds", new, old)] {
+                let only: Vec<&str> =
+                    these.iter().filter(|it| !those.contains(it)).map(String::as_str).collect();
+                if !only.is_empty() {
+                    cautions.push(format!("it {verb} the labels: {}", only.join(", ")));
+                }
             }
         }
-        if differences.is_empty() { fix } else { fix.changing(differences.join("; ")) }
+        let is_alike = cautions.is_empty();
+        cautions
+            .extend(via.iter().map(|name| format!("`{name}` came in between, and is gone too")));
+        match (cautions.is_empty(), is_alike) {
+            (true, _) => fix,
+            (false, true) => fix.because(cautions.join("; ")),
+            (false, false) => fix.changing(cautions.join("; ")),
+        }
     }
 
-    /// Weakens a problem, or drops it, by how sure it is that the series comes from the project.
-    pub fn with_doubts(&self, mut problem: Problem) -> Option<Problem> {
-        if self.usage.shared && !problem.breaks() {
-            return None;
-        }
+    /// Weakens a problem by how sure it is that the series comes from the project.
+    pub fn with_doubts(&self, mut problem: Problem) -> Problem {
         if let Some(successor) = self.kept_successor() {
             let advice = format!(
                 "the list keeps `{successor}` too, so no data is lost; the old name can go"
@@ -139,14 +141,13 @@ impl<'a> Metric<'a> {
             .component(self.usage.owner.program)
             .or_else(|| (!served_by.is_empty()).then(|| served_by.join(", ")));
         let fallback = format!("the query falls back on `{}`", self.fallback.unwrap_or_default());
-        let problem = problem
+        problem
             .doubted_if(self.fallback.is_some(), &fallback)
             .doubted_if(
                 self.usage.shared,
                 "many programs serve this metric, and the selector names no component",
             )
-            .doubted_if(self.usage.site.conditional, CONDITIONAL);
-        Some(problem)
+            .doubted_if(self.usage.site.conditional, CONDITIONAL)
     }
 }
 
@@ -154,9 +155,7 @@ impl<'a> Metric<'a> {
 fn metric_of(series: &str, facts: &Facts) -> Result<Option<Arc<Timeline>>> {
     let exact = facts.timeline(Kind::Metric, series)?;
     let Some(base) = Subject::series_base(series) else { return Ok(exact) };
-    let has_parts =
-        |it: &Arc<Timeline>| !matches!(it.metric_type.as_deref(), Some("counter" | "gauge"));
-    let whole = facts.timeline(Kind::Metric, base)?.filter(has_parts);
+    let whole = facts.timeline(Kind::Metric, base)?.filter(|it| it.has_series());
     let is_typed =
         whole.as_ref().is_some_and(|it| it.metric_type.is_some() && it.state(facts.to).is_some());
     Ok(if is_typed { whole } else { exact.or(whole) })
@@ -167,10 +166,4 @@ fn is_gone(timeline: &Timeline, version: Minor) -> bool {
         Standing::Present(state) => state.is_served() == Some(false),
         standing => matches!(standing, Standing::Removed { .. }),
     }
-}
-
-/// The newest labels that are known, up to `version`.
-fn labels(timeline: &Timeline, version: Minor) -> Option<&Vec<String>> {
-    let states = timeline.states.iter().rev().filter(|state| state.version <= version);
-    states.filter_map(|state| state.labels.as_ref()).map(|labels| &labels.value).next()
 }

@@ -1,6 +1,7 @@
 //! What an upgrade will break: rules judge the usages that the scan found, for one target.
 
 mod apply;
+mod deletion;
 mod emulation;
 mod facts;
 mod finding;
@@ -10,16 +11,20 @@ mod gate;
 mod judge;
 mod metric;
 mod problem;
+mod readers;
 mod report;
 mod rule;
 mod rules;
 mod surroundings;
 mod target;
 
-pub use finding::Finding;
+pub use finding::{Diagnosis, Finding};
+pub use fix::When;
 pub use flips::flips;
-pub use judge::check;
-pub use report::Report;
+pub use judge::Checker;
+pub use readers::{Reader, Readers};
+pub use report::{ClusterSummary, Report};
 pub use rule::{Rule, Severity};
 pub use rules::RULES;
-pub use target::Target;
+pub use surroundings::ClusterFiles;
+pub use target::{Target, Versions};

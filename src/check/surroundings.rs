@@ -1,54 +1,167 @@
 //! What the other files of a cluster add to the judgement of one.
 
+use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
+use super::readers::Reader;
 use crate::model::Project;
 use crate::scan::ScannedFile;
 use crate::scan::owner::Program;
-use crate::scan::usage::Form;
+use crate::scan::usage::{Form, GateList};
 
-#[derive(Default)]
-pub struct Surroundings<'s> {
-    recorded: HashSet<&'s str>,
-    /// For each gate that some file sets, for whom and to what.
-    settings: HashMap<&'s str, HashSet<(Program, Option<bool>)>>,
+/// All that a rule can learn of the other files. Where two clusters give the same answers, a file
+/// that they share is judged once.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Question {
+    Records { series: String },
+    MayAlsoSet { program: Program, is_flag: bool, gate: String, value: bool },
+    LeavesOff { program: Program, gate: String, switch: &'static str },
 }
 
-impl<'s> Surroundings<'s> {
-    pub fn of(files: &'s [&'s ScannedFile], project: &'s Project) -> Self {
-        let mut all = Self::default();
-        for usages in files.iter().map(|file| &file.usages) {
-            all.recorded.extend(usages.recorded.iter().map(String::as_str));
-            for list in
-                usages.gates_of(project).filter(|list| !matches!(list.form, Form::Scrape(_)))
-            {
-                for setting in &list.settings {
-                    let known = all.settings.entry(&setting.name).or_default();
-                    known.insert((list.owner.program, setting.value.as_bool()));
-                }
-            }
-        }
-        all
+/// The files of one cluster.
+pub struct ClusterFiles<'s> {
+    files: &'s [&'s ScannedFile],
+    project: &'s Project,
+    is_one_cluster: bool,
+    recorded: OnceCell<HashSet<&'s str>>,
+    gates: OnceCell<Gates<'s>>,
+}
+
+#[derive(Default)]
+struct Gates<'s> {
+    /// For each gate that is set, how, and in which files.
+    settings: HashMap<&'s str, Vec<(Shape, Vec<&'s str>)>>,
+    /// The programs that are given gates, and whether a variable may give them more.
+    programs: HashMap<Program, bool>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Shape {
+    program: Program,
+    is_flag: bool,
+    value: Option<bool>,
+    /// How many folders deep the file is.
+    depth: usize,
+}
+
+/// A cluster as one of its files sees it.
+pub struct Surroundings<'s> {
+    cluster: &'s ClusterFiles<'s>,
+    path: &'s str,
+    /// The clusters that read this file, one for each version that they run.
+    pub readers: &'s [Reader],
+    pub answers: RefCell<HashMap<Question, bool>>,
+}
+
+impl<'s> ClusterFiles<'s> {
+    pub fn new(files: &'s [&'s ScannedFile], project: &'s Project, is_one_cluster: bool) -> Self {
+        Self { files, project, is_one_cluster, recorded: OnceCell::new(), gates: OnceCell::new() }
     }
 
-    pub fn records(&self, series: &str) -> bool {
-        self.recorded.contains(series)
+    pub fn around(&'s self, path: &'s str, readers: &'s [Reader]) -> Surroundings<'s> {
+        Surroundings { cluster: self, path, readers, answers: RefCell::default() }
     }
 
     pub fn sets(&self, gate: &str) -> bool {
-        let mut settings = self.settings.get(gate).into_iter().flatten();
-        settings.any(|(program, _)| *program != Program::Unknown)
+        self.settings(gate).iter().any(|(shape, _)| shape.program != Program::Unknown)
     }
 
-    /// True when another list may give `program` this value too. A kubelet merges its file with
-    /// its flags, and an installer merges its shared list with each component's.
-    pub fn may_also_set(&self, program: Program, gate: &str, value: bool) -> bool {
-        let merges = |other: Program| {
-            !program.is_component()
-                || !other.is_component()
-                || (program == other && program == Program::Kubelet)
-        };
-        let mut settings = self.settings.get(gate).into_iter().flatten();
-        settings.any(|(other, given)| merges(*other) && *given != Some(!value))
+    pub fn answer(&self, question: &Question, path: &str) -> bool {
+        match question {
+            Question::Records { series } => {
+                let all = self.files.iter().flat_map(|file| &file.usages.recorded);
+                self.recorded.get_or_init(|| all.map(String::as_str).collect()).contains(&**series)
+            }
+            Question::MayAlsoSet { program, is_flag, gate, value } => {
+                let own =
+                    Shape { program: *program, is_flag: *is_flag, value: None, depth: depth(path) };
+                self.settings(gate).iter().any(|(other, paths)| {
+                    other.value != Some(!value) && self.may_merge(own, path, *other, paths)
+                })
+            }
+            Question::LeavesOff { program, gate, switch } => {
+                let programs = &self.gates().programs;
+                let reaches = |other: Program| {
+                    other == *program || !other.is_component() && other != Program::Kubeadm
+                };
+                let mut settings = self.settings(gate).iter().chain(self.settings(switch));
+                programs.contains_key(program)
+                    && !programs.iter().any(|(other, is_open)| *is_open && reaches(*other))
+                    && !settings.any(|(it, _)| reaches(it.program) && it.value != Some(false))
+            }
+        }
+    }
+
+    /// A kubelet merges its file with its flags, and an installer its shared list with each
+    /// component's. Like lists in files side by side, as of dev/ and prod/, are alternatives.
+    fn may_merge(&self, own: Shape, path: &str, other: Shape, paths: &[&str]) -> bool {
+        if own.program != other.program {
+            return !own.program.is_component() || !other.program.is_component();
+        } else if own.program.is_component() && own.program != Program::Kubelet {
+            return false;
+        }
+        let is_drop_in =
+            Path::new(path).parent().and_then(Path::extension).is_some_and(|it| it == "d");
+        let may_be_layers = self.is_one_cluster || is_drop_in || own.depth != other.depth;
+        own.is_flag != other.is_flag || (!own.is_flag && may_be_layers) || paths.contains(&path)
+    }
+
+    fn settings(&self, gate: &str) -> &[(Shape, Vec<&'s str>)] {
+        self.gates().settings.get(gate).map_or(&[], Vec::as_slice)
+    }
+
+    fn gates(&self) -> &Gates<'s> {
+        self.gates.get_or_init(|| {
+            let mut gates = Gates::default();
+            for file in self.files {
+                let lists = file.usages.gates_of(self.project);
+                lists
+                    .filter(|it| !matches!(it.form, Form::Scrape(_)))
+                    .for_each(|it| gates.add(it, &file.path));
+            }
+            gates
+        })
+    }
+}
+
+impl<'s> Gates<'s> {
+    fn add(&mut self, list: &'s GateList, path: &'s str) {
+        let (program, is_flag, depth) = (list.owner.program, list.form == Form::Flag, depth(path));
+        *self.programs.entry(program).or_default() |= list.open;
+        for setting in &list.settings {
+            let shape = Shape { program, is_flag, value: setting.value.as_bool(), depth };
+            let known = self.settings.entry(&setting.name).or_default();
+            match known.iter_mut().find(|(other, _)| *other == shape) {
+                Some((_, paths)) => paths.push(path),
+                None => known.push((shape, vec![path])),
+            }
+        }
+    }
+}
+
+fn depth(path: &str) -> usize {
+    path.bytes().filter(|byte| b"/\\".contains(byte)).count()
+}
+
+impl Surroundings<'_> {
+    fn ask(&self, question: Question) -> bool {
+        let mut answers = self.answers.borrow_mut();
+        *answers.entry(question).or_insert_with_key(|it| self.cluster.answer(it, self.path))
+    }
+
+    pub fn records(&self, series: &str) -> bool {
+        self.ask(Question::Records { series: series.to_owned() })
+    }
+
+    /// Whether a list that is merged with this one may give the gate this value.
+    pub fn may_also_set(&self, list: &GateList, gate: &str, value: bool) -> bool {
+        let (program, is_flag) = (list.owner.program, list.form == Form::Flag);
+        self.ask(Question::MayAlsoSet { program, is_flag, gate: gate.to_owned(), value })
+    }
+
+    /// Whether the files configure this component, and neither the gate nor its switch is on there.
+    pub fn leaves_off(&self, program: Program, gate: &str, switch: &'static str) -> bool {
+        self.ask(Question::LeavesOff { program, gate: gate.to_owned(), switch })
     }
 }

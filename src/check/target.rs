@@ -1,17 +1,42 @@
 //! One cluster's move from one version to another.
 
-use crate::model::{Minor, Subject};
+use crate::model::{Subject, Version};
 
 #[derive(Clone, Debug)]
 pub struct Target {
-    pub from: Option<Minor>,
-    pub to: Minor,
+    pub name: String,
+    pub versions: Versions,
     /// Names of gates and metrics to say nothing about.
     pub ignore: Vec<String>,
+    /// False for files that no cluster claims, which may be those of several.
+    pub is_one_cluster: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Versions {
+    /// What is known to run now.
+    pub from: Option<Version>,
+    /// What a change made now must be right on. With nothing known, the minor before `to`.
+    pub running: Version,
+    pub to: Version,
 }
 
 impl Target {
     pub fn ignores(&self, name: &str) -> bool {
         self.ignore.iter().any(|given| given == name || Subject::series_base(given) == Some(name))
+    }
+}
+
+impl Versions {
+    pub fn between(from: Version, to: Version) -> Self {
+        Self { from: Some(from), running: from, to }
+    }
+
+    /// A bare minor is its newest patch, and yet `1.35` to `1.35.4` is no way back.
+    pub fn is_rollback(self) -> bool {
+        let is_past = |from: Version| {
+            from.minor() > self.to.minor() || from.tag().is_some() && from > self.to
+        };
+        self.from.is_some_and(is_past)
     }
 }

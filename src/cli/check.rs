@@ -3,37 +3,23 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 use clap::ValueEnum;
 
+use super::clusters::{self, Clusters};
 use super::output::{self, Output};
-use super::{Settings, Verdict, versions};
-use crate::check::{self, Finding, Report, Severity, Target};
-use crate::model::Minor;
-use crate::query::Catalog;
+use super::{Settings, Verdict};
+use crate::check::{Finding, Report, Severity};
 use crate::render::{self, diagnostic, github, sarif};
-use crate::scan::{self, Cluster, Scan};
+use crate::scan::Live;
 
 /// Find the feature gates and metrics in your files that a version refuses or stops serving
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates check clusters/ monitoring/ --from 1.32 --to 1.33")]
 pub struct Args {
-    /// Files and folders; - is standard input
-    #[arg(value_name = "PATH", required_unless_present = "cluster")]
-    paths: Vec<PathBuf>,
-
-    /// The version to check against
-    #[arg(long, value_name = "VERSION")]
-    to: Minor,
-
-    /// The version that runs now; adds the defaults that flip, and tells what is new
-    #[arg(long, value_name = "VERSION")]
-    from: Option<Minor>,
+    #[command(flatten)]
+    clusters: Clusters,
 
     /// What makes the exit code 1
     #[arg(long, value_name = "LEVEL", default_value = "error")]
     fail_on: FailOn,
-
-    /// Say nothing of this gate or metric; may be repeated
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    ignore: Vec<String>,
 
     /// Also read a live cluster, with `kubectl get`; --from defaults to its version
     #[arg(long)]
@@ -46,6 +32,10 @@ pub struct Args {
     /// The context for --cluster
     #[arg(long, value_name = "NAME", requires = "cluster")]
     context: Option<String>,
+
+    /// The user that --cluster acts as
+    #[arg(long = "as", value_name = "USER", requires = "cluster")]
+    user: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -69,48 +59,31 @@ impl FailOn {
 }
 
 pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
-    let catalog = settings.catalog()?;
-    versions::require(&catalog, args.to)?;
-    let cluster =
-        args.cluster.then_some(Cluster { kubeconfig: args.kubeconfig, context: args.context });
-    let asked = cluster.as_ref().filter(|_| args.from.is_none() && catalog.project.is_kubernetes());
-    let from = asked.map(Cluster::version).transpose()?.or(args.from);
-    if args.fail_on == FailOn::New && from.is_none() {
+    let live = args.cluster.then(|| Live::new(args.kubeconfig, args.context, args.user));
+    if args.clusters.paths.is_empty() && live.is_none() && args.clusters.config(false)?.is_none() {
+        return clusters::no_input("a PATH or --cluster");
+    }
+    let (fleet, scan) = args.clusters.read(live, settings)?;
+    if args.fail_on == FailOn::New
+        && fleet.clusters.iter().any(|it| it.target.versions.from.is_none())
+    {
         bail!("--fail-on new needs --from, to know what was already broken");
     }
-    if let Some(from) = from {
-        if from > args.to {
-            bail!("{from} is newer than {}; check looks forward, from --from to --to", args.to);
-        }
-        versions::require(&catalog, from)?;
-    }
-    let scan = read(&args.paths, cluster.as_ref(), &catalog)?;
-    versions::warn_of_gaps(&catalog, &[args.to], &Vec::from_iter(scan.kinds(&catalog.project)));
-    versions::warn_if_stale(&catalog);
-    let target = Target { from, to: args.to, ignore: args.ignore };
-    let findings = check::check(&Vec::from_iter(&scan.files), &target, &catalog)?;
-    let report = Report::new(scan, &catalog.project, findings, from, args.to);
+    clusters::warn_of_data(
+        &fleet,
+        |catalog| fleet.targets_of(catalog).map(|target| target.versions.to.minor()).collect(),
+        |catalog| Vec::from_iter(scan.kinds(&catalog.project)),
+    );
+    let findings = fleet.judge(&scan)?;
+    let report = fleet.report(scan, findings);
     show(&report, settings.output())?;
     let failed = report.findings.iter().any(|finding| args.fail_on.is_met_by(finding));
     Ok(if failed { Verdict::Failed } else { Verdict::Fine })
 }
 
-/// Reading nothing, be it from the paths or from the cluster, must not pass for a clean result.
-fn read(paths: &[PathBuf], cluster: Option<&Cluster>, catalog: &Catalog) -> Result<Scan> {
-    let scanner = scan::Scanner::new(&[(&catalog.project, catalog.subjects()?)]);
-    let mut scan = Scan::default();
-    if !paths.is_empty() {
-        scan.extend(scan::scan_paths(paths, &scanner)?.or_nothing_read("the given paths")?);
-    }
-    if let Some(cluster) = cluster {
-        scan.extend(cluster.scan(&catalog.project, &scanner)?.or_nothing_read("the cluster")?);
-    }
-    Ok(scan)
-}
-
 fn show(report: &Report, format: Output) -> Result<()> {
     output::print(&match format {
-        Output::Table => return output::print(&diagnostic::text(report)),
+        Output::Table => return output::print(&diagnostic::text(report, output::width())),
         Output::Github => return output::print(&github::commands(report)),
         Output::Json => render::json(report)?,
         Output::Sarif => render::json(&sarif::log(report))?,

@@ -1,6 +1,7 @@
 //! The command line: arguments, and one short file per command.
 
 mod check;
+mod clusters;
 mod completions;
 mod conflicts;
 mod diff;
@@ -8,6 +9,7 @@ mod dump_facts;
 mod export;
 mod history;
 mod import;
+mod init;
 mod list;
 mod man;
 mod output;
@@ -64,6 +66,7 @@ enum Command {
     Diff(diff::Args),
     Check(check::Args),
     Plan(plan::Args),
+    Init(init::Args),
     Search(search::Args),
     Stats(stats::Args),
     Report(report::Args),
@@ -121,6 +124,7 @@ fn dispatch(arguments: Arguments) -> Result<Verdict> {
         Command::Diff(args) => diff::run(args, &settings),
         Command::Check(args) => check::run(args, &settings),
         Command::Plan(args) => plan::run(args, &settings),
+        Command::Init(args) => init::run(args, &settings),
         Command::Search(args) => search::run(args, &settings),
         Command::Stats(args) => stats::run(args, &settings),
         Command::Report(args) => report::run(args, &settings),

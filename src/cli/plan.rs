@@ -1,54 +1,63 @@
-use std::path::PathBuf;
-
 use anyhow::{Result, bail};
 
+use super::clusters::{self, Clusters};
 use super::output::{self, Output};
 use super::{Settings, Verdict, versions};
-use crate::model::Minor;
-use crate::plan::plan;
+use crate::check::Versions;
+use crate::fleet::Goal;
+use crate::plan::{plan, tasks};
 use crate::render::{self, Table};
-use crate::scan;
 
-/// Plan an upgrade one minor at a time; with -o markdown, as a checklist
+/// Plan an upgrade one minor at a time; with -o markdown, as a ticket for each cluster
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates plan --from 1.32 --to 1.35 clusters/ -o markdown")]
 pub struct Args {
-    /// The version that runs now
-    #[arg(long, value_name = "VERSION")]
-    from: Minor,
+    #[command(flatten)]
+    clusters: Clusters,
 
-    /// The version to reach
-    #[arg(long, value_name = "VERSION")]
-    to: Minor,
-
-    /// Files and folders to check at each hop; - is standard input
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
-
-    /// Say nothing of this gate or metric in the files; may be repeated
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
-    ignore: Vec<String>,
+    /// Keep only what the files need, with one box each for the flips and the notes
+    #[arg(long)]
+    brief: bool,
 }
 
-pub fn run(Args { from, to, paths, ignore }: Args, settings: &Settings) -> Result<Verdict> {
-    if from > to {
+pub fn run(Args { clusters, brief }: Args, settings: &Settings) -> Result<Verdict> {
+    if let (Some(from), Some(Goal::Exactly(to))) = (clusters.from, clusters.to)
+        && Versions::between(from, to).is_rollback()
+    {
         bail!(
-            "--from {from} is newer than --to {to}; a plan goes forward, and a downgrade is not supported"
+            "--from {from} is newer than --to {to}; a plan goes forward, and `gates check` judges a rollback"
         );
     }
-    let catalog = settings.catalog()?;
-    versions::require(&catalog, to)?;
-    versions::require(&catalog, from)?;
-    let scanner = scan::Scanner::new(&[(&catalog.project, catalog.subjects()?)]);
-    let read = || scan::scan_paths(&paths, &scanner)?.or_nothing_read("the given paths");
-    let scan = (!paths.is_empty()).then(read).transpose()?;
-    let plan = plan(&catalog, from, to, scan, &ignore)?;
-    let reached: Vec<Minor> = plan.hops.iter().map(|hop| hop.to).collect();
-    versions::warn_of_gaps(&catalog, &reached, &versions::kinds(&catalog));
-    versions::warn_if_stale(&catalog);
-    if from == to && !paths.is_empty() {
+    if clusters.paths.is_empty() && clusters.from.is_none() && clusters.config(false)?.is_none() {
+        return clusters::no_input("--from and --to");
+    }
+    let (fleet, scan) = clusters.read(None, settings)?;
+    if fleet.clusters.iter().any(|cluster| cluster.target.versions.from.is_none()) {
+        bail!("no file declares the version that runs now; give --from VERSION");
+    }
+    let mut plan = plan(&fleet, &scan)?;
+    if brief {
+        plan.hops.iter_mut().for_each(|hop| hop.changes.clear());
+    }
+    clusters::warn_of_data(
+        &fleet,
+        |catalog| {
+            plan.hops
+                .iter()
+                .filter(|it| it.project == catalog.project.name)
+                .map(|it| it.to)
+                .collect()
+        },
+        versions::kinds,
+    );
+    for cluster in
+        plan.clusters.iter().filter(|it| it.files > 0 && plan.hops_of(&it.name).next().is_none())
+    {
+        let whose =
+            if plan.clusters.len() > 1 { format!(" of {}", cluster.name) } else { String::new() };
         output::warn(&format!(
-            "with no hop the files were not judged; use `gates check --to {to}`"
+            "with no hop the files{whose} were not judged; use `gates check --to {}`",
+            cluster.to
         ));
     }
     if settings.output() == Output::Csv {
@@ -57,10 +66,11 @@ pub fn run(Args { from, to, paths, ignore }: Args, settings: &Settings) -> Resul
         });
     }
     let flat = || {
-        Table::of(
-            &plan.hops.iter().flat_map(|hop| render::plan::tasks(&plan, hop)).collect::<Vec<_>>(),
-        )
+        let names = plan.clusters.iter().map(|cluster| &cluster.name);
+        let rows: Vec<_> =
+            names.flat_map(|name| plan.hops_of(name).flat_map(|hop| tasks(hop, name))).collect();
+        Table::of(&rows)
     };
-    settings.output().show(&plan, flat, |page| render::plan::plan(page, &plan))?;
+    settings.output().show(&plan, flat, |page| render::plan::plan(page, &plan, brief))?;
     Ok(if plan.has_errors() { Verdict::Failed } else { Verdict::Fine })
 }

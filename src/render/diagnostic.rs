@@ -4,6 +4,7 @@ use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer,
 use anyhow::Result;
 
 use super::Table;
+use super::fleet::{names, places, same_problems, summary_table};
 use super::text::{count, one_line, or_blank, plain};
 use crate::check::{Finding, Report, Severity};
 use crate::model::Skipped;
@@ -13,10 +14,20 @@ use crate::scan::Place;
 const WIDTH: usize = 90;
 
 /// With colours, which the output stream strips unless it is a terminal that wants them.
-pub fn text(report: &Report) -> String {
+pub fn text(report: &Report, width: Option<u16>) -> String {
     let renderer = Renderer::styled();
-    let diagnostic = |finding| renderer.render(&[group(finding, report)]) + "\n\n";
-    report.findings.iter().map(diagnostic).collect::<String>() + &closing(report)
+    let diagnostic = |same: &Vec<&Finding>| renderer.render(&[group(same, report)]) + "\n\n";
+    let mut text: String = same_problems(report.findings.iter()).iter().map(diagnostic).collect();
+    if names_clusters(report) {
+        text += &(summary_table(&report.clusters).terminal(width) + "\n");
+    }
+    text + &closing(report)
+}
+
+/// Plain paths that declare nothing need no name.
+fn names_clusters(report: &Report) -> bool {
+    report.clusters.iter().any(|cluster| cluster.version_source.is_some())
+        || report.clusters.len() > 1
 }
 
 /// What was not read, then the summary.
@@ -44,7 +55,11 @@ pub fn summary(report: &Report) -> String {
         "Read {} with {held}{unread}. For {}: {}.\n\
          API versions and flags other than feature gates are not checked.",
         count(report.files, "file"),
-        report.to,
+        match &report.clusters[..] {
+            [only] if only.rollback => format!("the rollback to {}", only.to),
+            [only] => only.to.to_string(),
+            all => count(all.len(), "cluster"),
+        },
         tally.join(", "),
     )
 }
@@ -56,21 +71,34 @@ pub fn rows(report: &Report) -> Result<Table> {
 
 /// The findings in few enough columns to read.
 pub fn brief(report: &Report) -> Table {
-    let mut table = Table::new(&["Severity", "Where", "Component", "Finding", "Fix"]);
+    let mut table =
+        Table::new(&["Severity", "Where", "Component", "Finding", "Fix", "Cluster", "When"]);
     for finding in &report.findings {
-        let doubt = finding.doubt.as_ref().map(|doubt| format!(" (not an error because {doubt})"));
+        let doubt = finding.caveat().map(|caveat| format!(" ({caveat})"));
         table.push([
             finding.severity.into(),
             or_blank(finding.place.location()).into(),
             or_blank(finding.component.as_ref()).into(),
             (finding.message.replace('\n', "; ") + &or_blank(doubt)).into(),
             finding.fix.to_string().into(),
+            finding.cluster.to_string().into(),
+            finding.when.to_string().into(),
         ]);
     }
     table
 }
 
-fn group(finding: &Finding, report: &Report) -> Group<'static> {
+/// One problem: its first place with the source, and the others as a list.
+fn group(same: &[&Finding], report: &Report) -> Group<'static> {
+    let (finding, places, is_fleet) = (same[0], places(same), report.clusters.len() > 1);
+    let other = |(it, clusters): &(&Finding, Vec<&str>)| {
+        let whose = if is_fleet { format!(" ({})", names(clusters)) } else { String::new() };
+        let component = it.component.as_ref().filter(|_| it.component != finding.component);
+        let component = or_blank(component.map(|name| format!(", for {name}")));
+        let (location, column) = (or_blank(it.place.location()), or_blank(it.place.column));
+        one_line(&format!("also at {location}:{column}{component}{whose}"))
+    };
+    let others = places[1..].iter().map(other).reduce(|all, next| all + "\n" + &next);
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -80,16 +108,28 @@ fn group(finding: &Finding, report: &Report) -> Group<'static> {
     let title = plain(lines.next().unwrap_or_default()).to_string();
     let group = Group::with_title(level.primary_title(title).id(finding.rule.to_string()));
     let sources = finding.evidence.as_ref().map_or_else(String::new, |it| format!(" ({it})"));
-    let old = report.from.filter(|_| !finding.new).map(|from| format!("already so in {from}"));
+    let running =
+        report.from.filter(|_| !is_fleet).map_or("the running version".into(), |it| it.to_string());
     let notes = [
-        finding.doubt.as_ref().map(|doubt| format!("not an error because {doubt}")),
-        old,
+        finding.caveat(),
+        (!finding.new).then(|| format!("already so in {running}")),
         Some(format!("evidence: {}{sources}", finding.basis)),
     ];
     let notes = lines.map(str::to_owned).chain(notes.into_iter().flatten());
     group
         .elements(source(&finding.place, finding.component.as_deref()).unwrap_or_default())
+        .elements(
+            is_fleet.then(|| Level::NOTE.message(one_line(&format!("in {}", names(&places[0].1))))),
+        )
+        .elements(others.map(|others| Level::NOTE.message(others)))
         .elements(notes.map(|note| Level::NOTE.message(folded(&plain(&note)))))
+        .elements(
+            finding
+                .place
+                .path
+                .as_ref()
+                .map(|_| Level::NOTE.with_name("when").message(finding.when.words())),
+        )
         .element(Level::HELP.message(plain(&finding.fix.to_string()).to_string()))
 }
 

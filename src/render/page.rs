@@ -80,6 +80,11 @@ impl Page {
         self.entry("- [ ] ", "  - ", text, url);
     }
 
+    /// A line beneath an item.
+    pub fn detail(&mut self, text: &str, url: Option<&str>) {
+        self.entry("  - ", "      ", text, url);
+    }
+
     fn entry(&mut self, markdown_marker: &str, marker: &str, text: &str, url: Option<&str>) {
         if self.is_markdown {
             self.text += &format!(
@@ -88,8 +93,9 @@ impl Page {
                 url.map(|url| format!(" <{url}>")).unwrap_or_default()
             );
         } else {
+            let indent = " ".repeat(marker.len().max(4));
             self.text +=
-                &self.wrapped(marker, "    ", &format!("{text} {}", url.unwrap_or_default()));
+                &self.wrapped(marker, &indent, &format!("{text} {}", url.unwrap_or_default()));
         }
     }
 

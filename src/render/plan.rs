@@ -1,161 +1,138 @@
-//! `gates plan`: a checklist for each hop.
+//! `gates plan`: a ticket for each cluster, with a checklist for each hop.
 
+use std::collections::HashSet;
+
+use super::fleet::{same_problems, summary_table};
 use super::{Page, count};
-use crate::check::Finding;
-use crate::model::Kind;
-use crate::plan::{Action, Flip, Hop, Plan, Task};
-use crate::query::diff::{Change, Difference};
+use crate::check::{ClusterSummary, Finding, When};
+use crate::model::Skipped;
+use crate::plan::{Hop, Plan, Section, Task, tasks};
 
-pub fn plan(page: &mut Page, plan: &Plan) {
+/// A `brief` ticket keeps what is theirs to do.
+pub fn plan(page: &mut Page, plan: &Plan, brief: bool) {
+    if plan.clusters.len() > 1 {
+        page.heading(1, &format!("Upgrade {}", count(plan.clusters.len(), "cluster")));
+        page.table(&summary_table(&plan.clusters));
+    }
+    for cluster in &plan.clusters {
+        ticket(page, plan, cluster, brief);
+    }
     if plan.hops.is_empty() {
-        return page.line(&format!(
-            "Nothing to plan: --from and --to are the same minor version, {}.",
-            plan.to
-        ));
+        return;
     }
-    page.heading(
-        1,
-        &format!(
-            "Upgrade {} from {} to {}: {}",
-            plan.project,
-            plan.from,
-            plan.to,
-            count(plan.hops.len(), "hop")
-        ),
-    );
-    if let Some(date) = plan.from_end_of_life {
-        page.line(&format!("End of life of {}: {date}.", plan.from));
-    }
-    for hop in &plan.hops {
-        page.heading(2, &format!("{} to {}", hop.from, hop.to.label(hop.prerelease)));
-        let date = |date: Option<chrono::NaiveDate>| {
-            date.map_or("unknown".to_owned(), |date| date.to_string())
-        };
-        page.line(&format!(
-            "Released: {}. End of life: {}.",
-            date(hop.released),
-            date(hop.end_of_life)
-        ));
-        if plan.files.is_some() && hop.findings.is_empty() {
-            page.line("Nothing in the given files needs a change for this hop.");
-        }
-        for section in tasks(plan, hop).chunk_by(|a, b| a.section == b.section) {
-            page.heading(3, &format!("{} ({})", section[0].section, section.len()));
-            for task in section {
-                let basis = task.basis.map(|basis| format!(" ({basis})")).unwrap_or_default();
-                page.task(&format!("{}{basis}", task.task), task.pr_url.as_deref());
-            }
-        }
-    }
-    page.heading(2, "What was read");
+    page.heading(if plan.clusters.len() > 1 { 1 } else { 2 }, "What was read");
     page.line(&match plan.files {
         Some(files) => {
             format!("Read {} with {}.", count(files, "file"), count(plan.usages, "usage"))
         }
         None => "No files were given; add paths to see what to change in them.".to_owned(),
     });
-    for skipped in &plan.skipped {
-        page.item(&format!("Not read: {}: {}", skipped.path, skipped.reason), None);
+    for Skipped { path, reason } in &plan.skipped {
+        page.item(&format!("Not read: {path}: {reason}"), None);
     }
     page.line("API versions and flags other than feature gates are outside this plan's scope.");
 }
 
-/// A hop's checklist, section by section.
-pub fn tasks(plan: &Plan, hop: &Hop) -> Vec<Task> {
-    let task = |section, text| Task {
-        project: plan.project.clone(),
-        from: hop.from,
-        to: hop.to,
-        section,
-        kind: None,
-        name: String::new(),
-        task: text,
-        basis: None,
-        pr_url: None,
-        prerelease: hop.prerelease,
-    };
-    let about = |row: &Difference, section, text| Task {
-        kind: Some(row.kind),
-        name: row.name.clone(),
-        basis: Some(row.basis),
-        pr_url: row.pr_url.clone(),
-        ..task(section, text)
-    };
-    let findings = hop.findings.iter().map(|it| Task {
-        kind: Some(it.kind),
-        name: it.name.clone(),
-        basis: Some(it.basis),
-        ..task("Change in your files before this hop", finding(it))
-    });
-    let flips = hop.flips.iter().map(|it| about(&it.difference, "Defaults that flip", flip(it)));
-    let mut changes: Vec<&Difference> = hop.changes.iter().collect();
-    changes.sort_by_key(|row| !row.kind.is_gate());
-    let changes = changes.into_iter().map(|row| about(row, section(row), change(row)));
-    let actions = hop
-        .actions
-        .iter()
-        .map(|it| Task { pr_url: it.pr_url.clone(), ..task("Action required", action(it)) });
-    findings.chain(flips).chain(changes).chain(actions).collect()
-}
-
-fn section(row: &Difference) -> &'static str {
-    match row.change {
-        _ if !row.kind.is_gate() => "Metric changes",
-        Change::Removed => "Removed gates",
-        Change::Locked => "Locked gates",
-        _ => "Deprecated gates",
+fn ticket(page: &mut Page, plan: &Plan, cluster: &ClusterSummary, brief: bool) {
+    let (Some(from), to) = (cluster.from, cluster.to) else { return };
+    let is_named =
+        plan.clusters.len() > 1 || cluster.version_source.is_some() && cluster.name != ".";
+    let name = if is_named { &cluster.name } else { &cluster.project };
+    let hops: Vec<&Hop> = plan.hops_of(&cluster.name).collect();
+    if hops.is_empty() {
+        page.gap();
+        return page.line(&if cluster.rollback {
+            format!(
+                "Nothing to plan: {name} runs {from}, past {to}. `gates check` judges a rollback."
+            )
+        } else {
+            format!(
+                "Nothing to plan: {name} stays on {}, and no patch is known to change it.",
+                to.minor()
+            )
+        });
+    }
+    page.heading(1, &format!("Upgrade {name} from {from} to {to}: {}", count(hops.len(), "hop")));
+    if let Some(date) = cluster.end_of_life {
+        page.line(&format!("End of life of {}: {date}.", from.minor()));
+    }
+    let mut listed = HashSet::new();
+    for hop in hops {
+        page.heading(2, &format!("{} to {}", hop.exact.0, hop.exact.1.label(hop.prerelease)));
+        let [released, end] = [hop.released, hop.end_of_life]
+            .map(|date| date.map_or("unknown".to_owned(), |date| date.to_string()));
+        page.line(&format!("Released: {released}. End of life: {end}."));
+        let findings: Vec<&Finding> = hop.findings_of(&cluster.name).collect();
+        if plan.files.is_some() && findings.is_empty() {
+            page.line("Nothing in the given files needs a change for this hop.");
+        }
+        own_items(page, &findings, &mut listed);
+        let tasks = tasks(hop, &cluster.name);
+        let sections =
+            tasks.chunk_by(|a, b| a.section == b.section).filter(|it| !it[0].section.is_own());
+        if brief { folded(page, sections) } else { sections.for_each(|it| section(page, it)) }
     }
 }
 
-fn finding(finding: &Finding) -> String {
-    let place = finding.place.location().map(|location| location + ": ").unwrap_or_default();
-    format!("{}: {place}{}", finding.severity, finding.full_text().replace('\n', "; "))
-}
-
-fn name(row: &Difference) -> String {
-    format!("{}{}", row.name, if row.kind == Kind::KubeadmGate { " (kubeadm)" } else { "" })
-}
-
-fn flip(flip: &Flip) -> String {
-    let row = &flip.difference;
-    let (what, old) = match row.change {
-        Change::NewOnByDefault => ("is new and on", false),
-        Change::DefaultOn => ("turns on", false),
-        _ => ("turns off", true),
-    };
-    let opt_out = match flip.opt_out_until {
-        None => "it is locked, so there is no opting out".to_owned(),
-        Some(last) if flip.opt_out_open => {
-            format!("opt out with {}={old}, through {last} at least", row.name)
+/// One box for a problem, however many places have it. What an earlier hop lists gets no second.
+fn own_items<'f>(
+    page: &mut Page,
+    findings: &[&'f Finding],
+    listed: &mut HashSet<(&'f str, Option<String>)>,
+) {
+    let key = |finding: &'f Finding| (finding.name.as_str(), finding.place.location());
+    let headings = [(When::Before, "Before"), (When::With, "With"), (When::After, "After")];
+    for (when, heading) in headings {
+        let problems = same_problems(findings.iter().copied().filter(|it| it.when == when));
+        if !problems.is_empty() {
+            page.heading(3, &format!("{heading} this hop ({})", problems.len()));
         }
-        Some(last) => format!("opt out with {}={old}, through {last} and no later", row.name),
-    };
-    let dependants = flip.dependants_from.map(|version| {
-        format!("; from {version}, these must go off too: {}", flip.dependants.join(", "))
-    });
-    format!("{} {what}; {opt_out}{}", name(row), dependants.unwrap_or_default())
-}
-
-fn change(row: &Difference) -> String {
-    let detail = match row.change {
-        Change::Locked => format!(": {}", row.after),
-        Change::LabelsChanged if row.before != row.after => {
-            format!(": {} to {}", row.before, row.after)
+        for same in problems {
+            let mut places: Vec<String> =
+                same.iter().filter_map(|it| it.place.location()).collect();
+            places.dedup();
+            let place =
+                if places.len() == 1 { places.remove(0) } else { count(places.len(), "place") };
+            let first = same[0];
+            let text = format!(
+                "{}: {place}: {} ({})",
+                first.severity,
+                first.full_text().replace('\n', "; "),
+                first.basis
+            );
+            if same.iter().all(|finding| listed.contains(&key(finding))) {
+                page.item(&format!("If left from an earlier hop, {text}"), None);
+            } else {
+                page.task(&text, None);
+            }
+            places.iter().for_each(|place| page.detail(place, None));
         }
-        _ => String::new(),
-    };
-    let instead = row.replacement.as_ref().map(|name| format!("; use {name}")).unwrap_or_default();
-    format!("{} {}{detail}{instead}", name(row), row.change.words())
+    }
+    listed.extend(findings.iter().copied().map(key));
 }
 
-fn action(action: &Action) -> String {
-    let sigs = if action.sigs.is_empty() {
-        String::new()
-    } else {
-        format!(" (SIG {})", action.sigs.join(", "))
+fn section(page: &mut Page, tasks: &[Task]) {
+    page.heading(3, &format!("{} ({})", tasks[0].section, tasks.len()));
+    tasks.iter().for_each(|task| page.task(&with_basis(task), task.pr_url.as_deref()));
+}
+
+fn folded<'t>(page: &mut Page, sections: impl Iterator<Item = &'t [Task]>) {
+    let box_of = |tasks: &'t [Task]| match tasks[0].section {
+        Section::Flips => Some((format!("Review the defaults that flip ({})", tasks.len()), tasks)),
+        Section::Actions => {
+            Some((format!("Read the action-required notes ({})", tasks.len()), tasks))
+        }
+        _ => None,
     };
-    let note = action
-        .pr
-        .map_or_else(|| format!("at {}:{}", action.source, action.line), |pr| format!("of #{pr}"));
-    action.text.clone().unwrap_or_else(|| format!("Read the note {note}{sigs}"))
+    for (index, (text, tasks)) in sections.filter_map(box_of).enumerate() {
+        if index == 0 {
+            page.heading(3, "To review");
+        }
+        page.task(&text, None);
+        tasks.iter().for_each(|task| page.detail(&with_basis(task), task.pr_url.as_deref()));
+    }
+}
+
+fn with_basis(task: &Task) -> String {
+    task.basis.map_or_else(|| task.task.clone(), |basis| format!("{} ({basis})", task.task))
 }

@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::diagnostic::summary;
-use crate::check::{Finding, RULES, Report, Rule};
+use crate::check::{Diagnosis, Finding, RULES, Report, Rule};
 use crate::model::Skipped;
 
 const SILENCING: &str = "To keep a usage as it is, put a `# gates: ignore` comment on its line or \
@@ -49,7 +49,7 @@ fn descriptor(rule: &Rule) -> Value {
 fn results(report: &Report) -> Value {
     let mut occurrences = HashMap::new();
     let numbered = |finding: &Finding| {
-        let Finding { rule, kind, name, place, component, .. } = finding;
+        let Diagnosis { rule, kind, name, place, component, .. } = &*finding.diagnosis;
         let component = component.as_deref().unwrap_or_default();
         let identity = format!("{rule}:{kind}:{name}:{component}:{}", place.path.as_ref()?);
         let occurrence = occurrences.entry(identity.clone()).or_insert(0);
@@ -96,7 +96,7 @@ fn notifications(report: &Report) -> Value {
             "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri(&skipped.path)}}}],
         })
     };
-    let notes = placeless.map(Finding::full_text).chain([summary(report)]).map(note);
+    let notes = placeless.map(|it| it.full_text()).chain([summary(report)]).map(note);
     report.skipped.iter().map(unread).chain(notes).collect()
 }
 

@@ -1,11 +1,6 @@
-//! Scans the files under the given paths in parallel.
-
-use std::path::PathBuf;
+//! Scans one file.
 
 use anyhow::{Result, bail};
-use rayon::prelude::*;
-
-use super::listing::{Listing, find_files};
 
 use super::scanned::Scan;
 use super::scanner::Scanner;
@@ -13,30 +8,19 @@ use super::syntax::archive::is_packed;
 use crate::input::text::{self, is_stdin, label};
 use crate::input::walk::Entry;
 
-/// Reads files, folders and `-`. What cannot be read in a folder is listed as skipped.
-pub fn scan_paths(paths: &[PathBuf], scanner: &Scanner) -> Result<Scan> {
-    scan_files(find_files(paths, |_| false)?, scanner)
-}
-
-pub fn scan_files(listing: Listing, scanner: &Scanner) -> Result<Scan> {
-    let Listing { files, skipped, passed_over } = listing;
-    let mut scan = Scan { skipped, passed_over, ..Scan::default() };
-    let results: Vec<Result<Scan>> =
-        files.par_iter().map(|file| scan_file(file, scanner)).collect();
-    for (file, result) in files.iter().zip(results) {
-        match result {
-            Ok(one) => scan.extend(one),
-            Err(error) if file.named => {
-                return Err(error.context(format!("cannot read {}", label(&file.path))));
-            }
-            Err(error) => scan.skip(&label(&file.path), format!("{error:#}")),
+/// Shows the text to `look` too. Only a named file fails the run; another is listed as skipped.
+pub fn scan_file(file: &Entry, scanner: &Scanner, look: impl FnOnce(&str)) -> Result<Scan> {
+    read(file, scanner, look).or_else(|error| {
+        if file.named {
+            return Err(error.context(format!("cannot read {}", label(&file.path))));
         }
-    }
-    scan.skipped.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(scan)
+        let mut scan = Scan::default();
+        scan.skip(&label(&file.path), format!("{error:#}"));
+        Ok(scan)
+    })
 }
 
-pub fn scan_file(file: &Entry, scanner: &Scanner) -> Result<Scan> {
+fn read(file: &Entry, scanner: &Scanner, look: impl FnOnce(&str)) -> Result<Scan> {
     let (name, bytes) = (label(&file.path), text::bytes(&file.path)?);
     if is_packed(&bytes) {
         return scanner.archive(&name, bytes);
@@ -55,5 +39,6 @@ pub fn scan_file(file: &Entry, scanner: &Scanner) -> Result<Scan> {
         }
         return Ok(scan);
     }
+    look(&text.text);
     scanner.text(&name, text)
 }

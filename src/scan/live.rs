@@ -1,18 +1,17 @@
 //! Reads a live cluster through `kubectl get`, so that every way of logging in works.
 
-use std::io::ErrorKind;
+use std::ffi::OsString;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::sync::OnceLock;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result};
 use rayon::prelude::*;
 
+use super::kubectl;
 use super::scanned::Scan;
 use super::scanner::Scanner;
 use crate::input::text;
-use crate::model::{Minor, Project};
-
-const TIMEOUT: &str = "--request-timeout=30s";
+use crate::model::{Project, Version};
 
 /// Each node costs a request, and the nodes of a pool are alike.
 const MAX_NODES: usize = 200;
@@ -20,12 +19,21 @@ const MAX_NODES: usize = 200;
 /// Requests spend their time waiting, so more run at once than there are cores.
 const PARALLEL_REQUESTS: usize = 8;
 
-const CONFIG_MAPS: [&str; 3] = ["kubeadm-config", "kubelet-config", "kube-proxy"];
+const CONFIG_MAPS: [&str; 4] =
+    ["kubeadm-config", "kubelet-config", "kube-proxy", "kube-proxy-config"];
 
 #[derive(Debug)]
-pub struct Cluster {
-    pub kubeconfig: Option<PathBuf>,
-    pub context: Option<String>,
+pub struct Live {
+    /// What kubectl is given before its command.
+    options: Vec<OsString>,
+    version: OnceLock<ServerVersion>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ServerVersion {
+    binary: Version,
+    /// The emulated version, or the binary's.
+    pub behaves_as: Version,
 }
 
 /// One `kubectl get`, and the path under which its findings appear.
@@ -52,14 +60,31 @@ impl Request {
     }
 }
 
-impl Cluster {
-    pub fn version(&self) -> Result<Minor> {
-        let read = || -> Result<Minor> {
+impl Live {
+    pub fn new(kubeconfig: Option<PathBuf>, context: Option<String>, user: Option<String>) -> Self {
+        let kubeconfig =
+            kubeconfig.into_iter().flat_map(|path| ["--kubeconfig".into(), path.into()]);
+        let named = [("context", context), ("as", user)].into_iter();
+        let named = named.filter_map(|(flag, value)| Some(format!("--{flag}={}", value?).into()));
+        Self { options: kubeconfig.chain(named).collect(), version: OnceLock::new() }
+    }
+
+    pub fn version(&self) -> Result<ServerVersion> {
+        let read = || -> Result<ServerVersion> {
             let answer: serde_json::Value =
                 serde_json::from_str(&self.get(&["--raw", "/version"])?)?;
-            Ok(answer["gitVersion"].as_str().context("the answer has no gitVersion")?.parse()?)
+            let binary: Version =
+                answer["gitVersion"].as_str().context("the answer has no gitVersion")?.parse()?;
+            let parts = answer["emulationMajor"].as_str().zip(answer["emulationMinor"].as_str());
+            let emulated = parts.and_then(|(major, minor)| format!("{major}.{minor}").parse().ok());
+            let emulated = emulated.filter(|it: &Version| it.minor() != binary.minor());
+            Ok(ServerVersion { binary, behaves_as: emulated.unwrap_or(binary) })
         };
-        read().context("cannot get the cluster's version")
+        if let Some(known) = self.version.get() {
+            return Ok(*known);
+        }
+        let version = read().context("cannot get the cluster's version")?;
+        Ok(*self.version.get_or_init(|| version))
     }
 
     /// Whatever the cluster refuses to show is listed as skipped.
@@ -91,6 +116,14 @@ impl Cluster {
             Request::new("metrics", &["--raw", "/metrics"]),
         ];
         requests.extend(CONFIG_MAPS.map(Request::config_map));
+        // An older kubeadm puts the version into the name.
+        match self.version() {
+            Ok(version) => {
+                let name = format!("kubelet-config-{}", version.binary.minor().digits());
+                requests.push(Request::config_map(&name));
+            }
+            Err(error) => scan.skip("cluster:version", format!("{error:#}")),
+        }
         match self.get(&["nodes", "--output=name"]) {
             Ok(names) => {
                 let mut nodes = names.lines().filter_map(|line| line.strip_prefix("node/"));
@@ -107,24 +140,11 @@ impl Cluster {
         requests
     }
 
-    fn get(&self, arguments: &[impl AsRef<std::ffi::OsStr>]) -> Result<String> {
-        let mut kubectl = Command::new("kubectl");
-        if let Some(path) = &self.kubeconfig {
-            kubectl.arg("--kubeconfig").arg(path);
-        }
-        kubectl.args(self.context.iter().map(|name| format!("--context={name}")));
-        kubectl.args(["get", TIMEOUT]).args(arguments).stdin(Stdio::null());
-        let output = kubectl.output().map_err(|error| match error.kind() {
-            ErrorKind::NotFound => anyhow!("--cluster runs kubectl, which is not on the PATH"),
-            _ => anyhow!("cannot run kubectl: {error}"),
-        })?;
-        if !output.status.success() {
-            let complaint = String::from_utf8_lossy(&output.stderr);
-            match complaint.lines().rfind(|line| !line.trim().is_empty()) {
-                Some(line) => bail!("kubectl: {}", line.trim()),
-                None => bail!("kubectl ended with {}", output.status),
-            }
-        }
-        text::decode(output.stdout)
+    fn get(&self, arguments: &[impl AsRef<str>]) -> Result<String> {
+        let arguments = arguments.iter().map(AsRef::as_ref);
+        // A kuberc may give `get` a default output, which `--raw` refuses.
+        let no_output = arguments.clone().any(|it| it == "--raw").then_some("--output=");
+        let arguments = ["get"].into_iter().chain(arguments).chain(no_output).map(OsString::from);
+        kubectl::run(self.options.iter().cloned().chain(arguments))
     }
 }

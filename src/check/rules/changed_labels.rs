@@ -24,6 +24,12 @@ pub fn check(metric: &Metric) -> Option<Problem> {
             .filter(|version| facts.running < *version && *version <= facts.to)?;
         Some((version, said.pr))
     })?;
+    let earlier = metric.timeline.labels_at(version.previous()?);
+    let is_new =
+        |label: &String| is_declared(label) && earlier.is_some_and(|it| !it.contains(label));
+    if state.labels.is_some() && metric.used_labels().any(is_new) {
+        return None;
+    }
     let message = format!(
         "the labels of `{}` change in {version}, and this query relies on `{label}`",
         metric.name()

@@ -1,8 +1,8 @@
-use crate::check::fix::{Fix, When};
+use crate::check::fix::When;
 use crate::check::gate::Gate;
 use crate::check::problem::Problem;
 use crate::check::rule::{Rule, Severity};
-use crate::model::{Basis, Minor, Stage, Standing};
+use crate::model::{Basis, Minor, Stage, Standing, Version};
 
 pub static RULE: Rule = Rule {
     name: "future-gate",
@@ -19,40 +19,39 @@ const BACKDATED: &str = include_str!("../../../data/backdated-gates.csv");
 const MEASURED: Minor = Minor::new(1, 34);
 
 pub fn check(gate: &Gate) -> Option<Problem> {
-    let (name, to) = (gate.name(), gate.facts.to);
-    let when = When::at_the_latest_with(gate.can_go_now());
+    let (name, to) = (gate.name(), gate.facts.exact.to);
+    let deletion = |until: String| match gate.bare_deletion(When::With) {
+        fix if gate.value() == Some(false) => fix.because("the feature is not there to turn off"),
+        fix => fix.changing(until),
+    };
     if let Some((first, basis)) = arrival(gate, to) {
         let message = format!("`{name}` does not exist in {to}; it arrives in {first}");
-        let problem = gate.problem(&RULE, to, basis);
-        let evidence = gate.facts.listing(gate.subject.kind, basis);
-        return Some(
-            problem
-                .saying(message, Fix::advice(format!("delete it until you run {first}"), when))
-                .citing(evidence),
-        );
+        let fix = deletion(format!("the feature is not to be had before {first}"));
+        let problem = gate.problem(&RULE, to.minor(), basis).saying(message, fix);
+        return Some(problem.citing(gate.facts.listing(gate.subject.kind, basis)));
     }
-    if is_backdated(name, to) {
+    if is_backdated(name, to.minor()) {
         return None;
     }
-    let (first, basis) = arrival(gate, gate.effective)?;
+    let (first, basis) = arrival(gate, gate.effective.into())?;
     let message = format!(
         "`{name}` arrives in {first}, so it is refused while {to} emulates {}",
         gate.effective
     );
     let stage = gate.timeline.as_ref()?.state(first)?.stage();
-    let backdated = to > MEASURED && stage != Some(Stage::Alpha);
-    let problem = gate.problem(&RULE, to, basis);
-    let problem = problem
-        .saying(message, Fix::advice(format!("delete it, or emulate {first} or later"), when));
-    Some(problem.doubted_if(
+    let backdated = to.minor() > MEASURED && stage != Some(Stage::Alpha);
+    let fix = deletion(format!("to have the feature, emulate {first} or later"));
+    Some(gate.problem(&RULE, to.minor(), basis).saying(message, fix).doubted_if(
         backdated,
         "a gate that does not start as alpha is sometimes declared for earlier versions too",
     ))
 }
 
-fn arrival(gate: &Gate, version: Minor) -> Option<(Minor, Basis)> {
+fn arrival(gate: &Gate, version: Version) -> Option<(Version, Basis)> {
     match gate.standing(version) {
-        Standing::NotYet { first, basis } => Some((first, basis)),
+        Standing::NotYet { basis, .. } => {
+            Some((gate.timeline.as_ref()?.first_after(version)?, basis))
+        }
         _ => None,
     }
 }

@@ -3,7 +3,7 @@ use crate::check::fix::When;
 use crate::check::gate::Gate;
 use crate::check::problem::{Problem, UNCLEAR_NOTE};
 use crate::check::rule::{Rule, Severity};
-use crate::model::{Basis, Event};
+use crate::model::{Basis, Event, Kind};
 
 pub static RULE: Rule = Rule {
     name: "locked-gate",
@@ -15,10 +15,11 @@ pub static RULE: Rule = Rule {
 pub fn check(gate: &Gate) -> Option<Problem> {
     let ((timeline, state), name) = (gate.state()?, gate.name());
     let default = state.default.filter(|default| gate.value() == Some(!default.value))?;
-    if !is_applied(gate) {
+    // kubeadm declares locks, and enforces none.
+    if !is_applied(gate) || gate.subject.kind == Kind::KubeadmGate {
         return None;
     }
-    let fix = gate.deletion(Some(default.value), When::With);
+    let fix = gate.deletion(Some(state), When::With);
     let Some(lock) = state.locked.filter(|lock| lock.value) else {
         if state.locked.is_some_and(|lock| lock.basis > Basis::Inferred) {
             return None;

@@ -2,13 +2,14 @@ use std::collections::HashMap;
 
 use anyhow::Result;
 
+use crate::check::deletion::switch_of;
 use crate::check::emulation;
 use crate::check::fix::{Fix, Remedy, When};
 use crate::check::gate::Gate;
 use crate::check::problem::{CONDITIONAL, Problem};
 use crate::check::rule::{Rule, Severity};
 use crate::check::surroundings::Surroundings;
-use crate::model::{Basis, Kind, Stage, Subject, Timeline};
+use crate::model::{Basis, Kind, State, Subject, Timeline};
 
 pub static RULE: Rule = Rule {
     name: "missing-dependency",
@@ -25,6 +26,7 @@ struct Line<'g, 'a> {
 
 /// A gate's value, and the setting that gives it, unless the default does.
 struct Position<'g, 'a> {
+    timeline: &'g Timeline,
     name: &'g str,
     on: bool,
     basis: Basis,
@@ -61,8 +63,16 @@ fn one_for_each_setting(mut problems: Vec<Problem>) -> Vec<Problem> {
         let is_same = next.site.name == first.site.name;
         if is_same {
             first.message += &format!("\n{}", next.message);
-            let advice = "turn on each gate that is required, or turn off each that requires one";
-            first.fix = Fix::advice(advice, When::With);
+            if let (Remedy::Add(all), Remedy::Add(more)) =
+                (&mut first.fix.remedy, &mut next.fix.remedy)
+            {
+                all.append(more);
+                first.fix.when = first.fix.when.max(next.fix.when);
+            } else {
+                let advice =
+                    "turn on each gate that is required, or turn off each that requires one";
+                first.fix = Fix::advice(advice, When::With);
+            }
         }
         is_same
     });
@@ -71,12 +81,11 @@ fn one_for_each_setting(mut problems: Vec<Problem>) -> Vec<Problem> {
 
 impl<'g, 'a> Line<'g, 'a> {
     fn position(&self, timeline: &'g Timeline) -> Option<Position<'g, 'a>> {
-        let (name, state) = (timeline.subject.name.as_str(), timeline.state(self.first.effective)?);
-        let switch = match state.stage() {
-            Some(Stage::Alpha) => "AllAlpha",
-            Some(Stage::Beta) => "AllBeta",
-            _ => name,
-        };
+        let (name, state) = (
+            timeline.subject.name.as_str(),
+            timeline.state(emulation::behaves_as(self.first.list, self.first.facts.exact.to))?,
+        );
+        let switch = switch_of(state).unwrap_or(name);
         // Going against a lock is a problem of its own.
         let given = self
             .given
@@ -84,10 +93,15 @@ impl<'g, 'a> Line<'g, 'a> {
             .or(self.given.get(switch))
             .filter(|_| state.is_locked() != Some(true));
         Some(match given {
-            Some(gate) => {
-                Position { name, on: gate.value()?, basis: state.exists, cause: Some(gate) }
-            }
+            Some(gate) => Position {
+                timeline,
+                name,
+                on: gate.value()?,
+                basis: state.exists,
+                cause: Some(gate),
+            },
             None => Position {
+                timeline,
                 name,
                 on: state.default?.value,
                 basis: state.default?.basis,
@@ -117,22 +131,35 @@ fn problem(
         off.name,
         how(off)
     );
-    let fix = Fix::new(
-        Remedy::Add(vec![format!("{}=true", off.name), format!("{}=false", on.name)]),
-        When::With,
-    );
     let may_be_set = |position: &Position| {
-        let program = gate.list.owner.program;
         position.cause.is_none()
-            && (gate.list.open || surroundings.may_also_set(program, position.name, !position.on))
+            && (gate.list.open || surroundings.may_also_set(gate.list, position.name, !position.on))
     };
     let conditional =
         [on, off].iter().any(|it| it.cause.is_some_and(|cause| cause.setting.site.conditional));
     let problem = gate
         .problem(&RULE, gate.facts.to, listing.min(on.basis).min(off.basis))
-        .saying(message, fix)
+        .saying(message, fix(on, off, gate))
         .doubted_if(may_be_set(on) || may_be_set(off), "the other gate may be set elsewhere")
         .doubted_if(conditional, CONDITIONAL)
         .doubted_if(!by_name(&gate), "what a switch does to dependencies has not been measured");
     gate.with_doubts(emulation::qualify(problem, gate.list))
+}
+
+/// Keeps what the file asks for, by setting the gate that it does not name.
+fn fix(on: &Position, off: &Position, gate: &Gate) -> Fix {
+    let is_locked =
+        |it: &Position| it.timeline.state(gate.effective).is_some_and(|it| !gate.is_open_in(it));
+    let is_named = |it: &Position| it.cause.is_some_and(|cause| cause.name() == it.name);
+    let (asked, other) = if is_named(on) { (on, off) } else { (off, on) };
+    if is_named(other) || is_locked(other) {
+        return Fix::advice(format!("set {}=true, or {}=false", off.name, on.name), When::With);
+    }
+    let running = other.timeline.state(gate.facts.exact.running);
+    let when = When::at_the_latest_with(running.and_then(State::default_value) == Some(!other.on));
+    let effect = if other.on { "off" } else { "on" };
+    Fix::new(Remedy::Add(vec![format!("{}={}", other.name, !other.on)]), when).changing(format!(
+        "that turns more {effect}, so you may prefer {}={}",
+        asked.name, !asked.on
+    ))
 }

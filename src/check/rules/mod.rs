@@ -13,6 +13,7 @@ mod invalid_value;
 mod locked_gate;
 mod lost_label;
 mod missing_dependency;
+mod partly_enabled;
 mod removed_gate;
 mod removed_metric;
 mod unknown_gate;
@@ -25,7 +26,7 @@ use super::gate::Gate;
 use super::metric::Metric;
 use super::problem::Problem;
 use super::rule::Rule;
-use super::surroundings::Surroundings;
+use super::surroundings::{ClusterFiles, Surroundings};
 use super::target::Target;
 use crate::scan::usage::Usages;
 
@@ -42,7 +43,7 @@ pub enum Check {
     /// Anything in one file.
     File(fn(&Usages, &Facts, &Surroundings) -> Result<Vec<Problem>>),
     /// The whole cluster, for a finding that has no place.
-    Summary(fn(&Target, &Facts, &Surroundings) -> Result<Option<Problem>>),
+    Summary(fn(&Target, &Facts, &ClusterFiles) -> Result<Option<Problem>>),
 }
 
 pub static RULES: &[(&Rule, Check)] = &[
@@ -56,6 +57,7 @@ pub static RULES: &[(&Rule, Check)] = &[
     (&deprecated_gate::RULE, Check::Gate(deprecated_gate::check)),
     (&ga_gate::RULE, Check::Gate(ga_gate::check)),
     (&missing_dependency::RULE, Check::GateList(missing_dependency::check)),
+    (&partly_enabled::RULE, Check::GateList(partly_enabled::check)),
     (&emulated_version::RULE, Check::File(emulated_version::check)),
     (&removed_metric::RULE, Check::Metric(removed_metric::check)),
     (&hidden_metric::RULE, Check::Metric(hidden_metric::check)),

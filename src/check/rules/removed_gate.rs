@@ -1,4 +1,4 @@
-use crate::check::fix::{Fix, Remedy, When};
+use crate::check::fix::{Fix, When};
 use crate::check::gate::Gate;
 use crate::check::problem::{Problem, UNCLEAR_NOTE};
 use crate::check::rule::{Rule, Severity};
@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
 
 pub fn check(gate: &Gate) -> Option<Problem> {
     let (timeline, facts, name) = (gate.timeline.as_deref()?, gate.facts, gate.name());
-    match timeline.standing(facts.to) {
+    match timeline.standing(facts.exact.to) {
         Standing::Removed { since, basis } => {
             let message = format!("{} `{name}` was removed in {since}", gate.subject.kind.noun());
             let problem = gate.problem(&RULE, since, basis);
@@ -39,16 +39,17 @@ pub fn check(gate: &Gate) -> Option<Problem> {
 }
 
 fn fix(gate: &Gate, timeline: &Timeline, since: Minor) -> Fix {
-    let when = When::at_the_latest_with(gate.can_go_now());
+    let deletion = gate.bare_deletion(When::With);
     let last = timeline.states.iter().rfind(|state| state.version < since);
     let graduated = last.is_some_and(|state| state.stage() == Some(Stage::Ga));
     let default = last.and_then(|state| state.default_value());
     match (&timeline.details.replacement, gate.value()) {
         (Some(replacement), _) if !graduated => {
-            Fix::advice(format!("see `{replacement}`, which takes its place"), when)
+            deletion.changing(format!("see `{replacement}`, which takes its place"))
         }
-        (_, Some(true)) if !graduated && default == Some(false) => Fix::new(Remedy::Delete, when)
-            .changing("the gate was off by default and never became GA"),
-        _ => gate.deletion(default, when),
+        (_, Some(true)) if !graduated && default == Some(false) => {
+            deletion.changing("the gate was off by default and never became GA")
+        }
+        _ => gate.deletion(last, When::With),
     }
 }

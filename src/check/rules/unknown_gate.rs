@@ -16,13 +16,15 @@ pub fn check(gate: &Gate) -> Option<Problem> {
     if kind == Kind::Gate && Subject::is_switch(name) {
         return None;
     }
-    let basis = match gate.standing(to) {
+    let basis = match gate.standing(gate.facts.exact.to) {
         Standing::Never { basis } => basis,
         Standing::Unknown => gate.basis_of_absence(),
         _ => return None,
     };
+    let respell = |known: &String| Fix::new(Remedy::Respell(known.clone()), When::Before);
     let fix = match &gate.respelling {
-        Some(known) => Fix::new(Remedy::Respell(known.clone()), When::Before),
+        Some(known) if known.eq_ignore_ascii_case(name) => respell(known),
+        Some(known) => respell(known).changing("That sets a gate which was not set before."),
         None => Fix::advice("check the spelling, or delete it", When::Before),
     };
     let problem = gate.problem(&RULE, to, basis);

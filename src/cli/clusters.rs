@@ -1,0 +1,135 @@
+//! The options that `check` and `plan` share: which clusters, and from which version to which.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+
+use super::output::warn;
+use super::{Settings, versions};
+use crate::fleet::{self, Asked, Config, FILE_NAME, Fleet, Goal, Request};
+use crate::model::{Kind, Minor, Version};
+use crate::query::Catalog;
+use crate::scan::{Live, Scan};
+
+#[derive(Clone, clap::Args)]
+pub struct Clusters {
+    /// Files and folders; - is standard input [default: the clusters of the nearest gates.toml]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+
+    /// The version that runs now [default: what gates.toml or the files declare]
+    #[arg(long, value_name = "VERSION")]
+    pub from: Option<Version>,
+
+    /// The version to move to, or next, or latest [default: what gates.toml says, else next]
+    #[arg(long, value_name = "VERSION")]
+    pub to: Option<Goal>,
+
+    /// Read the clusters from this file
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+
+    /// Only this cluster; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub only: Vec<String>,
+
+    /// Leave out the files and folders that match; may be repeated
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<String>,
+
+    /// Say nothing of this gate or metric; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    pub ignore: Vec<String>,
+}
+
+impl Clusters {
+    /// A live cluster stands for itself, unless `--only` says which of the file's it is.
+    pub fn config(&self, is_live: bool) -> Result<Option<PathBuf>> {
+        let wants_nearest = self.paths.is_empty() && !(is_live && self.only.is_empty());
+        if self.config.is_none() && wants_nearest {
+            Config::nearest()
+        } else {
+            Ok(self.config.clone())
+        }
+    }
+
+    pub fn read(self, live: Option<Live>, settings: &Settings) -> Result<(Fleet, Scan)> {
+        let catalog = settings.catalog()?;
+        let mut asked = Asked { from: self.from, to: self.to };
+        for version in [asked.exact_to(), asked.from].into_iter().flatten() {
+            versions::require(&catalog, version.minor())?;
+        }
+        if let Some(live) = &live
+            && asked.from.is_none()
+            && catalog.project.is_kubernetes()
+        {
+            asked.from = Some(live.version()?.behaves_as);
+        }
+        let config = self.config(live.is_some())?.as_deref().map(Config::read).transpose()?;
+        let is_configured = config.is_some();
+        let Self { paths, only, exclude, ignore, .. } = self;
+        let request = Request { config, paths, live, asked, only, exclude, ignore };
+        let open = |project: &str| Catalog::new(settings.database()?, project);
+        let (mut fleet, scan) = fleet::read(&request, catalog, open)?;
+        hold_against_data(&mut fleet, asked, is_configured)?;
+        Ok((fleet, scan))
+    }
+}
+
+/// A version that is merely declared cannot fail the run by being newer than the data.
+fn hold_against_data(fleet: &mut Fleet, asked: Asked, is_configured: bool) -> Result<()> {
+    for index in 0..fleet.clusters.len() {
+        let cluster = &fleet.clusters[index];
+        let (catalog, name, mut route) =
+            (fleet.catalog(cluster), &cluster.target.name, cluster.target.versions);
+        let newest = Version::from(catalog.coverage.newest().unwrap_or(route.to.minor()));
+        let source = cluster.source.as_ref();
+        if let Some(source) =
+            source.filter(|_| !is_configured && route.running.minor() > newest.minor())
+        {
+            warn(&format!(
+                "{source} declares {}, past the data, so {name} is judged as {newest}",
+                route.running
+            ));
+            (route.from, route.running, route.to) = (Some(newest), newest, route.to.min(newest));
+        } else if route.from == Some(route.to)
+            && route.to.minor() == newest.minor()
+            && asked.to.is_none_or(|to| to == Goal::Next)
+        {
+            warn(&format!(
+                "the data ends at {newest}, so {name} is judged at the version that it runs"
+            ));
+        }
+        for version in route.from.into_iter().chain([route.to]) {
+            let known = versions::require(catalog, version.minor());
+            match source {
+                Some(source) => known.with_context(|| format!("{source}: cluster {name}"))?,
+                None => known?,
+            }
+        }
+        fleet.clusters[index].target.versions = route;
+    }
+    Ok(())
+}
+
+/// Says once for each project what its data lacks. `reached` gives the minors that are judged.
+pub fn warn_of_data(
+    fleet: &Fleet,
+    reached: impl Fn(&Catalog) -> BTreeSet<Minor>,
+    kinds: impl Fn(&Catalog) -> Vec<Kind>,
+) {
+    for catalog in &fleet.catalogs {
+        let moves = fleet.targets_of(catalog).map(|target| target.versions);
+        let given: Vec<Version> = moves.flat_map(|it| it.from.into_iter().chain([it.to])).collect();
+        if !given.is_empty() {
+            versions::warn_of_spelling(catalog, &given);
+            versions::warn_of_gaps(catalog, &Vec::from_iter(reached(catalog)), &kinds(catalog));
+            versions::warn_if_stale(catalog);
+        }
+    }
+}
+
+pub fn no_input<T>(what: &str) -> Result<T> {
+    bail!("there is no {FILE_NAME} here or above; give {what}, or write one with `gates init`")
+}

@@ -1,0 +1,97 @@
+//! Drafts to a fleet, and their files' scans to one.
+
+use std::ops::Range;
+
+use anyhow::{Context, Result};
+
+use super::cluster::{Cluster, Fleet};
+use super::draft::Draft;
+use super::goal::Asked;
+use super::reader::Reader;
+use crate::check::{self, Readers};
+use crate::query::Catalog;
+use crate::scan::Scan;
+
+/// What one item adds to the scan.
+#[derive(Clone, Default)]
+struct Part {
+    files_read: usize,
+    /// For each catalog.
+    usages: Vec<usize>,
+    files: Range<usize>,
+    not_read: usize,
+}
+
+pub fn catalog_of(draft: &Draft, catalogs: &[Catalog]) -> usize {
+    catalogs.iter().position(|catalog| catalog.project.name == draft.project).unwrap_or(0)
+}
+
+pub fn assemble(
+    drafts: &[Draft],
+    asked: Asked,
+    mut reader: Reader,
+    catalogs: Vec<Catalog>,
+) -> Result<(Fleet, Scan)> {
+    let picked: Vec<&Draft> = drafts.iter().filter(|draft| draft.is_picked).collect();
+    let mut is_read = vec![false; reader.items.len()];
+    picked
+        .iter()
+        .flat_map(|it| &it.items)
+        .chain(&reader.unclaimed)
+        .for_each(|&id| is_read[id] = true);
+    let mut scan = Scan { passed_over: reader.passed_over, ..Scan::default() };
+    let mut parts = vec![Part::default(); is_read.len()];
+    for id in (0..is_read.len()).filter(|&id| is_read[id]) {
+        let own = reader.items[id].scan.take().unwrap_or_default();
+        parts[id] = Part {
+            files_read: own.files_read,
+            usages: catalogs.iter().map(|catalog| own.usage_count(&catalog.project)).collect(),
+            files: scan.files.len()..scan.files.len() + own.files.len(),
+            not_read: own.skipped.len(),
+        };
+        scan.extend(own);
+    }
+    let mut clusters = Vec::new();
+    let mut counted = vec![0; parts.len()];
+    for draft in &picked {
+        let catalog = catalog_of(draft, &catalogs);
+        let asked = if catalog == 0 { asked } else { asked.without_versions() };
+        let peers = picked.iter().filter(|other| other.project == draft.project);
+        let oldest = peers.filter_map(|other| Some(other.version.as_ref()?.0)).min();
+        let target = draft.target(asked, oldest, &catalogs[catalog].coverage);
+        let own = || draft.items.iter().map(|&id| &parts[id]);
+        draft.items.iter().for_each(|&id| counted[id] = counted[id].max(parts[id].usages[catalog]));
+        clusters.push(Cluster {
+            target: if picked.len() > 1 {
+                target.with_context(|| draft.name.clone())
+            } else {
+                target
+            }?,
+            source: draft.version.as_ref().map(|(_, place)| place.clone()),
+            files_read: own().map(|part| part.files_read).sum(),
+            files: own().flat_map(|part| part.files.clone()).collect(),
+            not_read: own().map(|part| part.not_read).sum(),
+            catalog,
+        });
+    }
+    scan.skipped.sort_by(|a, b| a.path.cmp(&b.path));
+    let paths: Vec<String> = scan.files.iter().map(|file| file.path.clone()).collect();
+    let readers = readers(drafts, &parts, &paths);
+    let usages = counted.into_iter().sum();
+    Ok((Fleet { clusters, catalogs, from: None, to: None, readers, usages, paths }, scan))
+}
+
+/// The clusters that `--only` leaves out count too, since an edit would reach them.
+fn readers(drafts: &[Draft], parts: &[Part], paths: &[String]) -> Readers {
+    let mut all: Vec<Vec<check::Reader>> = vec![Vec::new(); paths.len()];
+    for draft in drafts {
+        let Some((running, _)) = draft.version else { continue };
+        for file in draft.items.iter().flat_map(|&id| parts[id].files.clone()) {
+            if !all[file].iter().any(|it| it.running == running && it.project == draft.project) {
+                let (cluster, project) = (draft.name.clone(), draft.project.clone());
+                all[file].push(check::Reader { cluster, project, running });
+            }
+        }
+    }
+    paths.iter().cloned().zip(all).filter(|(_, readers)| readers.len() > 1).collect()
+}

@@ -1,0 +1,113 @@
+//! The clusters of one run, and their judgement.
+
+use std::collections::HashMap;
+
+use anyhow::Result;
+
+use crate::check::{Checker, ClusterSummary, Finding, Readers, Report, Target};
+use crate::model::Minor;
+use crate::query::Catalog;
+use crate::scan::{Scan, ScannedFile};
+
+pub struct Fleet {
+    pub clusters: Vec<Cluster>,
+    /// One for each project.
+    pub catalogs: Vec<Catalog>,
+    /// What the run as a whole goes from and to, where there is one answer.
+    pub from: Option<Minor>,
+    pub to: Option<Minor>,
+    pub readers: Readers,
+    pub usages: usize,
+    /// The paths of the files that hold usages.
+    pub(super) paths: Vec<String>,
+}
+
+pub struct Cluster {
+    pub target: Target,
+    /// The `path:line` that gives its version.
+    pub source: Option<String>,
+    pub files_read: usize,
+    pub not_read: usize,
+    /// Positions in the fleet's `catalogs` and `paths`.
+    pub(super) catalog: usize,
+    pub(super) files: Vec<usize>,
+}
+
+impl Fleet {
+    pub fn catalog(&self, cluster: &Cluster) -> &Catalog {
+        &self.catalogs[cluster.catalog]
+    }
+
+    pub fn targets_of(&self, catalog: &Catalog) -> impl Iterator<Item = &Target> {
+        let index = self.catalogs.iter().position(|it| it.project == catalog.project);
+        self.clusters.iter().filter(move |it| Some(it.catalog) == index).map(|it| &it.target)
+    }
+
+    /// Each cluster with its files of `scan`, which may have been edited since it was read.
+    pub fn with_files<'s>(
+        &self,
+        scan: &'s Scan,
+    ) -> impl Iterator<Item = (&Cluster, Vec<&'s ScannedFile>)> {
+        let by_path: HashMap<&str, _> =
+            scan.files.iter().map(|it| (it.path.as_str(), it)).collect();
+        let files: Vec<_> = self.paths.iter().map(|it| by_path.get(it.as_str()).copied()).collect();
+        self.clusters.iter().map(move |cluster| {
+            (cluster, cluster.files.iter().filter_map(|&file| files[file]).collect())
+        })
+    }
+
+    /// The findings, cluster by cluster.
+    pub fn judge(&self, scan: &Scan) -> Result<Vec<Finding>> {
+        let (mut checker, mut findings) = (Checker::new(&self.readers), Vec::new());
+        for (cluster, files) in self.with_files(scan) {
+            let mut found = checker.check(&files, &cluster.target, self.catalog(cluster))?;
+            // What lies between declared clusters is none, so no default is its concern.
+            if !cluster.target.is_one_cluster && self.clusters.len() > 1 {
+                let sets_gates = files.iter().any(|file| !file.usages.gates.is_empty());
+                found.retain(|finding| sets_gates || finding.place.path.is_some());
+            }
+            findings.append(&mut found);
+        }
+        Ok(findings)
+    }
+
+    pub fn summaries<'f>(
+        &self,
+        findings: impl Iterator<Item = &'f Finding>,
+    ) -> Vec<ClusterSummary> {
+        let summary = |cluster: &Cluster| {
+            let (catalog, versions) = (self.catalog(cluster), cluster.target.versions);
+            ClusterSummary {
+                name: cluster.target.name.clone(),
+                project: catalog.project.name.clone(),
+                from: versions.from,
+                to: versions.to,
+                rollback: versions.is_rollback(),
+                end_of_life: versions
+                    .from
+                    .and_then(|from| catalog.calendar.end_of_life(from.minor())),
+                version_source: cluster.source.clone(),
+                files: cluster.files_read,
+                errors: 0,
+                warnings: 0,
+                not_read: cluster.not_read,
+            }
+        };
+        ClusterSummary::tallied(self.clusters.iter().map(summary).collect(), findings)
+    }
+
+    pub fn report(&self, scan: Scan, findings: Vec<Finding>) -> Report {
+        let clusters = self.summaries(findings.iter());
+        let Scan { files_read: files, skipped, passed_over, .. } = scan;
+        Report {
+            from: self.from,
+            to: self.to,
+            files,
+            usages: self.usages,
+            findings,
+            skipped,
+            clusters,
+            passed_over,
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Patterns on paths.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use globset::{GlobBuilder, GlobSet};
+
+/// Each matches files, and folders with all that they hold.
+#[derive(Default)]
+pub struct Globs(Vec<(PathBuf, GlobSet)>);
+
+impl Globs {
+    /// Adds a pattern that is relative to `folder`.
+    pub fn add(&mut self, folder: &Path, pattern: &str) -> Result<()> {
+        let pattern = pattern.trim_start_matches("./").trim_end_matches('/');
+        let glob = |text: &str| GlobBuilder::new(text).literal_separator(true).build();
+        let set = || GlobSet::new([glob(pattern)?, glob(&format!("{pattern}/**"))?]);
+        self.0.push((tidy(folder), set().map_err(|error| anyhow!("{error}"))?));
+        Ok(())
+    }
+
+    /// As in `.gitignore`, a pattern with no slash inside it matches at any depth.
+    pub fn add_exclusion(&mut self, folder: &Path, pattern: &str) -> Result<()> {
+        if !pattern.trim_end_matches('/').contains('/') {
+            return self.add(folder, &format!("**/{pattern}"));
+        }
+        self.add(folder, pattern)?;
+        pattern.strip_prefix('/').map_or(Ok(()), |anchored| self.add(folder, anchored))
+    }
+
+    pub fn matches(&self, path: &Path) -> bool {
+        let path = path.strip_prefix(".").unwrap_or(path);
+        self.0
+            .iter()
+            .any(|(folder, set)| path.strip_prefix(folder).is_ok_and(|it| set.is_match(it)))
+    }
+}
+
+/// The folders of a pattern that come before its first wildcard, if it has one.
+pub fn fixed_start(pattern: &str) -> Option<&str> {
+    let wildcard = pattern.find(['*', '?', '[', '{'])?;
+    Some(pattern[..wildcard].rsplit_once('/').map_or("", |(start, _)| start))
+}
+
+/// Without `.`, and without a `..` that only undoes a real folder. The working folder is empty.
+pub fn tidy(path: &Path) -> PathBuf {
+    let mut tidied = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if tidied.file_name().is_some() && !tidied.is_symlink() => {
+                tidied.pop();
+            }
+            other => tidied.push(other),
+        }
+    }
+    tidied
+}
+
+/// The path as the file system takes it.
+pub fn or_here(path: PathBuf) -> PathBuf {
+    if path.as_os_str().is_empty() { ".".into() } else { path }
+}

@@ -1,0 +1,118 @@
+//! Which clusters there are, and which files each reads.
+
+use anyhow::{Result, bail};
+
+use super::assemble::{assemble, catalog_of};
+use super::cluster::Fleet;
+use super::draft::Draft;
+use super::globs::{or_here, tidy};
+use super::reader::{Id, Reader};
+use super::request::Request;
+use super::{configured, declared};
+use crate::model::{KUBERNETES, Minor};
+use crate::query::Catalog;
+use crate::scan::{Scan, Scanner};
+
+/// `catalog` is that of `--project`, and `open` gives those of the others that clusters name.
+pub fn read(
+    request: &Request,
+    catalog: Catalog,
+    open: impl Fn(&str) -> Result<Catalog>,
+) -> Result<(Fleet, Scan)> {
+    let mut reader = Reader::new(request.exclusions()?);
+    let mut catalogs = vec![catalog];
+    let config = request.config.as_ref().filter(|config| !config.file.clusters.is_empty());
+    let mut drafts = match config {
+        Some(config) => {
+            let drafts = configured::clusters(config, request, &mut reader, &mut catalogs, open)?;
+            scan_configured(drafts, request, &mut reader, &catalogs)?
+        }
+        None => of_paths(request, &mut reader, &catalogs[0])?,
+    };
+    let everywhere = request.config.iter().flat_map(|it| &it.file.ignore).chain(&request.ignore);
+    drafts.iter_mut().for_each(|draft| draft.ignore.extend(everywhere.clone().cloned()));
+    let (mut fleet, scan) = assemble(&drafts, request.asked, reader, catalogs)?;
+    let targets = || fleet.clusters.iter().map(|cluster| &cluster.target);
+    let from = common(targets().map(|target| target.versions.from.map(|from| from.minor())));
+    let to = common(targets().map(|target| Some(target.versions.to.minor())));
+    fleet.from = request.asked.from.map(|from| from.minor()).or(config.and(from));
+    fleet.to = request.asked.exact_to().map(|to| to.minor()).or(to);
+    Ok((fleet, scan))
+}
+
+fn common(versions: impl Iterator<Item = Option<Minor>>) -> Option<Minor> {
+    versions.reduce(|a, b| if a == b { a } else { None })?
+}
+
+fn scan_configured(
+    mut drafts: Vec<Draft>,
+    request: &Request,
+    reader: &mut Reader,
+    catalogs: &[Catalog],
+) -> Result<Vec<Draft>> {
+    let scanner = scanner(catalogs)?;
+    reader.scan(
+        drafts.iter().filter(|it| it.is_picked).flat_map(|draft| draft.items.iter().copied()),
+        &scanner,
+    )?;
+    let mut picked: Vec<&mut Draft> = drafts.iter_mut().filter(|it| it.is_picked).collect();
+    for draft in &mut picked {
+        reader.require_some(&draft.items, &format!("the paths of {}", draft.name))?;
+        if draft.version.is_none() && draft.project == KUBERNETES {
+            draft.version = declared::oldest(reader, &draft.items);
+        }
+    }
+    if let Some(live) = &request.live {
+        let [draft] = &mut picked[..] else {
+            bail!("--cluster reads one cluster; say which it is with --only NAME");
+        };
+        let scan = live.scan(&catalogs[catalog_of(draft, catalogs)].project, &scanner)?;
+        draft.items.push(reader.add_scan("cluster:".into(), scan.or_nothing_read("the cluster")?));
+    }
+    Ok(drafts)
+}
+
+/// The clusters that the files declare, and one more of whatever is left.
+fn of_paths(request: &Request, reader: &mut Reader, catalog: &Catalog) -> Result<Vec<Draft>> {
+    let paths = match &request.config {
+        Some(config) if request.paths.is_empty() => vec![or_here(tidy(config.folder()))],
+        _ => request.paths.clone(),
+    };
+    let (mut drafts, mut rest) = (Vec::new(), Draft::default());
+    if !paths.is_empty() || request.live.is_some() {
+        let scanner = scanner(std::slice::from_ref(catalog))?;
+        let given = reader.list(&paths)?;
+        rest.items = reader.with_references(given.to_vec(), |_, _| true);
+        reader.scan(rest.items.iter().copied(), &scanner)?;
+        if !paths.is_empty() {
+            reader.require_some(&rest.items, "the given paths")?;
+        }
+        if catalog.project.is_kubernetes() {
+            reader.keep_declarations(&catalog.coverage);
+            (drafts, rest.items) = declared::clusters(reader, &given)?;
+            rest.version = declared::oldest(reader, &rest.items);
+        }
+        if let Some(live) = &request.live {
+            let scan = live.scan(&catalog.project, &scanner)?.or_nothing_read("the cluster")?;
+            rest.items.push(reader.add_scan("cluster:".into(), scan));
+        }
+    }
+    rest.is_one_cluster = paths.is_empty();
+    let has_usages = |id: &Id| reader.items[*id].scan.iter().any(|scan| !scan.files.is_empty());
+    if drafts.is_empty() {
+        drafts.push(Draft { name: "default".to_owned(), ..rest });
+    } else if request.live.is_some() || rest.items.iter().any(has_usages) {
+        drafts.push(Draft { name: "other-files".to_owned(), ..rest });
+    } else if request.only.is_empty() {
+        reader.unclaimed = rest.items;
+    }
+    let picks = request.picks(&Vec::from_iter(drafts.iter().map(|it| it.name.as_str())))?;
+    let project = &catalog.project.name;
+    let settle = |(draft, is_picked)| Draft { project: project.clone(), is_picked, ..draft };
+    Ok(drafts.into_iter().zip(picks).map(settle).collect())
+}
+
+pub fn scanner(catalogs: &[Catalog]) -> Result<Scanner> {
+    let projects = catalogs.iter().map(|catalog| Ok((&catalog.project, catalog.subjects()?)));
+    Ok(Scanner::new(&projects.collect::<Result<Vec<_>>>()?))
+}

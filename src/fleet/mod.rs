@@ -1,0 +1,23 @@
+//! gates.toml and declared versions, to clusters: each a target and the files that it reads.
+
+mod assemble;
+mod cluster;
+mod config;
+mod configured;
+mod declaration;
+mod declared;
+mod draft;
+mod globs;
+mod goal;
+mod init;
+mod kustomize;
+mod layout;
+mod reader;
+mod request;
+
+pub use cluster::Fleet;
+pub use config::{Config, FILE_NAME};
+pub use goal::{Asked, Goal};
+pub use init::first_config;
+pub use layout::read;
+pub use request::Request;

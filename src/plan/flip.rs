@@ -1,0 +1,88 @@
+//! A default that flips, and how to keep the old one.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use crate::model::{Kind, Minor, Timeline};
+use crate::query::Catalog;
+use crate::query::diff::{Change, Difference};
+
+#[derive(Serialize)]
+pub struct Flip {
+    #[serde(flatten)]
+    pub difference: Difference,
+    /// The last version known to accept the old value. `None` if this one already locks it.
+    pub opt_out_until: Option<Minor>,
+    /// The data ends before any lock or removal does.
+    pub opt_out_open: bool,
+    /// Gates that are on by default and need this one, so they must go off with it.
+    pub dependants: Vec<String>,
+    pub dependants_from: Option<Minor>,
+    /// The clusters whose files leave the gate unset.
+    pub clusters: Vec<String>,
+}
+
+pub fn flip(catalog: &Catalog, timelines: &[Arc<Timeline>], difference: Difference) -> Flip {
+    let timeline = timelines.iter().find(|timeline| {
+        timeline.subject.kind == difference.kind && timeline.subject.name == difference.name
+    });
+    let settable = |version: &Minor| {
+        timeline
+            .and_then(|timeline| timeline.state(*version))
+            .is_some_and(|state| state.is_locked() != Some(true))
+    };
+    let window: Vec<Minor> = catalog
+        .coverage
+        .versions()
+        .iter()
+        .copied()
+        .filter(|&version| version >= difference.version)
+        .take_while(settable)
+        .collect();
+    let goes_off = difference.kind == Kind::Gate && difference.change != Change::DefaultOff;
+    let mut needed = window
+        .iter()
+        .filter(|_| goes_off)
+        .map(|&version| (version, dependants(catalog, timelines, &difference.name, version)));
+    let (dependants_from, dependants) = needed.find(|(_, names)| !names.is_empty()).unzip();
+    let opt_out_until = window.last().copied();
+    Flip {
+        opt_out_open: opt_out_until == catalog.coverage.newest(),
+        opt_out_until,
+        dependants: dependants.unwrap_or_default(),
+        dependants_from,
+        difference,
+        clusters: Vec::new(),
+    }
+}
+
+/// The gates that are on by default and need `name`, directly or through one another.
+fn dependants(
+    catalog: &Catalog,
+    timelines: &[Arc<Timeline>],
+    name: &str,
+    version: Minor,
+) -> Vec<String> {
+    let Some(listed) = catalog.coverage.dependency_list(version) else {
+        return Vec::new();
+    };
+    let is_on = |timeline: &&Arc<Timeline>| {
+        timeline.state(version).is_some_and(|state| state.default_value() == Some(true))
+    };
+    let mut found = BTreeSet::new();
+    let mut going_off = vec![name];
+    while let Some(gate) = going_off.pop() {
+        for timeline in timelines
+            .iter()
+            .filter(is_on)
+            .filter(|timeline| timeline.requires_at(listed).contains(&gate))
+        {
+            if found.insert(timeline.subject.name.clone()) {
+                going_off.push(&timeline.subject.name);
+            }
+        }
+    }
+    found.into_iter().collect()
+}

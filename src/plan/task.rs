@@ -1,0 +1,189 @@
+//! What one cluster has to do at one hop.
+
+use super::action::Action;
+use super::flip::Flip;
+use super::hop::Hop;
+use crate::check::{Finding, When};
+use crate::model::{Basis, Kind, Minor};
+use crate::query::diff::{Change, Difference};
+use crate::query::row;
+
+/// In the order of a ticket.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, strum::Display)]
+#[serde(into = "String")]
+pub enum Section {
+    #[strum(to_string = "Change in your files before this hop")]
+    Before,
+    #[strum(to_string = "Change in your files with this hop")]
+    With,
+    #[strum(to_string = "Change in your files after this hop")]
+    After,
+    #[strum(to_string = "Defaults that flip")]
+    Flips,
+    #[strum(to_string = "Removed gates")]
+    RemovedGates,
+    #[strum(to_string = "Locked gates")]
+    LockedGates,
+    #[strum(to_string = "Deprecated gates")]
+    DeprecatedGates,
+    #[strum(to_string = "Metric changes")]
+    Metrics,
+    #[strum(to_string = "Action required")]
+    Actions,
+}
+
+row! {
+    /// One line of a plan, for a spreadsheet.
+    pub struct Task {
+        project: String,
+        from: Minor,
+        to: Minor,
+        section: Section,
+        kind: Option<Kind>,
+        name: String,
+        task: String,
+        basis: Option<Basis>,
+        pr_url: Option<String>,
+        prerelease: bool,
+        cluster: String,
+        when: When,
+    }
+}
+
+impl From<Section> for String {
+    fn from(section: Section) -> Self {
+        section.to_string()
+    }
+}
+
+impl Section {
+    fn of_finding(finding: &Finding) -> Self {
+        match finding.when {
+            When::Before => Self::Before,
+            When::With => Self::With,
+            When::After => Self::After,
+        }
+    }
+
+    fn of_change(row: &Difference) -> Self {
+        match row.change {
+            _ if !row.kind.is_gate() => Self::Metrics,
+            Change::Removed => Self::RemovedGates,
+            Change::Locked => Self::LockedGates,
+            _ => Self::DeprecatedGates,
+        }
+    }
+
+    /// It is about the cluster's own files.
+    pub fn is_own(self) -> bool {
+        self <= Self::After
+    }
+
+    fn when(self) -> When {
+        match self {
+            Self::Before | Self::Actions => When::Before,
+            Self::After | Self::DeprecatedGates => When::After,
+            _ => When::With,
+        }
+    }
+}
+
+/// Section by section, the cluster's own items first.
+pub fn tasks(hop: &Hop, cluster: &str) -> Vec<Task> {
+    let task = |section: Section, text| Task {
+        project: hop.project.clone(),
+        from: hop.from,
+        to: hop.to,
+        section,
+        kind: None,
+        name: String::new(),
+        task: text,
+        basis: None,
+        pr_url: None,
+        prerelease: hop.prerelease,
+        cluster: cluster.to_owned(),
+        when: section.when(),
+    };
+    let about = |row: &Difference, section, text| Task {
+        kind: Some(row.kind),
+        name: row.name.clone(),
+        basis: Some(row.basis),
+        pr_url: row.pr_url.clone(),
+        ..task(section, text)
+    };
+    let findings = hop.findings_of(cluster).map(|it| Task {
+        kind: Some(it.kind),
+        name: it.name.clone(),
+        basis: Some(it.basis),
+        ..task(Section::of_finding(it), finding(it))
+    });
+    let flips = hop.flips.iter().filter(|it| it.clusters.iter().any(|name| name == cluster));
+    let flips = flips.map(|it| about(&it.difference, Section::Flips, flip(it)));
+    let changes =
+        hop.changes.iter().map(|row| match about(row, Section::of_change(row), change(row)) {
+            task if row.change == Change::Deprecated => Task { when: When::After, ..task },
+            task => task,
+        });
+    let actions = hop
+        .actions
+        .iter()
+        .map(|it| Task { pr_url: it.pr_url.clone(), ..task(Section::Actions, action(it)) });
+    let mut tasks: Vec<Task> = findings.chain(flips).chain(changes).chain(actions).collect();
+    tasks.sort_by_key(|task| task.section);
+    tasks
+}
+
+fn finding(finding: &Finding) -> String {
+    let place = finding.place.location().map(|location| location + ": ").unwrap_or_default();
+    format!("{}: {place}{}", finding.severity, finding.full_text().replace('\n', "; "))
+}
+
+fn name(row: &Difference) -> String {
+    format!("{}{}", row.name, if row.kind == Kind::KubeadmGate { " (kubeadm)" } else { "" })
+}
+
+fn flip(flip: &Flip) -> String {
+    let row = &flip.difference;
+    let (what, old) = match row.change {
+        Change::NewOnByDefault => ("is new and on", false),
+        Change::DefaultOn => ("turns on", false),
+        _ => ("turns off", true),
+    };
+    let opt_out = match flip.opt_out_until {
+        None => "it is locked, so there is no opting out".to_owned(),
+        Some(last) if flip.opt_out_open => {
+            format!("opt out with {}={old}, through {last} at least", row.name)
+        }
+        Some(last) => format!("opt out with {}={old}, through {last} and no later", row.name),
+    };
+    let dependants = flip.dependants_from.map(|version| {
+        format!("; from {version}, these must go off too: {}", flip.dependants.join(", "))
+    });
+    format!("{} {what}; {opt_out}{}", name(row), dependants.unwrap_or_default())
+}
+
+fn change(row: &Difference) -> String {
+    let detail = match row.change {
+        Change::Locked => format!(": {}", row.after),
+        Change::LabelsChanged if row.before != row.after => {
+            format!(": {} to {}", row.before, row.after)
+        }
+        _ => String::new(),
+    };
+    let hedge = if row.replacement_basis == Some(Basis::Inferred) { "probably " } else { "" };
+    let instead =
+        row.replacement.as_ref().map(|name| format!("; {hedge}use {name}")).unwrap_or_default();
+    format!("{} {}{detail}{instead}", name(row), row.change.words())
+}
+
+fn action(action: &Action) -> String {
+    let sigs = if action.sigs.is_empty() {
+        String::new()
+    } else {
+        format!(" (SIG {})", action.sigs.join(", "))
+    };
+    let note = action
+        .pr
+        .map_or_else(|| format!("at {}:{}", action.source, action.line), |pr| format!("of #{pr}"));
+    action.text.clone().unwrap_or_else(|| format!("Read the note {note}{sigs}"))
+}
