@@ -64,7 +64,7 @@ impl Change {
     pub fn words(self) -> &'static str {
         match self {
             Self::Removed => "removed",
-            Self::Hidden => "hidden",
+            Self::Hidden => "hidden (not served)",
             Self::Locked => "locked",
             Self::DefaultOn => "default flipped on",
             Self::DefaultOff => "default flipped off",
