@@ -142,6 +142,7 @@ pub fn waiting(page: &mut Page, gates: &[Waiting]) {
     let Some(longest) = gates.first() else {
         return page.line("No gate is known to be in alpha or beta.");
     };
+    page.line("Releases and days count up to the newest release, not to today.");
     let mut table =
         Table::new(&["Name", "Stage", "Default", "Since", "Releases", "", "Days", "SIG", "Basis"]);
     let (is_wide, has_bars) = (page.fits(WIDTH_FOR_DETAILS), page.fits(WIDTH_FOR_BARS));
