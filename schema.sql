@@ -19,7 +19,9 @@ CREATE TABLE setting (
 CREATE TABLE project (
     name TEXT PRIMARY KEY,
     -- The GitHub owner/name that pull requests belong to.
-    repository TEXT
+    repository TEXT,
+    -- As `import --conventions` set them. NULL takes those of data/conventions.csv.
+    conventions TEXT
 ) STRICT;
 
 -- Identified by what it covers: (project, format, release, component).

@@ -242,7 +242,7 @@ fn another_project_keeps_to_itself_and_can_be_forgotten() {
     let history = ["--project", "loom", "history", "WidgetCache"];
     assert_eq!(
         sandbox.cells(&history, &["project", "version", "event", "date"]),
-        ["loom v0.9 alpha", "loom v0.10 beta"]
+        ["loom v0.9 alpha", "loom v0.10 beta", "loom v0.10 default_on"]
     );
     assert_has(&sandbox.ok(&history), &["https://github.com/example/loom/pull/1"]);
     assert_eq!(sandbox.exports(), before);

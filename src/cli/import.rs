@@ -1,10 +1,10 @@
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 use super::{Settings, Verdict, output};
-use crate::import::{self, Batch, Summary, Target};
-use crate::model::Release;
+use crate::import::{self, Batch, Dating, Summary, Target};
+use crate::model::{Conventions, Release};
 use crate::query::Catalog;
 use crate::render::{self, Table};
 
@@ -13,12 +13,21 @@ use crate::render::{self, Table};
 #[command(after_help = "Example:\n  gates import ~/src/kubernetes")]
 pub struct Args {
     /// Files, folders or checkouts, recognised by content; - is standard input
-    #[arg(required = true, value_name = "PATH")]
+    #[arg(required_unless_present = "conventions", value_name = "PATH")]
     paths: Vec<PathBuf>,
 
     /// The release of what names none in its headings or its path
     #[arg(long, value_name = "VERSION")]
     release: Option<Release>,
+
+    /// The major version meant by headings that name two, such as v1.65.0/v0.159.0
+    #[arg(long, value_name = "MAJOR")]
+    series: Option<u16>,
+
+    /// How the project treats its gates: none, or some of starts-as-alpha, beta-is-on, ga-is-locked
+    /// and ga-is-refused
+    #[arg(long, value_name = "LIST")]
+    conventions: Option<Conventions>,
 
     /// Create the database without the built-in facts
     #[arg(long)]
@@ -32,8 +41,17 @@ pub struct Args {
 pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     settings.output().refuse_check_formats()?;
     let project = settings.target_project();
+    if project.is_kubernetes() && args.conventions.is_some() {
+        bail!("--conventions is for another project; pass --project NAME");
+    }
     let progress = output::progress("Reading");
-    let mut batch = import::gather(&args.paths, &project, args.release, &progress)?;
+    let mut batch = if args.paths.is_empty() {
+        // Fails for a project that was never imported.
+        settings.catalog().map(|_| Batch::default())?
+    } else {
+        import::gather(&args.paths, &project, &dating(&args, settings)?, &progress)?
+    };
+    batch.conventions = args.conventions;
     if args.no_builtin
         && !args.dry_run
         && settings.database()?.map_or(Ok(false), |database| database.uses_builtin())?
@@ -61,6 +79,19 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     show_summary(&summary, settings)
 }
 
+fn dating(args: &Args, settings: &Settings) -> Result<Dating> {
+    let mut dating = Dating { release: args.release, series: args.series, ..Dating::default() };
+    if !settings.target_project().is_kubernetes()
+        && let Some(database) = settings.database()?
+        && database.projects()?.contains_key(&settings.project)
+    {
+        let coverage = Catalog::new(Some(database), &settings.project)?.coverage;
+        dating.known = coverage.versions().iter().copied().collect();
+        dating.newest = dating.known.iter().copied().rfind(|&it| !coverage.is_prerelease(it));
+    }
+    Ok(dating)
+}
+
 pub fn show_summary(summary: &Summary, settings: &Settings) -> Result<Verdict> {
     if settings.output() == output::Output::Csv {
         summary.skipped.iter().for_each(|skipped| {
@@ -83,8 +114,11 @@ fn dry_run(batch: Batch, no_builtin: bool, settings: &Settings) -> Result<Verdic
         }
         None => project.is_kubernetes() && !no_builtin,
     };
-    let catalog =
+    let mut catalog =
         if has_facts { Catalog::new(database, &project.name) } else { Catalog::empty(project) }?;
+    if let Some(conventions) = &batch.conventions {
+        catalog.project.conventions = conventions.clone();
+    }
     let run = import::dry_run(batch, &catalog)?;
     settings.output().show(
         &run,

@@ -7,9 +7,11 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use rayon::prelude::*;
 
+use super::batch::Batch;
 use super::citing::resolve_and_cite;
 use super::mining::Mining;
-use super::{Batch, Summary, plausibility};
+use super::plausibility;
+use super::summary::Summary;
 use crate::model::{
     Calendar, Claim, Coverage, Document, Evidence, KUBERNETES, Project, Source, SourceId, Timeline,
 };
@@ -23,7 +25,7 @@ pub struct Target<'a> {
 }
 
 /// One project's imported documents while they are being changed.
-struct Shelf<'a> {
+struct Imports<'a> {
     database: &'a Database,
     project: &'a Project,
     builtin: Vec<Document>,
@@ -38,33 +40,36 @@ pub fn apply(batch: Batch, target: &Target<'_>) -> Result<Summary> {
 }
 
 fn save(batch: Batch, target: &Target<'_>, database: &Database) -> Result<Summary> {
-    let project = target.project;
+    let name = &target.project.name;
+    database.save_project(name, target.project.repository.as_deref().or(batch.repository()))?;
+    if let Some(conventions) = &batch.conventions {
+        database.save_conventions(name, conventions)?;
+    }
+    let project = &stored_project(database, target.project)?;
     let mut summary = Summary {
         database: target.database.display().to_string(),
         project: project.name.clone(),
+        conventions: project.conventions.to_string(),
         files: batch.files,
         unchanged_files: batch.unchanged_files,
         skipped: batch.skipped,
         ..Summary::default()
     };
     if !project.is_kubernetes() && database.builtin_is_stale()? {
-        Shelf::open(database, &Project::new(KUBERNETES, None))?.settle()?;
+        Imports::open(database, &Project::new(KUBERNETES, None))?.settle()?;
     }
-    let mut shelf = Shelf::open(database, project)?;
-    database.save_project(
-        &project.name,
-        project.repository.as_deref().or(batch.repository.as_deref()),
-    )?;
-    let known: Vec<&Document> = shelf.builtin.iter().chain(&shelf.documents).collect();
+    let mut imports = Imports::open(database, project)?;
+    imports.changed = batch.conventions.is_some();
+    let known: Vec<&Document> = imports.builtin.iter().chain(&imports.documents).collect();
     plausibility::check(&batch.documents, &known, project)?;
-    let before = shelf.coverage()?.0;
+    let before = imports.coverage()?.0;
     let ids: HashSet<SourceId> =
         batch.documents.iter().map(|document| document.source.id.clone()).collect();
-    shelf.take_in(batch.documents, &mut summary)?;
-    shelf.settle()?;
+    imports.take_in(batch.documents, &mut summary)?;
+    imports.settle()?;
     batch.downloads.iter().try_for_each(|download| database.save_download(download))?;
-    let after = shelf.coverage()?.0;
-    summary.count(shelf.documents.iter().filter(|document| ids.contains(&document.source.id)));
+    let after = imports.coverage()?.0;
+    summary.count(imports.documents.iter().filter(|document| ids.contains(&document.source.id)));
     summary.compare(&before, &after);
     Ok(summary)
 }
@@ -72,19 +77,25 @@ fn save(batch: Batch, target: &Target<'_>, database: &Database) -> Result<Summar
 /// Removes the imported sources that `matches` picks, and returns them.
 pub fn forget(target: &Target<'_>, matches: impl Fn(&Source) -> bool) -> Result<Vec<Source>> {
     Database::write(target.database, target.with_builtin, |database| {
-        let mut shelf = Shelf::open(database, target.project)?;
-        let gone = shelf.remove(matches)?;
+        let project = stored_project(database, target.project)?;
+        let mut imports = Imports::open(database, &project)?;
+        let gone = imports.remove(matches)?;
         if gone.is_empty() {
             bail!(
                 "no imported source matches; `gates sources --all` lists them, and built-in facts cannot be forgotten"
             );
         }
-        shelf.settle()?;
-        if shelf.documents.is_empty() && shelf.builtin.is_empty() {
+        imports.settle()?;
+        if imports.documents.is_empty() && imports.builtin.is_empty() {
             database.delete_project(&target.project.name)?;
         }
         Ok(gone)
     })
+}
+
+/// The project with the repository and the conventions that imports gave it.
+fn stored_project(database: &Database, project: &Project) -> Result<Project> {
+    Ok(database.projects()?.remove(&project.name).unwrap_or_else(|| project.clone()))
 }
 
 /// A document of notes has no claims until it is mined, so those are not compared.
@@ -95,7 +106,7 @@ fn same_content(stored: &Document, new: &Document) -> bool {
         && (new.source.id.format.holds_notes() || stored.claims == new.claims)
 }
 
-impl<'a> Shelf<'a> {
+impl<'a> Imports<'a> {
     fn open(database: &'a Database, project: &'a Project) -> Result<Self> {
         database.save_project(&project.name, project.repository.as_deref())?;
         let builtin = if project.is_kubernetes() && database.uses_builtin()? {
@@ -194,7 +205,7 @@ impl<'a> Shelf<'a> {
             }
             anyhow::Ok(())
         })?;
-        let (mined, timelines) = outcome.unwrap_or_default();
+        let (mined, timelines) = outcome.transpose()?.unwrap_or_default();
         for ((key, document), claims) in
             self.keys.iter().flatten().zip(&mut self.documents).zip(mined)
         {
@@ -222,8 +233,8 @@ fn mine_and_resolve(
     imported: &[Document],
     coverage: &Coverage,
     project: &Project,
-) -> (Mined, Vec<Arc<Timeline>>) {
-    let mining = Mining::new(builtin, imported, project);
+) -> Result<(Mined, Vec<Arc<Timeline>>)> {
+    let mining = Mining::new(builtin, imported, project)?;
     let mut mined: Mined = imported.par_iter().map(|document| mining.claims(document)).collect();
     let fresh = imported
         .iter()
@@ -242,5 +253,5 @@ fn mine_and_resolve(
     for (index, claim) in cited {
         mined[index].get_or_insert_default().push(claim);
     }
-    (mined, timelines)
+    Ok((mined, timelines))
 }

@@ -7,15 +7,17 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use super::batch::Batch;
 use super::joining::RealMetrics;
-use super::{Batch, plausibility};
+use super::plausibility;
 use crate::mine::{KnownName, Miner};
 use crate::model::{
-    Claim, Confidence, Details, Document, Event, Note, Project, Reach, Release, Skipped, Statement,
-    Subject,
+    Claim, Confidence, Convention, Details, Document, Event, Note, Project, Reach, Release,
+    Skipped, Statement, Subject,
 };
 use crate::query::Catalog;
 use crate::query::export::ClaimRow;
+use crate::store;
 
 /// The built-in documents that no import covers again.
 fn not_imported<'a>(builtin: &'a [Document], imported: &[Document]) -> Vec<&'a Document> {
@@ -68,11 +70,18 @@ pub struct Mining<'a> {
 }
 
 impl<'a> Mining<'a> {
-    pub fn new(builtin: &'a [Document], imported: &'a [Document], project: &'a Project) -> Self {
-        Self {
-            miner: Miner::new(&known_names(builtin, imported), imported),
-            real_metrics: RealMetrics::new(builtin.iter().chain(imported), project),
+    pub fn new(
+        builtin: &'a [Document],
+        imported: &'a [Document],
+        project: &'a Project,
+    ) -> Result<Self> {
+        let mut miner = Miner::new(&known_names(builtin, imported), imported);
+        if project.conventions.has(Convention::StartsAsAlpha) {
+            // Most projects' notes also speak of the Kubernetes gates that they need.
+            let gates = store::builtin::subjects()?.into_iter().filter(|it| it.kind.is_gate());
+            miner = miner.with_first_mentions(gates.map(|gate| gate.name).collect());
         }
+        Ok(Self { miner, real_metrics: RealMetrics::new(builtin.iter().chain(imported), project) })
     }
 
     /// The claims of a document's notes; `None` if it is not a document of notes.
@@ -125,7 +134,7 @@ pub fn dry_run(batch: Batch, catalog: &Catalog) -> Result<DryRun> {
     plausibility::check(&batch.documents, &known, &catalog.project)?;
     let stored = all.len();
     all.extend(batch.documents);
-    let mining = Mining::new(&builtin, &all, &catalog.project);
+    let mining = Mining::new(&builtin, &all, &catalog.project)?;
     let mut run = DryRun { claims: Vec::new(), unmatched: Vec::new(), skipped: batch.skipped };
     for document in &all[stored..] {
         let claims = mining.claims(document).unwrap_or_else(|| document.claims.clone());

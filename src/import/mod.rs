@@ -1,16 +1,20 @@
 //! From files to the database: finding inputs, reading them, mining the notes and saving it all.
 
 mod apply;
+mod batch;
 mod citing;
+mod file;
 mod find;
 mod gather;
 mod joining;
 mod mining;
+mod naming;
 mod plausibility;
 mod summary;
 
 pub use apply::{Target, apply, forget};
-pub use gather::{Batch, gather};
+pub use batch::Batch;
+pub use gather::{Dating, gather};
 pub use mining::{DryRun, dry_run, with_builtin};
 pub use plausibility::dropped_zeros;
 pub use summary::Summary;

@@ -28,6 +28,8 @@ pub struct Summary {
     /// The newest tag of each minor whose notes now go further.
     pub new_tags: Vec<Release>,
     pub skipped: Vec<Skipped>,
+    /// The project's, joined by commas, or `none`.
+    pub conventions: String,
 }
 
 row! {

@@ -1,30 +1,25 @@
 //! Notes to claims, by named rules over clauses. Nothing here does I/O.
 
-mod case;
-mod findings;
+mod claims;
 mod grammar;
+mod known;
+mod matching;
 mod names;
+mod referents;
 mod rules;
 mod sieve;
-mod subjects;
 #[cfg(test)]
 mod tests;
-mod verdict;
+mod weighing;
 
-use crate::model::{Claim, Document, Minor, Note, Release, Subject};
+use std::collections::HashSet;
+
+use crate::model::{Claim, Document, Minor, Note, Release};
 use grammar::{Passage, Token};
-use names::{Current, Names};
+pub use known::KnownName;
+use matching::ParsedNote;
+use names::{Names, NamesAt};
 use rules::Rulebook;
-
-/// A name that the database knows.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct KnownName {
-    pub subject: Subject,
-    /// True when a table, list, page or scrape has it; false when only mined claims do.
-    pub reference: bool,
-    pub first: Option<Minor>,
-    pub last: Option<Minor>,
-}
 
 pub struct Miner {
     names: Names,
@@ -34,7 +29,14 @@ pub struct Miner {
 impl Miner {
     /// Learns further names from the notes. The order of neither argument matters.
     pub fn new(known: &[KnownName], documents: &[Document]) -> Self {
-        Self { names: Names::new(known, documents), rules: Rulebook::new() }
+        Self { names: Names::new(known, documents), rules: Rulebook::new(false) }
+    }
+
+    /// For a project whose gates nothing lists in full, so that a first mention is the best sign
+    /// of a new one. A mention of one of the `foreign` gates is none.
+    pub fn with_first_mentions(mut self, foreign: HashSet<String>) -> Self {
+        self.names.foreign = foreign;
+        Self { rules: Rulebook::new(true), ..self }
     }
 
     pub fn claims(&self, release: Release, note: &Note) -> Vec<Claim> {
@@ -42,9 +44,10 @@ impl Miner {
         else {
             return Vec::new();
         };
-        let clauses = grammar::clauses(sentences, &mut groups);
-        let reading = findings::Reading { note, release, clauses, groups, names: &self.names };
-        verdict::claims(&reading, &reading.findings(&self.rules))
+        let mut clauses = grammar::clauses(sentences, &mut groups);
+        grammar::restore_verbs(&mut clauses, &groups, &note.section);
+        let parsed = ParsedNote { note, release, clauses, groups, names: &self.names };
+        claims::claims(&parsed, &parsed.hits(&self.rules))
     }
 
     /// Whether the note has a gate or a metric together with a word of change.
@@ -64,7 +67,7 @@ impl Miner {
 
     /// `None` for a note with neither a name nor a stage, as most are.
     fn passage<'a>(&self, note: &'a Note, release: Option<Minor>) -> Option<Passage<'a>> {
-        let vocabulary = Current { names: &self.names, release };
+        let vocabulary = NamesAt { names: &self.names, release };
         if !sieve::may_hold_an_event(note, &vocabulary) {
             return None;
         }

@@ -24,7 +24,13 @@ pub fn may_hold_an_event(note: &Note, vocabulary: &dyn Vocabulary) -> bool {
 }
 
 fn may_write_a_name(note: &Note) -> bool {
-    note.text.contains('`') || words(&note.text).any(has_humps)
+    note.text.contains('`') || words(&note.text).any(has_humps) || has_dotted_name(&note.text)
+}
+
+fn has_dotted_name(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let is_letter = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_lowercase);
+    memchr::memchr_iter(b'.', bytes).any(|at| is_letter(at.wrapping_sub(1)) && is_letter(at + 1))
 }
 
 fn words(text: &str) -> impl Iterator<Item = &[u8]> {
@@ -37,7 +43,7 @@ fn is_stage(word: &[u8]) -> bool {
         b'a' => word.eq_ignore_ascii_case(b"alpha"),
         b'b' => word.eq_ignore_ascii_case(b"beta"),
         b'g' => word.eq_ignore_ascii_case(b"ga") || starts_with(word, "general"),
-        b's' => word.eq_ignore_ascii_case(b"stable"),
+        b's' => word.eq_ignore_ascii_case(b"stable") || starts_with(word, "stabili"),
         _ => false,
     }
 }

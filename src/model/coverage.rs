@@ -170,7 +170,9 @@ impl Coverage {
 fn without_gaps(named: BTreeSet<Minor>) -> Vec<Minor> {
     let mut by_major: BTreeMap<u16, (u16, u16)> = BTreeMap::new();
     for Minor { major, minor } in named {
-        by_major.entry(major).or_insert((minor, minor)).1 = minor;
+        // A major that follows another began at x.0, whether or not a source names that.
+        let first = if by_major.is_empty() { minor } else { 0 };
+        by_major.entry(major).or_insert((first, minor)).1 = minor;
     }
     by_major
         .into_iter()

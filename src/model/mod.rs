@@ -2,6 +2,7 @@
 
 mod calendar;
 mod claim;
+mod convention;
 mod coverage;
 mod given_version;
 mod kep;
@@ -20,6 +21,7 @@ pub use calendar::{Calendar, ReleaseDates};
 pub use claim::{
     Announcement, Claim, Confidence, Details, Event, EventClaim, Observation, Reach, Statement,
 };
+pub use convention::{Convention, Conventions};
 pub use coverage::{Coverage, Quality};
 pub use given_version::Version;
 pub use kep::{kep_number, linked_keps};

@@ -1,5 +1,7 @@
 //! Whose gates and metrics these are.
 
+use super::convention::Conventions;
+
 pub const KUBERNETES: &str = "kubernetes";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -7,13 +9,15 @@ pub struct Project {
     pub name: String,
     /// The GitHub `owner/name` that its notes link their pull requests to.
     pub repository: Option<String>,
+    pub conventions: Conventions,
 }
 
 impl Project {
     pub fn new(name: &str, repository: Option<String>) -> Self {
         let repository =
             if name == KUBERNETES { Some("kubernetes/kubernetes".to_owned()) } else { repository };
-        Self { name: name.to_owned(), repository }
+        let conventions = Conventions::built_in(name, repository.as_deref());
+        Self { name: name.to_owned(), repository, conventions }
     }
 
     pub fn is_kubernetes(&self) -> bool {

@@ -109,6 +109,11 @@ impl Release {
         }
     }
 
+    /// A release that a changelog lists before it is out.
+    pub fn unfinished(self) -> Self {
+        if self.is_prerelease() { self } else { Self { maturity: Maturity::Alpha(None), ..self } }
+    }
+
     /// The release that a pre-release leads up to.
     pub fn finished(self) -> Self {
         Self { maturity: Maturity::Final, ..self }

@@ -30,14 +30,13 @@ impl Catalog {
     pub fn new(database: Option<Database>, project: &str) -> Result<Self> {
         let mut projects =
             database.as_ref().map(Database::projects).transpose()?.unwrap_or_default();
-        projects.entry(KUBERNETES.to_owned()).or_default();
-        let Some(repository) = projects.get(project).cloned() else {
+        projects.entry(KUBERNETES.to_owned()).or_insert_with(|| Project::new(KUBERNETES, None));
+        let Some(project) = projects.remove(project) else {
             let known = projects.into_keys().collect::<Vec<_>>().join(", ");
             bail!(
                 "no project is called {project:?} (there is: {known}); add it with `gates import --project {project} PATH`"
             );
         };
-        let project = Project::new(project, repository);
         let with_builtin = project.is_kubernetes()
             && database.as_ref().map_or(Ok(true), Database::uses_builtin)?;
         Self::assemble(database, project, with_builtin)

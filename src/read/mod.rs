@@ -4,6 +4,7 @@ pub mod changelog;
 mod delimited;
 mod feature_list;
 mod gate_page;
+pub mod gate_reference;
 mod gate_table;
 mod kep;
 mod metric_list;
@@ -75,7 +76,10 @@ pub fn read(
         Format::Scrape => scrape::read(text, path, fallback),
         Format::GatePage => gate_page::read(text, path),
         Format::MetricPage => metric_page::read(text, path, fallback),
-        Format::Changelog | Format::ReleaseNotes => changelog::read(text, path, fallback),
+        Format::Changelog | Format::ReleaseNotes => {
+            changelog::read(text, path, fallback, &changelog::Series::default())
+                .map(|it| it.documents)
+        }
         Format::ReleaseNotesJson => notes_json::read(text, path, fallback),
         Format::Kep => kep::read(text, path),
         Format::Schedule if delimited::has_header(text, &schedule::COLUMNS) => {

@@ -3,7 +3,7 @@
 use super::text::range;
 use super::{Page, Table, count};
 use crate::import::{DryRun, Summary};
-use crate::model::Skipped;
+use crate::model::{KUBERNETES, Skipped};
 
 const MOST_NAMED: usize = 6;
 
@@ -20,7 +20,12 @@ pub fn summary(page: &mut Page, summary: &Summary) {
             count(summary.unchanged_files, "file")
         ));
     }
-    if summary.files == 0 {
+    if summary.project != KUBERNETES {
+        page.line(&format!("Conventions of {}: {}.", summary.project, summary.conventions));
+    }
+    if summary.files == 0 && summary.project != KUBERNETES {
+        return;
+    } else if summary.files == 0 {
         return page.line("Nothing is new: the database is up to date.");
     }
     page.heading(

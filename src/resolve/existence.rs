@@ -6,7 +6,8 @@ use super::election::Election;
 use super::vote::{self, Strength, Vote};
 use super::{Case, omission};
 use crate::model::{
-    Basis, Claim, Confidence, Conflict, Event, EventClaim, Fact, Field, Kind, Minor, Quality,
+    Basis, Claim, Confidence, Conflict, Convention, Event, EventClaim, Fact, Field, Kind, Minor,
+    Quality,
 };
 
 /// Ordered so that, of two equal claims, the removal wins.
@@ -48,6 +49,7 @@ pub fn resolve(case: &Case<'_>, conflicts: &mut Vec<Conflict>) -> Vec<Option<Fac
             (Strength::Doubtful, Some(fact)) => fact.value,
             (Strength::Doubtful, None) => {
                 case.coverage.quality(case.subject.kind, version) < Quality::Documented
+                    || case.project.conventions.has(Convention::StartsAsAlpha)
             }
             _ => true,
         };

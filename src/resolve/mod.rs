@@ -2,6 +2,7 @@
 //! same timeline.
 
 mod citations;
+mod conventions;
 mod details;
 mod election;
 mod existence;
@@ -73,6 +74,7 @@ pub fn resolve(
         .collect();
     if subject.kind.is_gate() {
         gate::fill(&case, &mut states, &mut conflicts);
+        conventions::fill(&project.conventions, &mut states);
     } else {
         metric::fill(&case, &mut states, &mut conflicts);
     }
@@ -82,7 +84,7 @@ pub fn resolve(
     citations::attach(&mut transitions, &evidence);
     let (details, metric_type) = (details::merge(&case), details::metric_type(&case));
     let replacement_basis = details::replacement(&case).map(|fact| fact.basis);
-    Timeline {
+    let mut timeline = Timeline {
         subject,
         states,
         early: patches.early,
@@ -93,7 +95,9 @@ pub fn resolve(
         replacement_basis,
         metric_type,
         evidence,
-    }
+    };
+    conventions::refuse_ga(&project.conventions, coverage.versions(), &mut timeline);
+    timeline
 }
 
 /// A built-in claim that an import of the same source repeats counts once, as the import's.

@@ -12,7 +12,9 @@ use rusqlite::{Params, Row, params};
 use super::Database;
 use super::claim_record::CLAIM_COLUMNS;
 use super::record::{Record, SOURCE_COLUMNS};
-use crate::model::{Citation, Claim, Document, Evidence, Note, ReleaseDates, Source, Subject};
+use crate::model::{
+    Citation, Claim, Document, Evidence, Note, Project, ReleaseDates, Source, Subject,
+};
 
 /// The row of a source in the database.
 pub type SourceKey = i64;
@@ -76,11 +78,17 @@ impl Database {
     }
 
     /// Each project, with its repository.
-    pub fn projects(&self) -> Result<BTreeMap<String, Option<String>>> {
-        Ok(self
-            .rows("SELECT name, repository FROM project", [], |row| Ok((row.get(0)?, row.get(1)?)))?
-            .into_iter()
-            .collect())
+    pub fn projects(&self) -> Result<BTreeMap<String, Project>> {
+        let project = |(name, repository, set): (String, _, Option<String>)| {
+            let mut project = Project::new(&name, repository);
+            if let Some(conventions) = set {
+                project.conventions = conventions.parse().map_err(anyhow::Error::msg)?;
+            }
+            Ok((name, project))
+        };
+        let sql = "SELECT name, repository, conventions FROM project";
+        let rows = self.rows(sql, [], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)))?;
+        rows.into_iter().map(project).collect()
     }
 
     fn sources_where(

@@ -102,3 +102,5 @@ SELECT s.project, c.kind, c.name, coalesce(c.written, c.name) AS written, c.rele
        c.confidence, s.builtin
 FROM claim c JOIN source s ON s.id = c.source
 WHERE c.says != 'details';
+
+ALTER TABLE project ADD COLUMN conventions TEXT;

@@ -7,7 +7,7 @@ use super::claim_record::CLAIM_COLUMNS;
 use super::load::{SourceKey, quoted};
 use super::record::{Record, SOURCE_COLUMNS};
 use super::{Database, builtin};
-use crate::model::{Claim, Document, KUBERNETES};
+use crate::model::{Claim, Conventions, Document, KUBERNETES};
 
 /// Binds a record to the parameters that follow the first `offset`.
 fn insert(
@@ -40,8 +40,14 @@ impl Database {
 
     /// Of two repositories the lesser name stays, so that the order of imports does not matter.
     pub fn save_project(&self, name: &str, repository: Option<&str>) -> Result<()> {
-        let sql = "INSERT INTO project VALUES (?1, ?2) ON CONFLICT DO UPDATE SET repository = ?2 WHERE ?2 IS NOT NULL AND (repository IS NULL OR ?2 < repository)";
+        let sql = "INSERT INTO project (name, repository) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET repository = ?2 WHERE ?2 IS NOT NULL AND (repository IS NULL OR ?2 < repository)";
         self.connection.execute(sql, params![name, repository])?;
+        Ok(())
+    }
+
+    pub fn save_conventions(&self, project: &str, conventions: &Conventions) -> Result<()> {
+        let sql = "UPDATE project SET conventions = ?2 WHERE name = ?1";
+        self.connection.execute(sql, params![project, conventions.to_string()])?;
         Ok(())
     }
 

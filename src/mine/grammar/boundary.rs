@@ -28,7 +28,9 @@ pub fn split<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
 
 fn opens_clause(clause: &[Token], rest: &[Token]) -> bool {
     match rest[0].class {
+        Class::Punctuation if is_terse(clause, rest) => false,
         Class::Relative | Class::Condition | Class::Subordinator => true,
+        Class::Punctuation if rest.get(1).is_some_and(|it| it.is("along|together")) => false,
         Class::Punctuation => is_joint(&rest[0]) && !parts_adjectives(clause, rest),
         Class::Conjunction => joins_clauses(clause, rest) && !parts_adjectives(clause, rest),
         Class::Auxiliary | Class::Modal => ends_relative_clause(clause),
@@ -37,6 +39,19 @@ fn opens_clause(clause: &[Token], rest: &[Token]) -> bool {
         }
         _ => false,
     }
+}
+
+/// The colon of "Beta: `X`" and of "`X`: beta".
+fn is_terse(clause: &[Token], rest: &[Token]) -> bool {
+    let mut words = clause.iter().filter(|it| !is_joint(it) && it.class != Class::Filler);
+    let mut ahead = rest[1..].iter().filter(|it| it.class != Class::Filler);
+    let (Some(only), None, Some(next)) = (words.next(), words.next(), ahead.next()) else {
+        return false;
+    };
+    let is_pair = |stage: &Token, names: &Token| stage.is_stage() && names.group().is_some();
+    rest[0].is(":|-")
+        && (is_pair(only, next) || is_pair(next, only))
+        && ahead.next().is_none_or(is_joint)
 }
 
 /// "Removed the deprecated and unused gate".

@@ -1,9 +1,9 @@
 //! Sentences to clauses, each with the names that it speaks of.
 
 use super::boundary::{is_joint, split};
+use super::group::Group;
 use super::lexer::Sentence;
 use super::parenthesis::{self, Parenthesis};
-use super::passage::Group;
 use super::respectively;
 use super::word::{Class, Token};
 
@@ -200,7 +200,8 @@ fn role(before: &[Token], tokens: &[Token], previous: Option<Role>) -> Role {
     let opens_with = |words| opener.is_some_and(|it| it.inflects(words));
     let is_relative = joints().any(|it| it.class == Class::Relative) && !opens_with("note");
     // "To try it, enable the gate" is advice; "To save memory, the gate is removed" is not.
-    let is_advice = opens_with("to") && !tokens.iter().any(|it| it.class == Class::Auxiliary);
+    let is_advice = (opens_with("to") && !tokens.iter().any(|it| it.class == Class::Auxiliary))
+        || (opens_with("for") && tokens.iter().take(2).any(|it| it.is("enable|disable|turn")));
     let is_condition =
         joints().chain(opener.filter(|it| !it.is("after"))).any(|it| it.class == Class::Condition);
     // "This fix is behind a gate" is no account of a bug.

@@ -63,10 +63,11 @@ pub fn word_length(rest: &str, quoted: bool) -> usize {
     rest.len()
 }
 
-/// Tells "the scheduler.This metric" from "Pod.Spec".
+/// Tells "the scheduler.This metric" from "Pod.Spec" and "mill.OilCan".
 fn lacks_space(before: &str, after: &str) -> bool {
     let next = after.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or(after);
-    before.bytes().all(|byte| byte.is_ascii_lowercase())
+    let has_humps = next.bytes().skip(1).any(|byte| byte.is_ascii_uppercase());
+    (before.bytes().all(|byte| byte.is_ascii_lowercase()) && !has_humps)
         || Token::new(next, false).class != Class::Other
 }
 

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use super::group::{Group, Vocabulary};
 use super::lexer::Sentence;
-use super::passage::{Group, Vocabulary};
 use super::reference::References;
 use super::run::{LABEL_NOUNS, Run};
-use super::shape::{Head, Shape, has_metric_ending, head, shape};
+use super::shape::{Head, Shape, has_metric_ending, head, may_be_gate, shape};
 use super::word::{Class, Token};
 
 /// After one of these, a gate's name is that of its namesake.
@@ -15,13 +15,13 @@ const NAMESAKES: &str = "api|field|plugin|type|kind|resource|condition|annotatio
 /// Before one of these, a gate only says which is meant.
 const ABOUT_A_GATE: &str = "check|reference|guard|test|documentation|description|usage|label";
 
-pub struct Finder<'a, 'v> {
+pub struct MentionFinder<'a, 'v> {
     vocabulary: &'v dyn Vocabulary,
     about_metrics: bool,
     pub references: References<'a>,
 }
 
-impl<'a, 'v> Finder<'a, 'v> {
+impl<'a, 'v> MentionFinder<'a, 'v> {
     pub fn new(vocabulary: &'v dyn Vocabulary, about_metrics: bool) -> Self {
         Self { vocabulary, about_metrics, references: References::default() }
     }
@@ -49,15 +49,17 @@ impl<'a, 'v> Finder<'a, 'v> {
     fn shape(&self, token: &Token) -> Option<Shape> {
         let is_plain_gate = || {
             token.class == Class::Other
-                && token.written.contains(|c: char| c.is_ascii_uppercase())
+                && token.written.contains(|c: char| c.is_ascii_uppercase() || c == '.' || c == '-')
                 && self.vocabulary.knows(Shape::Gate, token.written)
         };
         shape(token).or_else(|| is_plain_gate().then_some(Shape::Gate))
     }
 
     fn run<'t>(&self, tokens: &'t [Token<'a>], start: usize) -> Option<Run<'t, 'a>> {
+        let is_loose = may_be_gate(&tokens[start]);
         let shape = self
             .shape(&tokens[start])
+            .or(is_loose.then_some(Shape::Gate))
             .or_else(|| is_one_word_gate(tokens, start).then_some(Shape::Gate))?;
         let (before, mut names) = (&tokens[..start], vec![tokens[start].written]);
         let mut after = &tokens[start + 1..];
@@ -68,12 +70,16 @@ impl<'a, 'v> Finder<'a, 'v> {
             let is_subject = |next: &Token| matches!(next.written, "is" | "was" | "has");
             let opens_clause =
                 after.get(joints + 1).is_some_and(is_subject) && before.iter().any(Token::is_verb);
+            let is_alike = |next: &Token| match may_be_gate(next) {
+                true => is_loose && next.written.contains('.') == names[0].contains('.'),
+                false => !is_loose && self.shape(next) == Some(shape),
+            };
             match after.get(joints) {
-                Some(next) if is_joined && !opens_clause && self.shape(next) == Some(shape) => {
+                Some(next) if is_joined && !opens_clause && is_alike(next) => {
                     names.push(next.written);
                     after = &after[joints + 1..];
                 }
-                _ => return Some(Run { shape, names, before, after }),
+                _ => return Some(Run { shape, is_loose, names, before, after }),
             }
         }
     }
@@ -85,10 +91,18 @@ impl<'a, 'v> Finder<'a, 'v> {
         let listed = self.references.expects(run.shape, run.before);
         let told = marked.max(listed).max(self.head_by_role(&run));
         let head = told.or_else(|| self.is_bare_name(&run).then_some(Head::Bare))?;
+        let is_unknown = |name: &&str| !self.vocabulary.knows(Shape::Gate, name);
+        if run.is_loose && head < Head::Explicit && run.names.iter().all(is_unknown) {
+            return None;
+        }
         let taken = trailing.map_or(0, |(length, _)| length);
         let is_something_else = match run.shape {
             Shape::Gate => run.after.get(taken).is_some_and(|next| next.inflects(ABOUT_A_GATE)),
-            Shape::Metric => marked.is_none() && run.is_label() && !self.is_metric(&run, false),
+            Shape::Metric => {
+                marked.is_none()
+                    && (run.is_label() || run.is_new_label())
+                    && !self.is_metric(&run, false)
+            }
         };
         if is_something_else || run.is_sample() {
             return None;

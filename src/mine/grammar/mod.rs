@@ -2,6 +2,8 @@
 
 mod boundary;
 mod clause;
+mod ellipsis;
+mod group;
 mod lexer;
 mod markup;
 mod mention;
@@ -16,8 +18,10 @@ mod shape;
 mod word;
 
 pub use clause::{Clause, Role, Topic, clauses};
+pub use ellipsis::restore_verbs;
+pub use group::{Group, Vocabulary};
 pub use mood::{Mood, mood};
-pub use passage::{Group, Passage, Vocabulary};
+pub use passage::Passage;
 pub use pattern::{Match, Pattern};
 pub use shape::{Head, Shape, has_metric_ending};
 pub use word::{Class, Token, stem};

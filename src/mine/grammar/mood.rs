@@ -74,7 +74,11 @@ fn of_place(clauses: &[Clause], index: usize, span: &Range<usize>) -> Mood {
     let is_purpose = tokens[span.start].is_verb()
         && tokens[..span.start].last().is_some_and(|it| it.is("to|for|of|without"));
     let next = clauses.get(index + 1).filter(|next| next.sentence == clause.sentence);
-    if is_no_new_default(tokens, span.start) {
+    // "Removed the link between the flag and the `X` gate" removes neither.
+    let is_about = tokens[span.start].inflects("remove|drop|delete")
+        && tokens[span.clone()].iter().any(|it| it.is("between|about|regarding|from|on|in|to"))
+        && tokens[span.clone()].iter().any(|it| it.is("and|along|together|well"));
+    if is_no_new_default(tokens, span.start) || is_about || is_for_some_case(clauses, index, span) {
         Mood::Excluded
     } else if is_purpose
         || (span.start == 0 && is_instruction(clauses, index))
@@ -92,6 +96,24 @@ fn of_place(clauses: &[Clause], index: usize, span: &Range<usize>) -> Mood {
     } else {
         Mood::Asserted
     }
+}
+
+/// "Always enabled on Windows" and "for static pods, it is always on" lock nothing.
+fn is_for_some_case(clauses: &[Clause], index: usize, span: &Range<usize>) -> bool {
+    let limits = |phrase: &[Token]| {
+        let is_general = |it: &Token| {
+            matches!(it.class, Class::Version(_) | Class::Stage(_)) || it.is("all|every|this")
+        };
+        phrase.first().is_some_and(|it| it.is("for|on|in|with|under|during|inside"))
+            && phrase.len() > 1
+            && !phrase.iter().take(3).any(is_general)
+    };
+    let Clause { tokens, sentence, .. } = &clauses[index];
+    let opening = clauses[..index].last().filter(|it| it.sentence == *sentence);
+    tokens[span.clone()].iter().any(|it| it.is("always|unconditionally|permanently"))
+        && (limits(&tokens[span.end..])
+            || limits(tokens)
+            || opening.is_some_and(|it| limits(&it.tokens)))
 }
 
 /// "Fixed a stall by disabling", unlike "a stall caused by disabling" and "opt out by disabling".

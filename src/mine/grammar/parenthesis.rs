@@ -1,6 +1,6 @@
 //! Lifts parentheses out of a sentence, and joins the lists that they interrupted.
 
-use super::passage::Group;
+use super::group::Group;
 use super::shape::{Head, head};
 use super::word::{Class, Token};
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::passage::Group;
+use super::group::Group;
 use super::shape::Shape;
 use super::word::{Class, Token, stem};
 use crate::model::Stage;
@@ -21,7 +21,9 @@ enum Element {
     Optional(Choice),
     NotBefore(Choice),
     NotBeforeNoun,
+    NotBeforeFiles,
     Stage,
+    Program,
     Subject(Option<Shape>),
     Successor,
     NounGap,
@@ -73,11 +75,13 @@ impl Element {
             ".." => Self::NounGap,
             "..." => Self::Gap,
             "STAGE" => Self::Stage,
+            "PROGRAM" => Self::Program,
             "NAME" => Self::Subject(None),
             "GATE" => Self::Subject(Some(Shape::Gate)),
             "METRIC" => Self::Subject(Some(Shape::Metric)),
             "NEW" => Self::Successor,
             "VALUE" => Self::Word(Choice::new("on|off|true|false|enabled|disabled")),
+            "!FILES" => Self::NotBeforeFiles,
             "!NOUN" => Self::NotBeforeNoun,
             _ => match (text.strip_prefix('!'), text.strip_suffix('?')) {
                 (Some(words), _) => Self::NotBefore(Choice::new(words)),
@@ -94,6 +98,7 @@ impl Element {
                 found.value = token.value().or(found.value);
                 found.is_negated |= class == Class::Negation;
             }
+            (Self::Program, _) => return token.is_program(),
             (Self::Stage, Class::Stage(stage)) => found.stage = Some(stage),
             (Self::Successor, Class::Names(group)) => found.successor = Some(group),
             (Self::Subject(shape), Class::Names(group))
@@ -141,6 +146,13 @@ impl Pattern {
     }
 }
 
+/// Whether the noun phrase that opens the tokens is of files that only set or describe a name.
+fn names_files(tokens: &[Token]) -> bool {
+    let files = "chart|helm|manifest|yaml|config|configuration|configmap|file|template|value|doc|\
+        documentation|readme|example|sample|test|script|dashboard|alert";
+    tokens.iter().take_while(|it| it.describes()).any(|it| it.inflects(files))
+}
+
 /// Where the elements end, if they match from `at`.
 fn advance(
     elements: &[Element],
@@ -165,7 +177,11 @@ fn advance(
         Element::NotBeforeNoun if ahead.first().is_some_and(Token::is_noun_after_name) => {
             return None;
         }
-        Element::NotBefore(_) | Element::NotBeforeNoun | Element::Start => 0,
+        Element::NotBeforeFiles if names_files(ahead) => return None,
+        Element::NotBefore(_)
+        | Element::NotBeforeNoun
+        | Element::NotBeforeFiles
+        | Element::Start => 0,
         Element::NounGap => gap(LONGEST_NOUN_GAP, |token| token.describes() || token.word == "and"),
         Element::Gap => gap(LONGEST_GAP, |token| token.group().is_none()),
         _ => {

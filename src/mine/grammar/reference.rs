@@ -1,7 +1,7 @@
 //! What "the following metrics" and "the feature gate" refer to.
 
+use super::group::Group;
 use super::lexer::{Opening, Sentence};
-use super::passage::Group;
 use super::shape::{Head, Shape, head};
 use super::word::{Class, Token};
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::passage::Group;
+use super::group::Group;
 use super::word::{Class, Token};
 
 /// Each name gets a copy of the sentence, so a longer list is not read.

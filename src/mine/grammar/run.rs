@@ -13,6 +13,8 @@ const ATTRIBUTES: &str = "kubelet|kubeadm|specific|scheduler|kube|proxy|apiserve
 /// Names of one shape that follow each other as a list, and the tokens around them.
 pub struct Run<'t, 'a> {
     pub shape: Shape,
+    /// Its names could as well be those of fields or flags.
+    pub is_loose: bool,
     pub names: Vec<&'a str>,
     pub before: &'t [Token<'a>],
     pub after: &'t [Token<'a>],
@@ -49,6 +51,23 @@ impl Run<'_, '_> {
         previous.into_iter().chain(next).any(|token| token.inflects(LABEL_NOUNS))
     }
 
+    /// "Renamed the label `cluster` to `cluster_id`", "the label is now called `cluster_id`".
+    pub fn is_new_label(&self) -> bool {
+        let words = || self.before.iter().rev().filter(|it| it.class != Class::Filler);
+        let is_of_label = || self.before.iter().any(|it| it.inflects("label|dimension|attribute"));
+        let is_change = |it: &Token| it.inflects("rename|change|replace|call|name") || it.is("->");
+        words().next().is_some_and(|it| it.is("to|as|from|with|by|called|named|->"))
+            && self.before.iter().any(is_change)
+            && is_of_label()
+            && !words().next().is_some_and(|it| it.is("to|from") && self.follows_a_label())
+    }
+
+    /// In "renamed and added a label to `x`", `x` is the metric.
+    fn follows_a_label(&self) -> bool {
+        matches!(self.before, [.., noun, _] if noun.inflects(LABEL_NOUNS))
+            && self.before.iter().any(|it| it.inflects("add|remove"))
+    }
+
     /// "Feature gate `X`", "a counter metric called `x`", "`--feature-gates=X`": how many
     /// tokens that takes, and the head.
     pub fn head_before(&self) -> Option<(usize, Head)> {
@@ -56,12 +75,12 @@ impl Run<'_, '_> {
         let is_modifier = self.shape == Shape::Gate
             && self.after.first().is_some_and(|next| next.class == Class::Other);
         let is_link =
-            |it: &&Token| it.is(":|,|-|=|called|named|name|about") || (closes && it.is("("));
+            |it: &&Token| it.is(":|,|-|=|be|called|named|name|about") || (closes && it.is("("));
         let links = self.before.iter().rev().take(2).take_while(is_link).count();
         let (rest, link) = self.before.split_at(self.before.len() - links);
         let head = head_of(rest.last()?, self.shape)?;
         let heads = rest.iter().rev().take_while(|it| head_of(it, self.shape) == Some(head));
-        let is_apart = link.first().is_some_and(|it| it.is(",|:|-|about"))
+        let is_apart = link.first().is_some_and(|it| it.is(",|:|-|be|about"))
             && (head == Head::Feature || is_modifier);
         (!is_apart).then(|| (links + heads.count(), head))
     }

@@ -4,6 +4,7 @@ use super::word::{Class, Token};
 use crate::model::Subject;
 
 const LONGEST_NAME: usize = 128;
+const FILE_ENDINGS: &str = "go md yaml yml json toml conf sh txt io com org dev";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Shape {
@@ -46,9 +47,32 @@ pub fn shape(token: &Token) -> Option<Shape> {
     is_gate.then_some(Shape::Gate)
 }
 
+/// `mill.oilCan`, `oilCan` and `oil-can` name gates in some projects, and fields or flags in all.
+/// They count only where the text calls them gates, here or in another note.
+pub fn may_be_gate(token: &Token) -> bool {
+    let name = token.written;
+    let is_part = |part: &str| {
+        part.starts_with(|c: char| c.is_ascii_alphabetic())
+            && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+    };
+    let is_file = |(_, ending): (_, &str)| FILE_ENDINGS.split(' ').any(|it| it == ending);
+    let is_joined = name.contains('.')
+        || (name.contains('-') && token.quoted)
+        || (name.starts_with(|c: char| c.is_ascii_lowercase())
+            && name.contains(|c: char| c.is_ascii_uppercase())
+            && !name.contains('_'));
+    token.class == Class::Other
+        && (5..=LONGEST_NAME).contains(&name.len())
+        && is_joined
+        && name.split('.').all(is_part)
+        && !name.rsplit_once('.').is_some_and(is_file)
+        && !name.to_ascii_lowercase().replace('-', "").contains("featuregate")
+        && head(token).is_none()
+}
+
 pub fn head(token: &Token) -> Option<(Shape, Head)> {
     match &*token.word {
-        "gate" | "gates" | "--feature-gates" | "--feature-gate" => {
+        "gate" | "gates" | "--feature-gates" | "--feature-gate" | "--featuregate" => {
             Some((Shape::Gate, Head::Explicit))
         }
         "feature" | "features" => Some((Shape::Gate, Head::Feature)),

@@ -107,6 +107,14 @@ impl<'a> Token<'a> {
             && !self.inflects("feature|gate|flag|option|itself|name|default|longer|too|altogether")
     }
 
+    /// Whether it names a program, as `kube-scheduler` and "the agent" do.
+    pub fn is_program(&self) -> bool {
+        let programs = "kubelet kubeadm apiserver server scheduler manager controller proxy operator \
+            agent daemon binary codebase code kubernetes release";
+        let last = self.word.rsplit('-').next().unwrap_or(&self.word);
+        self.group().is_none() && programs.split(' ').any(|program| program == last)
+    }
+
     /// Whether it can stand inside a noun phrase.
     pub fn describes(&self) -> bool {
         matches!(self.class, Class::Other | Class::Filler | Class::Stage(_))
@@ -153,6 +161,7 @@ fn synonym(word: &str) -> Option<&'static str> {
         "featuregates" => "gates",
         "can't" => "cannot",
         "favour" => "favor",
+        "stabilise" | "stabilised" | "stabilises" => "stabilize",
         "went" | "goes" => "go",
         "became" => "become",
         "made" => "make",

@@ -2,13 +2,20 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::Resolved;
-use super::learning::Entry;
+use super::learning::Attestation;
 use super::spelling::NearMisses;
 use crate::model::Minor;
 
+/// A name as it really is.
+#[derive(Clone, Debug)]
+pub struct RealName {
+    pub name: String,
+    /// The name was guessed, or nothing shows that it is a gate.
+    pub is_guess: bool,
+}
+
 pub struct Dictionary {
-    pub entries: BTreeMap<String, Entry>,
+    pub entries: BTreeMap<String, Attestation>,
     /// The best attested spelling of each name, by its lower case.
     by_lowercase: HashMap<String, String>,
     near: NearMisses,
@@ -17,9 +24,11 @@ pub struct Dictionary {
 }
 
 impl Dictionary {
-    pub fn new(entries: BTreeMap<String, Entry>) -> Self {
+    pub fn new(entries: BTreeMap<String, Attestation>) -> Self {
         let mut ranked: Vec<_> = entries.iter().collect();
-        ranked.sort_by_key(|(_, entry)| entry.weight());
+        // `runAsGroup` is more likely the field that the gate `RunAsGroup` is named after.
+        let has_capital = |name: &str| name.starts_with(|c: char| c.is_ascii_uppercase());
+        ranked.sort_by_key(|(name, entry)| (entry.reference, has_capital(name), entry.weight()));
         let by_lowercase = ranked.iter().map(|(name, _)| (name.to_lowercase(), name.to_string()));
         let attested = ranked.iter().filter(|(_, entry)| entry.is_attested());
         Self {
@@ -30,12 +39,12 @@ impl Dictionary {
         }
     }
 
-    pub fn entry(&self, name: &str) -> Entry {
+    pub fn entry(&self, name: &str) -> Attestation {
         self.entries.get(name).copied().unwrap_or_default()
     }
 
     /// The name with its letter case or a slip of the keys mended.
-    pub fn spell(&self, written: &str) -> Resolved {
+    pub fn spell(&self, written: &str) -> RealName {
         let exact = self.entry(written).reference;
         let name = self.by_lowercase.get(&written.to_lowercase()).filter(|_| !exact);
         let name = name.map_or(written, String::as_str);
@@ -43,13 +52,13 @@ impl Dictionary {
         let mut better =
             self.near.of(name).into_iter().filter(|it| self.entry(it).outweighs(&entry));
         match (better.next(), better.next()) {
-            (Some(real), None) => Resolved { name: real.to_owned(), is_guess: true },
-            _ => Resolved { name: name.to_owned(), is_guess: false },
+            (Some(real), None) => RealName { name: real.to_owned(), is_guess: true },
+            _ => RealName { name: name.to_owned(), is_guess: false },
         }
     }
 
     /// The entry of a name that is attested, in any letter case. A plain word must match exactly.
-    pub fn attested(&self, written: &str) -> Option<&Entry> {
+    pub fn attested(&self, written: &str) -> Option<&Attestation> {
         let has_humps = written.bytes().skip(1).any(|byte| byte.is_ascii_uppercase());
         let name =
             if has_humps { self.by_lowercase.get(&written.to_ascii_lowercase())? } else { written };

@@ -1,25 +1,36 @@
 //! Which gate a note means.
 
-use super::dictionary::Dictionary;
-use super::{Resolved, prose};
+use std::collections::HashMap;
+
+use super::dictionary::{Dictionary, RealName};
+use super::prose;
 use crate::model::{Kind, Minor};
 
 pub struct Gates {
     pub dictionary: Dictionary,
-    words: prose::Index,
+    words: prose::WordIndex,
+    /// The names with dots, by what follows the last dot.
+    by_last_part: HashMap<String, Vec<String>>,
 }
 
 impl Gates {
     pub fn new(dictionary: Dictionary) -> Self {
         let attested = dictionary.entries.iter().filter(|(_, entry)| entry.is_attested());
         let names = attested.map(|(name, _)| name.as_str());
-        let words = prose::Index::new(names.filter(|&name| dictionary.spell(name).name == name));
-        Self { dictionary, words }
+        let mut by_last_part: HashMap<String, Vec<String>> = HashMap::new();
+        for name in names.clone() {
+            if let Some((_, last)) = name.rsplit_once('.') {
+                by_last_part.entry(last.to_owned()).or_default().push(name.to_owned());
+            }
+        }
+        let words =
+            prose::WordIndex::new(names.filter(|&name| dictionary.spell(name).name == name));
+        Self { dictionary, words, by_last_part }
     }
 
     /// `None` for a name that is likely no gate.
-    pub fn resolve(&self, written: &str, release: Minor) -> Option<Resolved> {
-        let spelt = self.dictionary.spell(self.without_suffix(written));
+    pub fn resolve(&self, written: &str, release: Minor) -> Option<RealName> {
+        let spelt = self.dictionary.spell(self.with_prefix(self.without_suffix(written)));
         let entry = self.dictionary.entry(&spelt.name);
         // A reference that covers this release would have had the name.
         let is_covered = self.dictionary.horizon.is_some_and(|horizon| release <= horizon);
@@ -30,17 +41,28 @@ impl Gates {
             real if real.reference => {
                 let may_be_new = entry.is_attested() && !is_covered;
                 real.may_exist_at(release)
-                    && (!may_be_new || prose::Index::are_alike(name, &spelt.name))
+                    && (!may_be_new || prose::WordIndex::are_alike(name, &spelt.name))
             }
             // Notes often drop a first word, while a last one tends to make another gate.
             _ => !entry.is_attested() && name.ends_with(&spelt.name),
         };
         let longer: Vec<&str> = self.words.containing(&spelt.name).filter(fits).collect();
         match longer[..] {
-            [name] => Some(Resolved { name: name.to_owned(), is_guess: true }),
+            [name] => Some(RealName { name: name.to_owned(), is_guess: true }),
             _ if entry.is_attested() => Some(spelt),
-            [] if !is_covered => Some(Resolved { is_guess: true, ..spelt }),
+            [] if !is_covered => Some(RealName { is_guess: true, ..spelt }),
             _ => None,
+        }
+    }
+
+    /// A note on the package `mill` may write `mill.oilCan` as `oilCan`.
+    fn with_prefix<'a>(&'a self, written: &'a str) -> &'a str {
+        let weight = |name| self.dictionary.entry(name).weight();
+        let is_shortened =
+            |full| written.starts_with(char::is_lowercase) || weight(full) >= weight(written);
+        match self.by_last_part.get(written).map(Vec::as_slice) {
+            Some([full]) if is_shortened(full) => full,
+            _ => written,
         }
     }
 

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use crate::mine::KnownName;
 use crate::mine::grammar::{Head, Passage, Shape, Vocabulary};
+use crate::mine::known::KnownName;
 use crate::mine::sieve::may_mark_a_name;
 use crate::model::{Document, Kind, Minor, Note};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Entry {
+pub struct Attestation {
     pub reference: bool,
     /// The first minor in which anything shows the name.
     pub first: Option<Minor>,
@@ -52,7 +52,7 @@ impl Vocabulary for NoVocabulary {
     }
 }
 
-impl Entry {
+impl Attestation {
     pub fn is_attested(&self) -> bool {
         self.reference || self.mined || self.marked > 0
     }
@@ -85,8 +85,8 @@ impl Entry {
 }
 
 /// The gates, then the metrics.
-pub fn entries(known: &[KnownName], documents: &[Document]) -> [BTreeMap<String, Entry>; 2] {
-    let mut entries: [BTreeMap<String, Entry>; 2] = Default::default();
+pub fn entries(known: &[KnownName], documents: &[Document]) -> [BTreeMap<String, Attestation>; 2] {
+    let mut entries: [BTreeMap<String, Attestation>; 2] = Default::default();
     for KnownName { subject, reference, first, last } in known {
         let shape = if subject.kind.is_gate() { Shape::Gate } else { Shape::Metric };
         let entry = entries[shape as usize].entry(subject.name.clone()).or_default();

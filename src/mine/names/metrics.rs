@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::dictionary::Dictionary;
+use super::context::NoteContext;
+use super::dictionary::{Dictionary, RealName};
 use super::learning::natural_case;
-use super::{Context, Resolved};
 use crate::mine::grammar::Shape;
 use crate::model::Subject;
 
@@ -37,33 +37,33 @@ impl Metrics {
         Self { dictionary, by_ending, first_words }
     }
 
-    pub fn resolve(&self, written: &str, context: &Context) -> Resolved {
+    pub fn resolve(&self, written: &str, context: &NoteContext) -> RealName {
         let written = natural_case(Shape::Metric, written);
         if self.is_real(&written) {
-            return Resolved { name: written, is_guess: false };
+            return RealName { name: written, is_guess: false };
         }
         let base = series_base(&written).unwrap_or(&written);
         // A name that the note also writes is another metric.
         let mended = self.mend(base, context).filter(|it| !context.names.contains(&*it.name));
-        let found = mended.unwrap_or_else(|| Resolved { name: base.to_owned(), is_guess: false });
+        let found = mended.unwrap_or_else(|| RealName { name: base.to_owned(), is_guess: false });
         // What befalls one series of a histogram need not befall the histogram.
-        Resolved { is_guess: found.is_guess || base != written, ..found }
+        RealName { is_guess: found.is_guess || base != written, ..found }
     }
 
-    fn mend(&self, name: &str, context: &Context) -> Option<Resolved> {
+    fn mend(&self, name: &str, context: &NoteContext) -> Option<RealName> {
         if self.is_real(name) {
             return None;
         }
         if let Some(full) = self.prefixed(name, context) {
             let is_sure = self.is_real(full) && context.speaks_of(first_word(full));
-            return Some(Resolved { name: full.to_owned(), is_guess: !is_sure });
+            return Some(RealName { name: full.to_owned(), is_guess: !is_sure });
         }
         // Between two spellings that only notes give, one letter may well be a rename.
         Some(self.dictionary.spell(name)).filter(|it| !it.is_guess || self.is_real(&it.name))
     }
 
     /// The one metric that a name can be with a component's prefix before it.
-    fn prefixed(&self, ending: &str, context: &Context) -> Option<&str> {
+    fn prefixed(&self, ending: &str, context: &NoteContext) -> Option<&str> {
         let release = context.release;
         let share = |name: &str| self.first_words.get(first_word(name)).copied().unwrap_or(0);
         let names = self.by_ending.get(ending).filter(|names| names.len() <= MOST_CANDIDATES)?;

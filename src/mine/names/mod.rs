@@ -1,5 +1,6 @@
 //! The names that exist, and which of them a note means by what it writes.
 
+mod context;
 mod dictionary;
 mod gates;
 mod learning;
@@ -7,42 +8,28 @@ mod metrics;
 mod prose;
 mod spelling;
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
-use super::KnownName;
 use super::grammar::{Shape, Vocabulary};
-use crate::model::{Document, Minor, Note};
-use dictionary::Dictionary;
+use super::known::KnownName;
+use crate::model::{Document, Minor};
+use dictionary::{Dictionary, RealName};
 use gates::Gates;
 use metrics::Metrics;
 
+pub use context::NoteContext;
 pub use learning::is_led_by_kubeadm;
 pub use metrics::closest_metric;
 
 pub struct Names {
     pub gates: Gates,
     metrics: Metrics,
-}
-
-/// A name as it really is.
-#[derive(Clone, Debug)]
-pub struct Resolved {
-    pub name: String,
-    /// The name was guessed, or nothing shows that it is a gate.
-    pub is_guess: bool,
-}
-
-/// Where a name was written.
-pub struct Context<'a> {
-    pub release: Minor,
-    /// Every name that the note writes.
-    names: BTreeSet<&'a str>,
-    /// The openings of the note's words and SIGs.
-    topics: BTreeSet<String>,
+    /// Other projects' gates.
+    pub foreign: HashSet<String>,
 }
 
 /// The names that a note of some release can mean without calling them gates or metrics.
-pub struct Current<'a> {
+pub struct NamesAt<'a> {
     pub names: &'a Names,
     pub release: Option<Minor>,
 }
@@ -50,10 +37,10 @@ pub struct Current<'a> {
 impl Names {
     pub fn new(known: &[KnownName], documents: &[Document]) -> Self {
         let [gates, metrics] = learning::entries(known, documents).map(Dictionary::new);
-        Self { gates: Gates::new(gates), metrics: Metrics::new(metrics) }
+        Self { gates: Gates::new(gates), metrics: Metrics::new(metrics), foreign: HashSet::new() }
     }
 
-    pub fn resolve(&self, shape: Shape, written: &str, context: &Context) -> Option<Resolved> {
+    pub fn resolve(&self, shape: Shape, written: &str, context: &NoteContext) -> Option<RealName> {
         match shape {
             Shape::Gate => self.gates.resolve(written, context.release),
             Shape::Metric => Some(self.metrics.resolve(written, context)),
@@ -73,26 +60,7 @@ impl Names {
     }
 }
 
-impl<'a> Context<'a> {
-    pub fn new(release: Minor, note: &Note, names: BTreeSet<&'a str>) -> Self {
-        let has_metrics = names.iter().any(|name| name.contains('_'));
-        let texts = note.sigs.iter().chain([&note.text]).filter(|_| has_metrics);
-        let words =
-            texts.flat_map(|text| text.split(|c: char| !c.is_ascii_alphabetic() && c != '_'));
-        Self { release, names, topics: words.map(opening).collect() }
-    }
-
-    /// Whether the note is about a component, as one by SIG Scheduling is about `scheduler`.
-    fn speaks_of(&self, component: &str) -> bool {
-        self.topics.contains(&opening(component))
-    }
-}
-
-fn opening(word: &str) -> String {
-    word[..word.floor_char_boundary(7)].to_ascii_lowercase()
-}
-
-impl Vocabulary for Current<'_> {
+impl Vocabulary for NamesAt<'_> {
     /// Once a gate is long gone, its name means the API or plugin that it guarded.
     fn knows(&self, shape: Shape, written: &str) -> bool {
         let dictionary = self.names.dictionary(shape);

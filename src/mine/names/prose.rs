@@ -10,12 +10,12 @@ const COMMONEST: usize = 200;
 /// Words that say where a feature lives, not which it is.
 const GENERIC: &str = "kubernetes kubelet admission plugin gRPC service";
 
-pub struct Index {
+pub struct WordIndex {
     gates: Vec<(String, BTreeSet<String>)>,
     by_word: HashMap<String, Vec<usize>>,
 }
 
-impl Index {
+impl WordIndex {
     pub fn new<'a>(names: impl Iterator<Item = &'a str>) -> Self {
         let gates: Vec<_> = names.map(|name| (name.to_owned(), words(name))).collect();
         let mut by_word: HashMap<String, Vec<usize>> = HashMap::new();

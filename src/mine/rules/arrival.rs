@@ -1,10 +1,10 @@
 //! New gates and metrics whose stage is not stated.
 
-use super::{Force, Rule, Says};
+use super::rule::{Force, MiningRule, Says};
 use crate::model::Event;
 
-pub const RULES: &[Rule] = &[
-    Rule {
+pub const RULES: &[MiningRule] = &[
+    MiningRule {
         name: "added",
         says: Says::Event(Event::Added),
         force: Force::States,
@@ -17,11 +17,12 @@ pub const RULES: &[Rule] = &[
             "introduction of .. NAME",
         ],
         examples: &[
-            ("Adds a feature gate `FreshPaint` for walls.", "FreshPaint added"),
-            (
-                "New metrics for the mill: `mill_jams`, `mill_turns_total`.",
-                "mill_jams added, mill_turns_total added",
-            ),
+            "Adds a feature gate `FreshPaint` for walls. => FreshPaint added",
+            "New metrics for the mill: `mill_jams`, `mill_turns_total`. => mill_jams added, mill_turns_total added",
+            "The `FreshPaint` gate was introduced. => FreshPaint added",
+            "Expose `mill_wait_seconds` in the mill. => mill_wait_seconds added",
+            "The mill now has a `mill_jams_total` metric. => mill_jams_total added",
+            "Murals come with the introduction of the `FreshPaint` gate. => FreshPaint added",
         ],
         counter_examples: &[
             "Added a retry when the `WarmCache` gate is on.",
@@ -30,42 +31,68 @@ pub const RULES: &[Rule] = &[
             "The `WarmCache` feature is now fully implemented.",
         ],
     },
-    Rule {
+    MiningRule {
         name: "guards-a-feature",
         says: Says::Event(Event::Added),
         force: Force::Describes,
         patterns: &[
             "behind|under .. GATE",
-            "guarded|gated|controlled|enabled|introduced by|with|via .. GATE",
+            "guarded|gated|controlled|enabled|introduced by|with|via|using|through .. GATE",
             "^ require .. GATE",
         ],
-        examples: &[(
-            "Walls are now painted, guarded by the `FreshPaint` feature gate.",
-            "FreshPaint added",
-        )],
+        examples: &[
+            "Walls are now painted, behind the `FreshPaint` gate. => FreshPaint added",
+            "Walls are now painted, guarded by the `FreshPaint` feature gate. => FreshPaint added",
+            "Walls are now painted. Requires the `FreshPaint` gate. => FreshPaint added",
+        ],
         counter_examples: &[
             "Lists are now kept too, behind the `WarmCache` gate.",
             "Walls dry faster when the `FreshPaint` gate is on.",
         ],
     },
-    Rule {
+    MiningRule {
         name: "exposed",
         says: Says::Event(Event::Added),
         force: Force::Describes,
         patterns: &[
-            "expose|export|emit|publish|report|record|provide|register|increment .. METRIC",
-            "expose|export|report|record|track|count|monitor ... as|in|via|through|by .. METRIC",
-            "instrument ... with .. METRIC",
-            "METRIC have? be extended with",
-            "be exposed|exported|emitted|published|reported|incremented",
-            "METRIC be available",
-            "now have .. METRIC",
-            "see .. METRIC",
+            "expose|export|emit|publish|report|record|provide|register|increment|have|see .. METRIC",
+            "expose|export|report|record|track|count|monitor|instrument ... as|in|via|through|by|with .. METRIC",
+            "be exposed|exported|emitted|published|reported|incremented|available",
             "METRIC added to|in|for",
             "METRIC can be used",
             "METRIC !now track|record|count|measure|report",
         ],
-        examples: &[("The mill now exposes `mill_jams_total`.", "mill_jams_total added")],
+        examples: &[
+            "The mill now exposes `mill_jams_total`. => mill_jams_total added",
+            "The mill now counts its jams in `mill_jams_total`. => mill_jams_total added",
+            "The `mill_jams_total` metric is available. => mill_jams_total added",
+            "`mill_jams_total` added to the mill. => mill_jams_total added",
+            "`mill_jams_total` can be used to find jams. => mill_jams_total added",
+            "The `mill_jams_total` metric counts jams. => mill_jams_total added",
+        ],
         counter_examples: &["The mill now reports `mill_wait_seconds` correctly."],
+    },
+    MiningRule {
+        name: "first-mention",
+        says: Says::Event(Event::Added),
+        force: Force::Suggests,
+        patterns: &["GATE"],
+        examples: &["Walls dry faster when the `FreshPaint` gate is on. => FreshPaint added?"],
+        counter_examples: &[
+            "Lists load faster when the `WarmCache` gate is on.",
+            "Walls dry faster with the `FreshPaint` feature.",
+        ],
+    },
+    MiningRule {
+        name: "opt-out",
+        says: Says::Event(Event::DefaultOn),
+        force: Force::Suggests,
+        patterns: &["disable .. GATE !by", "GATE can be disabled|turned !on|by", "GATE to|= false"],
+        examples: &[
+            "For bare walls, disable the `FreshPaint` gate. => FreshPaint added?, FreshPaint default_on?",
+            "Walls are painted. The `FreshPaint` gate can be turned off. => FreshPaint added?, FreshPaint default_on?",
+            "For bare walls, pass `--feature-gates=FreshPaint=false`. => FreshPaint added?, FreshPaint default_on?",
+        ],
+        counter_examples: &["For slow lists, disable the `WarmCache` gate."],
     },
 ];

@@ -1,10 +1,10 @@
 //! Deprecation, hiding and removal.
 
-use super::{Force, Rule, Says};
+use super::rule::{Force, MiningRule, Says};
 use crate::model::Event;
 
-pub const RULES: &[Rule] = &[
-    Rule {
+pub const RULES: &[MiningRule] = &[
+    MiningRule {
         name: "deprecated",
         says: Says::Event(Event::Deprecated),
         force: Force::States,
@@ -15,46 +15,57 @@ pub const RULES: &[Rule] = &[
             "^ deprecated $",
             "^ deprecated in|as",
             "^ deprecate .. NAME !NOUN !be|have|will|can",
-            "release|pr|change deprecate .. NAME",
-            "mark|declare .. NAME ... deprecated",
-            "start|announce deprecation of|for .. NAME",
+            "release|pr|change|version|be deprecate .. NAME !NOUN",
+            "mark|declare|move .. NAME ... deprecated",
             "^ deprecation of .. NAME",
-            "be deprecating .. NAME",
+            "start|begin|announce deprecation of|for .. NAME",
         ],
         examples: &[
-            (
-                "The `WarmCache` gate is deprecated and will be removed in v1.33.",
-                "WarmCache deprecated",
-            ),
-            ("Deprecated the `mill_wait_seconds` metric.", "mill_wait_seconds deprecated"),
+            "The `WarmCache` gate is deprecated and will be removed in v1.33. => WarmCache deprecated",
+            "The `WarmCache` gate is marked as deprecated. => WarmCache deprecated",
+            "The `WarmCache` gate now deprecated. => WarmCache deprecated",
+            "The `WarmCache` gate is off by default and deprecated. => WarmCache deprecated, WarmCache default_off",
+            "The `WarmCache` gate is unused, and deprecated in this release. => WarmCache deprecated",
+            "Deprecated the `mill_wait_seconds` metric. => mill_wait_seconds deprecated",
+            "This change deprecates the `WarmCache` gate. => WarmCache deprecated",
+            "Moved the `WarmCache` gate to the deprecated stage. => WarmCache deprecated",
+            "Deprecation of the `WarmCache` gate. => WarmCache deprecated",
+            "Announced the deprecation of the `mill_wait_seconds` metric. => mill_wait_seconds deprecated",
         ],
         counter_examples: &[
             "The `WarmCache` gate was deprecated in 1.25.",
             "Deprecated metric `mill_wait_seconds` is now faster.",
             "The `mill_wait_seconds` metric will soon be deprecated.",
+            "Mended a crash due to the deprecation of the `WarmCache` gate.",
         ],
     },
-    Rule {
+    MiningRule {
         name: "removed",
         says: Says::Event(Event::Removed),
         force: Force::States,
         patterns: &[
             "remove|drop|delete|retire .. NAME !NOUN !be|from|for|=",
-            "remove|drop .. gate for|about|of .. GATE",
+            "^ remove|drop|delete ... and|along|together|well with|as? .. GATE $",
             "be|now removed|dropped|deleted|gone|retired !from|for",
-            "be removed|dropped from codebase|release|kubernetes",
+            "remove|drop|delete .. NAME from .. PROGRAM !NOUN !flag|option",
+            "be removed|dropped from .. PROGRAM !NOUN !flag|option",
             "^ removed $",
             "^ removed in",
-            "^ NAME removed",
+            "^ NAME removed !from|for",
             "^ removal of .. NAME",
         ],
         examples: &[
-            (
-                "Removed the GA gates `WarmCache` and `ColdStart`.",
-                "ColdStart removed, WarmCache removed",
-            ),
-            ("The `WarmCache` gate that went GA in v1.27 has been removed.", "WarmCache removed"),
-            ("Removed `WarmCache`.", "WarmCache removed?"),
+            "Removed the GA gates `WarmCache` and `ColdStart`. => ColdStart removed, WarmCache removed",
+            "Removed `WarmCache`. => WarmCache removed?",
+            "Removed support for tiny pages, along with the `WarmCache` gate. => WarmCache removed",
+            "Removed the cache of pages and the `WarmCache` gate. => WarmCache removed",
+            "The `WarmCache` gate that went GA in v1.27 has been removed. => WarmCache removed",
+            "Removed the `WarmCache` gate from kube-controller-manager. => WarmCache removed",
+            "The `mill_wait_seconds` metric is removed from the `kube-scheduler`. => mill_wait_seconds removed",
+            "The `WarmCache` gate is obsolete and removed. => WarmCache removed",
+            "The `WarmCache` gate is obsolete, and removed in this release. => WarmCache removed",
+            "The `WarmCache` gate removed. => WarmCache removed",
+            "Removal of the `WarmCache` gate. => WarmCache removed",
         ],
         counter_examples: &[
             "The `WarmCache` gate will be locked and removed later.",
@@ -63,20 +74,29 @@ pub const RULES: &[Rule] = &[
             "The `mill_wait_seconds` metric is deleted when the mill stops.",
             "The timeout of the `WarmCache` feature is removed.",
             "Removed the `code` label from the `mill_wait_seconds` metric.",
+            "Removed the link between paging and the `WarmCache` gate.",
+            "Removed the `WarmCache` gate from the kubelet configuration.",
         ],
     },
-    Rule {
+    MiningRule {
         name: "removed-from-component",
         says: Says::Event(Event::Removed),
         force: Force::Hints,
-        patterns: &["remove|drop|delete .. NAME from|for !your", "be removed|dropped from|for"],
-        examples: &[(
-            "Removed the `mill_wait_seconds` metric from the scheduler.",
-            "mill_wait_seconds removed?",
-        )],
-        counter_examples: &["Remove the `WarmCache` gate from your flags."],
+        patterns: &[
+            "remove|drop|delete .. NAME from|for !your !FILES",
+            "be removed|dropped from|for !your !FILES",
+        ],
+        examples: &[
+            "Removed the `mill_wait_seconds` metric from the mill. => mill_wait_seconds removed?",
+            "The `mill_wait_seconds` metric is removed for idle mills. => mill_wait_seconds removed?",
+        ],
+        counter_examples: &[
+            "Remove the `WarmCache` gate from your flags.",
+            "Removed the `WarmCache` gate from the Helm charts.",
+            "The `WarmCache` gate is removed from the default Windows manifest.",
+        ],
     },
-    Rule {
+    MiningRule {
         name: "no-longer-accepted",
         says: Says::Event(Event::Removed),
         force: Force::States,
@@ -85,13 +105,14 @@ pub const RULES: &[Rule] = &[
             "no longer exist",
             "be no longer recognized|recognised|accepted",
         ],
-        examples: &[(
-            "The `WarmCache` gate is always on, and can no longer be specified.",
-            "WarmCache removed",
-        )],
+        examples: &[
+            "The `WarmCache` gate is always on, and can no longer be specified. => WarmCache removed",
+            "The `WarmCache` gate no longer exists. => WarmCache removed",
+            "The `WarmCache` gate is no longer accepted. => WarmCache removed",
+        ],
         counter_examples: &["A zone can no longer be specified when the `WarmCache` gate is on."],
     },
-    Rule {
+    MiningRule {
         name: "no-longer-served",
         says: Says::Event(Event::Removed),
         force: Force::Hints,
@@ -99,19 +120,20 @@ pub const RULES: &[Rule] = &[
             "be no longer available|supported|exposed|reported|emitted|exported|published $",
             "no longer expose|report|emit|export|publish .. METRIC $",
             "^ stop expose|report|emit|export|publish .. METRIC $",
-            "^ drop support for .. GATE $",
+            "^ drop|remove support for .. GATE $",
         ],
         examples: &[
-            ("The `mill_wait_seconds` metric is no longer emitted.", "mill_wait_seconds removed?"),
-            ("Stopped exposing the `mill_jams_total` metric.", "mill_jams_total removed?"),
-            ("Dropped support for the `WarmCache` gate.", "WarmCache removed?"),
+            "The `mill_wait_seconds` metric is no longer emitted. => mill_wait_seconds removed?",
+            "The mill no longer reports the `mill_wait_seconds` metric. => mill_wait_seconds removed?",
+            "Stopped exposing the `mill_jams_total` metric. => mill_jams_total removed?",
+            "Dropped support for the `WarmCache` gate. => WarmCache removed?",
         ],
         counter_examples: &[
             "The `mill_wait_seconds` metric is no longer emitted for idle mills.",
             "Dropped support for the `WarmCache` gate on Windows.",
         ],
     },
-    Rule {
+    MiningRule {
         name: "hidden",
         says: Says::Event(Event::Hidden),
         force: Force::States,
@@ -122,10 +144,13 @@ pub const RULES: &[Rule] = &[
             "turn off .. METRIC",
             "be no longer exposed|served|shown by default",
         ],
-        examples: &[(
-            "The deprecated `mill_wait_seconds` metric is now hidden.",
-            "mill_wait_seconds hidden",
-        )],
+        examples: &[
+            "The deprecated `mill_wait_seconds` metric is now hidden. => mill_wait_seconds hidden",
+            "Hide the `mill_wait_seconds` metric. => mill_wait_seconds hidden",
+            "The `mill_wait_seconds` metric has been turned off. => mill_wait_seconds hidden",
+            "Turned off the `mill_wait_seconds` metric. => mill_wait_seconds hidden",
+            "The `mill_wait_seconds` metric is no longer shown by default. => mill_wait_seconds hidden",
+        ],
         counter_examples: &["The `mill_wait_seconds` metric will be hidden in v1.32."],
     },
 ];

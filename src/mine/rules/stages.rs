@@ -1,9 +1,10 @@
 //! Alpha, beta and GA.
 
-use super::{Force, Rule, Says};
+use super::rule::{Force, MiningRule, Says};
+use crate::model::Event;
 
-pub const RULES: &[Rule] = &[
-    Rule {
+pub const RULES: &[MiningRule] = &[
+    MiningRule {
         name: "moved-to-stage",
         says: Says::Stage,
         force: Force::States,
@@ -11,23 +12,20 @@ pub const RULES: &[Rule] = &[
             "graduate|promote|demote|move|bump|advance|upgrade|downgrade|transition|update|switch|change|set|take|bring .. NAME ... to|into|as STAGE",
             "revert|roll NAME ... to STAGE",
             "stability level? of .. METRIC ... to STAGE",
-            "graduate|promote|demote|move|bump|advance|upgrade|downgrade|transition .. NAME to on|off|enabled|disabled by default STAGE",
             "graduate|promote|mark|declare|make|release .. NAME as? STAGE",
+            "graduate|promote|bump .. NAME to ... STAGE $",
             "^ NAME to STAGE",
             "^ to STAGE $",
         ],
         examples: &[
-            ("Promoted the `WarmCache` feature gate from alpha to beta.", "WarmCache beta"),
-            (
-                "Moved `WarmCache` to stable, and the `ColdStart` gate to beta.",
-                "ColdStart beta, WarmCache ga",
-            ),
-            ("Rolled back the `WarmCache` gate to beta.", "WarmCache beta"),
-            ("Promoted `WarmCache`, which keeps pages in memory, to GA.", "WarmCache ga"),
-            (
-                "Promote these metrics to STABLE:\n- `mill_turns_total`\n- `mill_jams`",
-                "mill_jams ga, mill_turns_total ga",
-            ),
+            "Promoted the `WarmCache` feature gate from alpha to beta. => WarmCache beta",
+            "Rolled back the `WarmCache` gate to beta. => WarmCache beta",
+            "Raised the stability level of `mill_wait_seconds` to STABLE. => mill_wait_seconds ga",
+            "Promoted `WarmCache` to a well-tested beta. => WarmCache beta",
+            "Made the `WarmCache` gate beta. => WarmCache beta",
+            "Moved `WarmCache` to stable, and the `ColdStart` gate to beta. => ColdStart beta, WarmCache ga",
+            "Promoted `WarmCache`, which keeps pages in memory, to GA. => WarmCache ga",
+            "Promote these metrics to STABLE:\n- `mill_turns_total`\n- `mill_jams` => mill_jams ga, mill_turns_total ga",
         ],
         counter_examples: &[
             "We plan to promote `WarmCache` to beta.",
@@ -36,17 +34,31 @@ pub const RULES: &[Rule] = &[
             "Reverted \"Graduated `WarmCache` to GA\".",
         ],
     },
-    Rule {
+    MiningRule {
+        name: "stabilized",
+        says: Says::Event(Event::Ga),
+        force: Force::States,
+        patterns: &["^ stabilize .. GATE !NOUN !be|have|will", "GATE have? be stabilized"],
+        examples: &[
+            "Stabilize the `mill.oilCan` feature gate. => mill.oilCan ga",
+            "The `WarmCache` gate has been stabilized. => WarmCache ga",
+        ],
+        counter_examples: &[
+            "Removed the stabilized `WarmCache` gate.",
+            "Stabilized the `WarmCache` tests.",
+        ],
+    },
+    MiningRule {
         name: "moved-its-feature",
         says: Says::Stage,
         force: Force::Hints,
         patterns: &[
             "graduate|promote|demote|move|bump|advance|upgrade|downgrade|transition .. support|field|feature for|of|with|behind|in .. GATE ... to STAGE",
         ],
-        examples: &[("Graduated support for `WarmCache` to GA.", "WarmCache ga?")],
+        examples: &["Graduated support for `WarmCache` to GA. => WarmCache ga?"],
         counter_examples: &["Promoted the test of the cache to conformance."],
     },
-    Rule {
+    MiningRule {
         name: "reached-stage",
         says: Says::Stage,
         force: Force::States,
@@ -56,24 +68,26 @@ pub const RULES: &[Rule] = &[
             "reach|enter|become|go|graduate|promote|make as? STAGE",
             "be marked|declared|released|considered as|with|at? with? STAGE",
             "^ marked as STAGE",
-            "now STAGE !across|between|during|over",
+            "now available|supported|considered? as|in|at? STAGE !across|between|during|over",
             "STAGE -> STAGE",
-            "go from STAGE to STAGE",
-            "GATE return to STAGE",
-            "now in|at STAGE",
-            "now available|supported|considered as|in|at? STAGE",
-            "be STAGE now",
-            "be in STAGE now",
+            "go|return ... to STAGE",
+            "be in? STAGE now",
             "enable .. GATE in|as|for STAGE",
         ],
         examples: &[
-            ("`WarmCache` has graduated to General Availability.", "WarmCache ga"),
-            ("The `WarmCache` feature is now beta and will go GA in v1.32.", "WarmCache beta"),
-            ("Paging is now stable. The `WarmCache` gate stays for a while.", "WarmCache ga?"),
-            ("The `FreshPaint` gate: alpha -> beta.", "FreshPaint beta"),
-            ("The `WarmCache` gate went from beta to GA.", "WarmCache ga"),
-            ("The `WarmCache` gate returns to alpha.", "WarmCache alpha"),
-            ("Promoted the warm cache to beta.", "WarmCache beta?"),
+            "`WarmCache` has graduated to General Availability. => WarmCache ga",
+            "Promoted the warm cache to beta. => WarmCache beta?",
+            "The `WarmCache` gate is switched to beta. => WarmCache beta",
+            "The `WarmCache` gate reaches beta. => WarmCache beta",
+            "The `WarmCache` gate is declared stable. => WarmCache ga",
+            "The `WarmCache` gate is on by default and marked as beta. => WarmCache beta, WarmCache default_on",
+            "The `WarmCache` feature is now beta and will go GA in v1.32. => WarmCache beta",
+            "Paging is now stable. The `WarmCache` gate stays for a while. => WarmCache ga?",
+            "The `WarmCache` gate: alpha -> beta. => WarmCache beta",
+            "The `WarmCache` gate went from beta to GA. => WarmCache ga",
+            "The `WarmCache` gate returns to alpha. => WarmCache alpha",
+            "The `WarmCache` gate is in beta now. => WarmCache beta",
+            "Enable the `WarmCache` gate for beta. => WarmCache beta",
         ],
         counter_examples: &[
             "`WarmCache` graduated to GA in 1.27.",
@@ -82,7 +96,23 @@ pub const RULES: &[Rule] = &[
             "The `mill_wait_seconds` metric is now stable across restarts.",
         ],
     },
-    Rule {
+    MiningRule {
+        name: "terse-stage",
+        says: Says::Stage,
+        force: Force::States,
+        patterns: &["^ GATE :|-|->? STAGE $", "^ STAGE :|- GATE $"],
+        examples: &[
+            "`WarmCache` GA => WarmCache ga",
+            "`WarmCache`: beta => WarmCache beta",
+            "Beta: `WarmCache` and `ColdStart` => ColdStart beta, WarmCache beta",
+            "GA: the `WarmCache` feature gate, which keeps pages. => WarmCache ga",
+        ],
+        counter_examples: &[
+            "Beta: fixed a leak in `WarmCache`.",
+            "Beta: `WarmCache` now also holds lists.",
+        ],
+    },
+    MiningRule {
         name: "is-at-stage",
         says: Says::Stage,
         force: Force::Hints,
@@ -93,35 +123,35 @@ pub const RULES: &[Rule] = &[
             "enable .. GATE by default in|as STAGE",
         ],
         examples: &[
-            ("The `WarmCache` feature is beta in 1.30.", "WarmCache beta?"),
-            (
-                "Enabled the `WarmCache` gate by default in beta.",
-                "WarmCache beta?, WarmCache default_on",
-            ),
+            "The `WarmCache` feature is beta. => WarmCache beta?",
+            "The `WarmCache` feature is beta in 1.30. => WarmCache beta?",
+            "The `WarmCache` feature is at beta. => WarmCache beta?",
+            "Enabled the `WarmCache` gate by default in beta. => WarmCache beta?, WarmCache default_on",
         ],
         counter_examples: &[
             "The `WarmCache` feature is GA since v1.21.",
             "`WarmCache` is still in alpha.",
         ],
     },
-    Rule {
+    MiningRule {
         name: "added-at-stage",
         says: Says::Stage,
         force: Force::States,
         patterns: &[
-            "add|introduce|implement|expose .. STAGE .. NAME",
+            "add|introduce|implement|expose|new .. STAGE .. NAME",
             "add|introduce .. NAME in|at|as|with STAGE",
             "be added|introduced in|at|as|with STAGE",
-            "new .. STAGE .. NAME",
             "^ STAGE GATE !now|also enable|allow|let|add|provide",
         ],
         examples: &[
-            ("Added an alpha feature gate, `FreshPaint`.", "FreshPaint alpha"),
-            ("A metric `mill_jams_total` was added at ALPHA stability.", "mill_jams_total alpha"),
+            "Added an alpha feature gate, `FreshPaint`. => FreshPaint alpha",
+            "Added the `mill_jams_total` metric with BETA stability. => mill_jams_total beta",
+            "A metric `mill_jams_total` was added with ALPHA stability. => mill_jams_total alpha",
+            "The alpha `FreshPaint` gate lets walls dry. => FreshPaint alpha",
         ],
         counter_examples: &["Added a sweep to the alpha `WarmCache` feature."],
     },
-    Rule {
+    MiningRule {
         name: "described-stage",
         says: Says::Stage,
         force: Force::Describes,
@@ -133,20 +163,17 @@ pub const RULES: &[Rule] = &[
             "be in|at? STAGE",
             "STAGE support|feature|field|level",
             "add|introduce|implement|new ,? STAGE",
-            "add|introduce|implement ... as|in STAGE",
-            "available as|in STAGE",
+            "add|introduce|implement|available ... as|in STAGE",
         ],
         examples: &[
-            (
-                "Walls can be painted behind the alpha `FreshPaint` feature gate.",
-                "FreshPaint alpha?",
-            ),
-            ("Added a new, alpha `hue` field, under the `FreshPaint` gate.", "FreshPaint alpha?"),
-            ("Added the `FreshPaint` gate (beta).", "FreshPaint beta"),
-            (
-                "Added alpha support for murals, guarded by the `FreshPaint` gate.",
-                "FreshPaint alpha?",
-            ),
+            "Walls can be painted behind the alpha `FreshPaint` feature gate. => FreshPaint alpha?",
+            "Added the `FreshPaint` gate (beta). => FreshPaint beta",
+            "Added the `FreshPaint` gate (in beta). => FreshPaint beta",
+            "Walls are painted by the `FreshPaint` gate in alpha. => FreshPaint alpha",
+            "Added the `FreshPaint` gate, which is alpha for now. => FreshPaint alpha",
+            "Walls have alpha support for murals. Use the `FreshPaint` gate. => FreshPaint alpha?",
+            "Added a new alpha `hue` knob, under the `FreshPaint` gate. => FreshPaint alpha?",
+            "Murals are available in alpha. Turn on the `FreshPaint` gate to try them. => FreshPaint alpha?",
         ],
         counter_examples: &[
             "The alpha `WarmCache` feature now also holds lists.",

@@ -65,6 +65,67 @@ fn a_lead_in_reaches_its_own_list_only() {
 }
 
 #[test]
+fn an_item_of_a_list_takes_the_lists_verb() {
+    assert_reads(&[
+        ("Removed the size flag, the page field, and the `WarmCache` gate.", "WarmCache removed"),
+        (
+            "Deprecated the size flag (long unused), the `WarmCache` gate and the page field.",
+            "WarmCache deprecated",
+        ),
+        (
+            "The following are removed:\n- the size flag\n- the `WarmCache` gate",
+            "WarmCache removed",
+        ),
+        ("The following will be removed:\n- the size flag\n- the `WarmCache` gate", ""),
+        ("Removed a check from the loader, the pager, and the `WarmCache` gate.", ""),
+        ("Removed the size flag. The `WarmCache` gate", ""),
+    ]);
+    for (section, text, expected) in [
+        ("Removed", "The `WarmCache` feature gate.", "WarmCache removed"),
+        ("Deprecations", "Feature gate `WarmCache`, which nobody sets", "WarmCache deprecated"),
+        ("Removed", "The `WarmCache` gate now holds no lists.", ""),
+        ("Deprecations and removals", "The `WarmCache` feature gate.", ""),
+    ] {
+        let note = Note { section: section.into(), ..note(text) };
+        assert_eq!(
+            summary(&Miner::new(&known(), &[]).claims(release(), &note)),
+            expected,
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn a_stage_in_one_sentence_is_that_of_the_gate_in_the_next() {
+    assert_reads(&[
+        ("Paging has reached beta. Its feature gate is `WarmCache`.", "WarmCache beta?"),
+        ("Paging is beta. `WarmCache` is on by default.", "WarmCache beta?, WarmCache default_on"),
+        (
+            "Paging graduates to GA. The `WarmCache` gate is locked, unlike the `ColdStart` gate.",
+            "WarmCache ga?, WarmCache locked",
+        ),
+        (
+            "Murals are an alpha feature. Enable the `FreshPaint` gate to try them.",
+            "FreshPaint alpha?",
+        ),
+        ("The page API is now GA. It is faster with `WarmCache`.", ""),
+    ]);
+}
+
+#[test]
+fn a_renamed_label_is_no_new_metric() {
+    for text in [
+        "Renamed label stone to `mill_stone_id` for the `mill_wait_seconds` metric.",
+        "Renamed a label of the `mill_wait_seconds` metric from `old_stone_id` to `new_stone_id`.",
+        "In the `mill_wait_seconds` metric, the label `old_stone_id` is now called `new_stone_id`.",
+        "The label `old_stone_id` of the `mill_wait_seconds` metric was changed to `new_stone_id`.",
+        "Renamed a label of the `mill_wait_seconds` metric: `old_stone_id` -> `new_stone_id`.",
+    ] {
+        assert_eq!(summary(&mine(text)), "mill_wait_seconds labels_changed", "{text}");
+    }
+}
+
+#[test]
 fn nothing_is_removed_or_locked_on_a_misreading() {
     for text in [
         "The `WarmCache` gate is going to be removed.",

@@ -18,7 +18,8 @@ fn entries(folder: &str) -> impl Iterator<Item = PathBuf> {
 }
 
 fn read(path: &Path, fallback: Option<Release>) -> Vec<Document> {
-    changelog::read(&text::load(path).unwrap(), &path.to_string_lossy(), fallback).unwrap()
+    let (text, series) = (text::load(path).unwrap(), changelog::Series::default());
+    changelog::read(&text, &path.to_string_lossy(), fallback, &series).unwrap().documents
 }
 
 fn all_claims(documents: &[Document]) -> Vec<Claim> {

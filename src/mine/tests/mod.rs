@@ -1,12 +1,13 @@
 mod clauses;
 mod corpus;
+mod examples;
 mod spelling;
 
 use proptest::prelude::*;
 
-use super::rules::{self, Says};
+use super::rules;
 use super::*;
-use crate::model::{Confidence, Event, Format, Kind, SourceId};
+use crate::model::{Confidence, Event, Format, Kind, SourceId, Subject};
 
 fn release() -> Release {
     Release::first(Minor::new(1, 30))
@@ -60,39 +61,6 @@ fn summary(claims: &[Claim]) -> String {
         format!("{kubeadm}{} {}{doubt}{successor}", claim.subject.name, event.event)
     };
     claims.iter().map(describe).collect::<Vec<_>>().join(", ")
-}
-
-#[test]
-fn every_rule_reads_its_examples_and_leaves_its_counter_examples() {
-    let mut failures = Vec::new();
-    for rule in rules::all() {
-        assert!(!rule.examples.is_empty() && !rule.counter_examples.is_empty(), "{}", rule.name);
-        let fires = |claims: &[Claim]| {
-            claims.iter().any(|claim| match (claim.event(), rule.says) {
-                (None, says) => says == Says::Supersedes,
-                (Some(event), Says::Successor) => event.replacement.is_some(),
-                (Some(event), _) => event.rule == rule.name_for(event.event),
-            })
-        };
-        let examples = rule.examples.iter().map(|&(text, expected)| (text, Some(expected)));
-        for (text, expected) in
-            examples.chain(rule.counter_examples.iter().map(|&text| (text, None)))
-        {
-            let claims = mine(text);
-            if fires(&claims) != expected.is_some()
-                || expected.is_some_and(|it| it != summary(&claims))
-            {
-                let rules: Vec<_> =
-                    claims.iter().filter_map(Claim::event).map(|it| &it.rule).collect();
-                failures.push(format!(
-                    "{}: {text:?} gave {:?} by {rules:?}",
-                    rule.name,
-                    summary(&claims)
-                ));
-            }
-        }
-    }
-    assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 
 fn assert_reads(cases: &[(&str, &str)]) {

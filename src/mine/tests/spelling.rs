@@ -57,6 +57,35 @@ fn reads_names_that_nothing_else_knows() {
 }
 
 #[test]
+fn a_name_with_dots_or_dashes_counts_once_a_note_calls_it_a_gate() {
+    let earlier = ["Add the mill.OilCan feature gate.", "Add the `dry-walls` feature flag."];
+    let miner = Miner::new(&[], &[document("1.29", &earlier)]);
+    for (text, expected) in [
+        ("`mill`: Promote `mill.OilCan` to beta", "mill.OilCan beta"),
+        ("Remove the stable featuregate OilCan", "mill.OilCan removed"),
+        ("`dry-walls` gate is now on by default.", "dry-walls default_on"),
+        ("Add the 'mill.sieve' and 'mill.mop' gates.", "mill.mop added?, mill.sieve added?"),
+        ("Promote the `spec.oilCan` feature to beta.", ""),
+        ("`featuregate`: Deprecate `Gate.Version`.", ""),
+        ("Removed the features.go gate.", ""),
+    ] {
+        assert_eq!(summary(&miner.claims(release(), &note(text))), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_mention_of_another_projects_gate_introduces_nothing() {
+    let text = "Murals need the `FreshPaint` gate.";
+    let read = |foreign: &str| {
+        let miner = Miner::new(&[], &[document("1.30", &[text])]);
+        summary(
+            &miner.with_first_mentions([foreign.to_owned()].into()).claims(release(), &note(text)),
+        )
+    };
+    assert_eq!((read("FreshPaint"), read("OldBroom")), (String::new(), "FreshPaint added?".into()));
+}
+
+#[test]
 fn a_note_that_mentions_kubeadm_in_passing_does_not_make_a_gate_a_components() {
     let passing =
         "Add-ons have moved into the kubeadm file, and the `OldBroom` gate is deprecated.";

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::action::demands_action;
 use super::outline::{Block, Section};
 use super::trailer::{self, Credited};
 use crate::model::Note;
@@ -90,12 +91,17 @@ fn note(section: &Section, parts: &[Part]) -> Note {
     Note {
         line: parts[0].block.line,
         section: section.title.clone(),
-        pr: credited.and_then(|credited| credited.pr),
+        pr: credited.and_then(|credited| credited.pr).or_else(|| inline_pr(parts[0].block)),
         sigs,
-        action_required: section.action_required || super::demands_action(&text),
+        action_required: section.action_required || demands_action(&text),
         text,
         keps: Vec::new(),
     }
+}
+
+/// A paragraph of prose links to pull requests for all kinds of reason.
+fn inline_pr(block: &Block) -> Option<u32> {
+    block.is_bullet.then(|| trailer::inline(&block.text))?
 }
 
 /// The parts as regular Markdown, whatever their indentation was.

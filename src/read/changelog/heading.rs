@@ -1,11 +1,13 @@
 //! What a Markdown heading says about the lines under it.
 
-use crate::model::{Release, sig_slug};
+use super::release_heading::ReleaseHeading;
+use crate::model::sig_slug;
 
 #[derive(Clone, Debug)]
 pub struct Heading {
     pub level: usize,
     pub title: String,
+    pub release: Option<ReleaseHeading>,
     lowercase: String,
 }
 
@@ -16,22 +18,33 @@ impl Heading {
         if !(1..=6).contains(&level) || !rest.starts_with([' ', '\t']) {
             return None;
         }
-        let words: Vec<&str> = rest.split_whitespace().collect();
-        let title = words.join(" ").trim_matches(['*', '#', ' ', ':']).to_owned();
-        Some(Self { level, lowercase: title.to_lowercase(), title })
+        Some(Self::new(rest, level))
     }
 
-    /// The tag of `# v1.30.2`, `## [0.4.0] - 2024-01-31` and the like.
-    pub fn release(&self) -> Option<Release> {
-        let (tag, rest) = self.title.split_once([' ', ']']).unwrap_or((&self.title, ""));
-        let tag = tag.trim_matches(['[', '`']);
-        let is_tag = tag.starts_with('v') || tag.matches('.').count() >= 2;
-        let stands_alone = !rest.starts_with(char::is_alphabetic);
-        tag.parse().ok().filter(|_| self.level <= 2 && is_tag && stands_alone)
+    /// A line with `===` or `---` under it counts only as a release's heading, since as often
+    /// it is a paragraph above a rule.
+    pub fn underlined(line: &str, next: &str) -> Option<Self> {
+        let is_rule = |mark| next.len() >= 3 && next.trim_end().bytes().all(|byte| byte == mark);
+        let level = [b'=', b'-'].into_iter().position(is_rule)? + 1;
+        let is_text = line.starts_with(|c: char| c.is_alphanumeric() || c == '[');
+        is_text.then(|| Self::new(line, level)).filter(|heading| heading.release.is_some())
+    }
+
+    fn new(text: &str, level: usize) -> Self {
+        let words: Vec<&str> = text.split_whitespace().collect();
+        let title = words.join(" ").trim_matches(['*', '#', ' ', ':']).to_owned();
+        let release = ReleaseHeading::parse(&title, level);
+        Self { level, lowercase: title.to_lowercase(), title, release }
+    }
+
+    /// It names a version, with no product's name before it.
+    pub fn is_plain_release(&self) -> bool {
+        self.release.as_ref().is_some_and(|it| !it.has_product && !it.releases.is_empty())
     }
 
     pub fn announces_changes(&self) -> bool {
         self.starts_with(&["changes by kind", "changelog since", "changes since", "urgent upgrade"])
+            || matches!(self.lowercase.as_str(), "changelog" | "change log")
     }
 
     pub fn demands_action(&self) -> bool {

@@ -1,64 +1,126 @@
-//! Markdown changelogs and release notes, in every layout that Kubernetes has used.
+//! Markdown changelogs and release notes, in the layouts that projects commonly use.
 
+mod action;
 mod grouping;
 mod heading;
 mod outline;
+mod release_heading;
+mod series;
 #[cfg(test)]
 mod tests;
 mod trailer;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 
-use crate::model::{Document, Format, Note, Release, SourceId};
+use crate::model::{Document, Format, Note, Release, ReleaseDates, SourceId};
+pub(super) use action::demands_action;
 use heading::Heading;
+pub use series::Series;
 
 /// Some ten times the longest real note.
 const MAX_NOTE_BYTES: usize = 64 << 10;
 /// GitHub's longest owner and name, with room for the kind of page.
 const LONGEST_LINK: usize = 170;
 
+pub struct Changelog {
+    pub documents: Vec<Document>,
+    /// What was left out or had to be chosen.
+    pub warnings: Vec<String>,
+}
+
 /// Whether the text is a changelog or a draft of release notes.
 pub fn recognises(text: &str) -> bool {
-    let (mut lines, mut credited) = (0, 0);
-    let (mut versioned, mut titled, mut listed) = (false, false, false);
+    let (mut lines, mut credited, mut versions) = (0, 0, 0);
+    let (mut titled, mut listed) = (false, false);
     for line in text.lines().map(str::trim_end).filter(|line| !line.is_empty()) {
         lines += 1;
         if let Some(heading) = Heading::parse(line) {
-            versioned |= heading.release().is_some();
+            versions += usize::from(heading.is_plain_release());
             titled |= heading.announces_changes();
         } else {
-            titled |= versioned && outline::is_changes_since(line);
-            listed |= outline::after_bullet(line.trim_start()).is_some();
+            titled |= versions > 0 && outline::is_changes_since(line);
+            let content = line.trim_start();
+            listed |= outline::after_bullet(content).or(outline::after_number(content)).is_some();
             credited += usize::from(trailer::split(line).pr.is_some());
         }
-        if (versioned && titled) || ((versioned || titled) && listed && credited > 0) {
+        let signs = versions + usize::from(titled) + usize::from(credited > 0);
+        if (versions > 0 && titled) || (listed && signs > 1) {
             return true;
         }
     }
     listed && credited * 2 >= lines
 }
 
+/// The majors of the headings that name one version.
+pub fn majors(text: &str) -> BTreeSet<u16> {
+    let headings = text.lines().filter_map(Heading::parse).filter(Heading::is_plain_release);
+    let alone = headings.filter_map(|it| it.release).filter(|it| it.releases.len() == 1);
+    alone.map(|it| it.releases[0].minor.major).collect()
+}
+
 /// One document for each release tag. Notes under no version heading belong to `fallback`.
-pub fn read(text: &str, path: &str, fallback: Option<Release>) -> Result<Vec<Document>> {
-    let mut by_release: BTreeMap<Option<Release>, Vec<Note>> = BTreeMap::new();
-    for section in outline::sections(text) {
+pub fn read(
+    text: &str,
+    path: &str,
+    fallback: Option<Release>,
+    series: &Series,
+) -> Result<Changelog> {
+    let fallback = fallback.or_else(|| outline::release_in_title(text));
+    let mut by_release: BTreeMap<Release, Document> = BTreeMap::new();
+    let (mut undated, mut unreleased) = (Vec::new(), Vec::new());
+    let mut choices = BTreeMap::new();
+    for section in outline::sections(text, fallback) {
         let notes = grouping::notes(&section);
         notes.iter().try_for_each(check_size)?;
-        by_release.entry(section.release).or_default().extend(notes);
+        let Some((line, heading)) = &section.release else {
+            undated.extend(notes);
+            continue;
+        };
+        if heading.releases.is_empty() {
+            unreleased.extend(notes);
+            continue;
+        }
+        let (releases, reason) =
+            series.pick(&heading.releases).with_context(|| format!("line {line}"))?;
+        choices.extend(reason.map(|reason| (*line, (releases[0], reason))));
+        for release in releases {
+            let blank = || document(Format::Changelog, Some(release), path, Vec::new());
+            let document = by_release.entry(release).or_insert_with(blank);
+            document.notes.extend(notes.iter().cloned());
+            if heading.date.is_some() && release == Release::first(release.minor) {
+                let (version, released) = (release.minor, heading.date);
+                document.dates = vec![ReleaseDates { version, released, end_of_life: None }];
+            }
+        }
     }
-    let undated = by_release.remove(&None).unwrap_or_default();
-    // Above the first version heading, text that credits no pull request is a preamble.
-    let is_preamble = !by_release.is_empty() && undated.iter().all(|note| note.pr.is_none());
+    // Above the first version heading stands a preamble, unless it credits a pull request or, in
+    // one release's own file, has sections of its own.
+    let has_themes = fallback.is_some() && undated.iter().any(|note| is_theme(&note.section));
+    let has_versions = !by_release.is_empty() || !unreleased.is_empty();
+    let is_preamble = has_versions && !has_themes && undated.iter().all(|note| note.pr.is_none());
     let mut documents = Vec::new();
     if !is_preamble {
         documents.push(document(Format::ReleaseNotes, Some(dated(fallback)?), path, undated));
     }
-    for (release, notes) in by_release {
-        documents.push(document(Format::Changelog, release, path, notes));
+    documents.extend(by_release.into_values());
+    let mut warnings = Vec::new();
+    if let Some((line, (release, reason))) = choices.first_key_value() {
+        warnings.push(format!(
+            "line {line}: a heading with two versions is ambiguous ({} in all); took {release} and its series, {reason}",
+            choices.len()
+        ));
     }
-    Ok(documents)
+    if let Some(first) = unreleased.first() {
+        let (line, count) = (first.line, unreleased.len());
+        warnings.push(format!("line {line}: left out the notes that are unreleased ({count})"));
+    }
+    Ok(Changelog { documents, warnings })
+}
+
+fn is_theme(section: &str) -> bool {
+    !section.is_empty() && !section.to_lowercase().contains("changelog")
 }
 
 /// The GitHub `owner/name` that most of the text's links point to.
@@ -109,13 +171,4 @@ pub(super) fn check_size(note: &Note) -> Result<()> {
         bail!("line {}: a note is longer than the limit of {limit} KiB", note.line);
     }
     Ok(())
-}
-
-pub(super) fn demands_action(text: &str) -> bool {
-    let phrase = b"action required";
-    memchr::memchr2_iter(b'a', b'A', text.as_bytes()).any(|at| {
-        let found = text.as_bytes().get(at..at + phrase.len());
-        found.is_some_and(|found| found.eq_ignore_ascii_case(phrase))
-            && !matches!(text[..at].split_whitespace().next_back(), Some("no" | "No" | "NO"))
-    })
 }

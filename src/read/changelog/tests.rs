@@ -5,8 +5,10 @@ use super::*;
 const LINKS: &str = "([#41](https://github.com/acme/mill/pull/41), [@ann](https://github.com/ann))";
 
 fn notes(text: &str) -> Vec<Note> {
-    let documents = read(&text.replace("LINKS", LINKS), "notes.md", "1.30".parse().ok()).unwrap();
-    documents.into_iter().flat_map(|document| document.notes).collect()
+    let changelog =
+        read(&text.replace("LINKS", LINKS), "notes.md", "1.30".parse().ok(), &Series::default())
+            .unwrap();
+    changelog.documents.into_iter().flat_map(|document| document.notes).collect()
 }
 
 fn texts(text: &str) -> Vec<(String, Option<u32>)> {
@@ -14,8 +16,12 @@ fn texts(text: &str) -> Vec<(String, Option<u32>)> {
 }
 
 fn sources(text: &str, fallback: Option<Release>) -> Vec<String> {
-    let documents = read(text, "notes.md", fallback).unwrap();
+    let documents = read(text, "notes.md", fallback, &Series::default()).unwrap().documents;
     documents.iter().map(|it| format!("{} {}", it.source.id, it.notes.len())).collect()
+}
+
+fn error(text: &str) -> String {
+    format!("{:#}", read(text, "-", None, &Series::default()).err().unwrap())
 }
 
 #[test]
@@ -88,7 +94,67 @@ fn notes_under_no_version_need_a_fallback() {
         sources(text, "1.29".parse().ok()),
         ["release-notes:v1.29.0 1", "changelog:v1.11.2 0"]
     );
-    assert!(read(text, "-", None).unwrap_err().to_string().contains("--release"));
+    assert!(error(text).contains("--release"));
+}
+
+#[test]
+fn reads_other_projects_bullets_and_credits() {
+    let link = "https://github.com/acme/mill/pull/41";
+    for note in [
+        format!("- [Oiled the mill]({link})"),
+        format!("* Oiled the mill by @ann in {link}"),
+        format!("1. Oiled the mill ([`#41`]({link}), [`@ann`](https://github.com/ann))"),
+        "• Oiled the mill (#41)".to_owned(),
+        "- Oiled the mill (#41, #9)\n  It squeaked, as #7 tells.".to_owned(),
+        "2) Oiled the mill (#41, `@ann`)".to_owned(),
+    ] {
+        let found = notes(&format!("{note}\n{note}\n\n[@ann]: https://github.com/ann"));
+        assert_eq!(found.iter().map(|it| it.pr).collect::<Vec<_>>(), [Some(41); 2], "{note}");
+    }
+    assert_eq!(notes("- Oiled as #7 asks.")[0].pr, None);
+}
+
+#[test]
+fn headings_give_the_calendar_and_unreleased_notes_are_told_of() {
+    let text = "# Changelog\n## [Unreleased]\n- Soon.\n## [1.3.1] - 2024-03-09\n- Late.\n\
+        ## [1.3.0] - 2024-03-01\n### Go 1.22.1\n- Now.\n\n1.2.0\n-----\n_5 May 2023_\n\n- Then.";
+    assert_eq!(
+        sources(text, None),
+        ["changelog:v1.2.0 1", "changelog:v1.3.0 1", "changelog:v1.3.1 1"]
+    );
+    let changelog = read(text, "-", None, &Series::default()).unwrap();
+    let dates = changelog.documents.iter().flat_map(|it| &it.dates);
+    let dates: Vec<_> =
+        dates.map(|it| format!("{} {}", it.version, it.released.unwrap())).collect();
+    assert_eq!(dates, ["v1.2 2023-05-05", "v1.3 2024-03-01"]);
+    assert_eq!(changelog.warnings, ["line 3: left out the notes that are unreleased (1)"]);
+}
+
+#[test]
+fn the_prose_that_opens_one_releases_file_is_its_notes() {
+    let text = "---\ntitle: Release 1.4\n---\n## Themes\nOil.\n## `v1.4.1`\n- More oil.";
+    assert_eq!(sources(text, None), ["release-notes:v1.4.0 1", "changelog:v1.4.1 1"]);
+}
+
+#[test]
+fn two_versions_in_a_heading_are_never_guessed_at() {
+    let text = "## v1.5.0/v0.99.0\n- One.\n## v0.98.0/v1.4.0\n- Two.";
+    assert_eq!(
+        error(text),
+        "line 1: the heading names v1.5.0 and v0.99.0; pass --series 0 or --series 1"
+    );
+    let known = Series { in_references: [0].into(), in_headings: [1].into(), chosen: None };
+    for (series, first, reason) in [
+        (Series { chosen: Some(1), ..known.clone() }, "v1.4.0", "--series"),
+        (Series { in_references: [0, 1].into(), ..known.clone() }, "v1.4.0", "other headings"),
+        (known, "v0.98.0", "other sources"),
+    ] {
+        let Changelog { documents, warnings } = read(text, "-", None, &series).unwrap();
+        assert_eq!(documents[0].source.id.release, first.parse().ok());
+        assert!(warnings[0].contains("ambiguous (2 in all)") && warnings[0].contains(reason));
+    }
+    let both = sources("## v1.5.1, v1.4.7\n- One.", None);
+    assert_eq!(both, ["changelog:v1.4.7 1", "changelog:v1.5.1 1"]);
 }
 
 #[test]
@@ -101,7 +167,7 @@ fn blanks_do_not_change_the_result() {
 #[test]
 fn refuses_an_oversized_note() {
     let text = format!("# v1.2.0\n- {}", "long ".repeat(MAX_NOTE_BYTES));
-    let error = read(&text, "-", None).unwrap_err().to_string();
+    let error = error(&text);
     assert_eq!(error, "line 2: a note is longer than the limit of 64 KiB");
 }
 
@@ -111,6 +177,8 @@ fn recognises_changelogs_only() {
         "## v0.1.0\n\nChanges since `v0.0.9`:\n\n- First.",
         "## Changes by Kind\n\nSome\nwords\nfirst.\n- Oiled. (#1, @a)",
         "- Oiled. (#1, @a)",
+        "# Changelog\n## 0.1.0\nFirst.",
+        "## 0.2.0\n1. Second.\n## 0.1.0\n1. First.",
     ] {
         assert!(recognises(text), "{text}");
     }

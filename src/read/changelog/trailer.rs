@@ -1,5 +1,9 @@
 //! The pull-request, author and SIG links that end a note.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use crate::model::sig_slug;
 
 /// Only this much of a note's end is searched, which keeps the search linear.
@@ -26,13 +30,13 @@ pub fn split(text: &str) -> Credited<'_> {
             break;
         }
         end = at;
-        if text[..at].trim_end().ends_with(['(', '[']) {
+        if text[..at].trim_end_matches(['`', ' ', '\n']).ends_with(['(', '[']) {
             first = Some((at, number));
         }
     }
     match first {
         Some((at, pr)) => Credited {
-            body: text[..at].trim_end_matches(['(', '[', ' ', '\n']),
+            body: text[..at].trim_end_matches('`').trim_end_matches(['(', '[', ' ', '\n']),
             pr: Some(pr),
             sigs: sigs(&text[at..]),
         },
@@ -40,12 +44,22 @@ pub fn split(text: &str) -> Credited<'_> {
     }
 }
 
+/// The pull request of a note that has no trailer: a `#123` that closes its first line, else the
+/// first one that it links to.
+pub fn inline(text: &str) -> Option<u32> {
+    static PULL_REQUEST: LazyLock<Regex> = LazyLock::new(|| {
+        let closing = r"\A[^\n]*?[ (\[]`?#([0-9]{1,9})(?:[^A-Za-z\n]|@[A-Za-z0-9-]+)*(?:\n|\z)";
+        Regex::new(&format!("{closing}|/pull/([0-9]{{1,9}})")).expect("a fixed pattern")
+    });
+    PULL_REQUEST.captures(text)?.iter().flatten().nth(1)?.as_str().parse().ok()
+}
+
 /// The number of `#123` or `[123](address)`, unless it links to an issue. Where the number that
 /// is shown has lost a digit, the address has it.
 fn reference(text: &str) -> Option<u32> {
     let rest = text[1..].trim_start_matches(|c: char| c.is_ascii_digit());
     let shown = text[1..text.len() - rest.len()].parse().ok()?;
-    match rest.strip_prefix("](").and_then(|link| link.split(')').next()) {
+    match rest.trim_start_matches('`').strip_prefix("](").and_then(|link| link.split(')').next()) {
         Some(address) => {
             let mut parts = address.rsplit('/');
             match (parts.next().and_then(|number| number.parse::<u32>().ok()), parts.next()) {
@@ -63,7 +77,7 @@ fn reference(text: &str) -> Option<u32> {
 fn is_only_credits(text: &str, is_last: bool) -> bool {
     let text = &text[..sig_list(text).unwrap_or(text.len())];
     let words = text.as_bytes().split(|byte| {
-        matches!(byte, b' ' | b'\n' | b'\t' | b'(' | b')' | b'[' | b']' | b',' | b'*')
+        matches!(byte, b' ' | b'\n' | b'\t' | b'(' | b')' | b'[' | b']' | b',' | b'*' | b'`')
     });
     let prose = words.filter(|word| {
         !matches!(

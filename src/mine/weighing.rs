@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::findings::Standing;
 use super::grammar::Head;
-use super::subjects::Target;
+use super::matching::Directness;
+use super::referents::Referent;
 use crate::model::Event::{self, *};
 use crate::model::{Confidence, Kind};
 
 #[derive(Default)]
-pub struct Case {
+pub struct Tally {
     pub candidates: Vec<Candidate>,
-    pub replacement: Option<Target>,
+    pub replacement: Option<Referent>,
     /// The note says outright that the replacement takes this name's place.
     pub is_superseded: bool,
 }
@@ -21,8 +21,8 @@ pub struct Candidate {
     pub event: Event,
     pub rule: &'static str,
     pub confidence: Confidence,
-    pub standing: Standing,
-    pub target: Target,
+    pub directness: Directness,
+    pub referent: Referent,
 }
 
 /// What the note as a whole is about.
@@ -40,9 +40,9 @@ pub fn is_move(event: Event) -> bool {
     matches!(event, Alpha | Beta | Ga)
 }
 
-impl Case {
+impl Tally {
     pub fn states(&self, test: impl Fn(Event) -> bool) -> bool {
-        self.candidates.iter().any(|it| it.standing == Standing::Stated && test(it.event))
+        self.candidates.iter().any(|it| it.directness == Directness::Stated && test(it.event))
     }
 
     fn has(&self, test: impl Fn(Event) -> bool) -> bool {
@@ -69,7 +69,7 @@ impl Case {
         if self.has(is_move) {
             self.drop(Added);
         }
-        self.candidates.sort_by_key(|it| (it.standing, Reverse(it.confidence)));
+        self.candidates.sort_by_key(|it| (it.directness, Reverse(it.confidence)));
         let mut taken = BTreeSet::new();
         self.candidates.retain(|it| taken.insert(slot(it.event)));
         self.candidates.sort_by_key(|it| it.event);
@@ -82,7 +82,7 @@ impl Case {
         let may_arrive = !retired && (kind.is_gate() || self.has(|it| it == Added));
         self.candidates.retain(|it| {
             let is_new = introduced || (may_arrive && it.suggests_arrival(tone));
-            it.standing == Standing::Stated
+            it.directness == Directness::Stated
                 || match it.event {
                     Added | Alpha | Beta => is_new && !moves,
                     DefaultOn | DefaultOff => is_new || moves || retired,
@@ -115,11 +115,11 @@ impl Case {
 impl Candidate {
     /// Whether a description of a name that no earlier release shows tells of its arrival.
     fn suggests_arrival(&self, tone: &Tone) -> bool {
-        let is_plain = self.target.head == Head::Explicit;
-        let is_plain_gate = is_plain && self.target.subject.kind.is_gate();
-        self.target.is_new
+        let is_plain = self.referent.head == Head::Explicit;
+        let is_plain_gate = is_plain && self.referent.subject.kind.is_gate();
+        self.referent.is_new
             && match tone.fixes {
-                true => is_plain_gate && self.standing == Standing::Described,
+                true => is_plain_gate && self.directness == Directness::Described,
                 false => is_plain || tone.introduces || self.event == Added,
             }
     }

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::grammar::{Clause, Group, Match, Mood, Shape, Token, Topic, mood};
 use super::names::Names;
-use super::rules::{Force, Rule, Rulebook, Says};
+use super::rules::{Force, MiningRule, Rulebook, Says};
 use crate::model::{Event, Note, Release};
 
 /// A note, parsed.
-pub struct Reading<'a> {
+pub struct ParsedNote<'a> {
     pub note: &'a Note,
     pub release: Release,
     pub clauses: Vec<Clause<'a>>,
@@ -18,19 +18,19 @@ pub struct Reading<'a> {
 
 /// One match of one rule.
 #[derive(Clone, Debug)]
-pub struct Finding {
-    pub rule: &'static Rule,
+pub struct Hit {
+    pub rule: &'static MiningRule,
     /// `None` when it only names a successor.
     pub event: Option<Event>,
     pub topic: Topic,
     pub successor: Option<usize>,
-    pub standing: Standing,
+    pub directness: Directness,
     pub clause: usize,
 }
 
-/// How much a finding says, strongest first.
+/// How much a hit says, strongest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
+pub enum Directness {
     Stated,
     /// It tells how things stand, which is an event only for a name that is new or has moved.
     Described,
@@ -38,9 +38,9 @@ pub enum Standing {
     Assumed,
 }
 
-impl Reading<'_> {
-    pub fn findings(&self, rules: &Rulebook) -> Vec<Finding> {
-        let mut findings = Vec::new();
+impl ParsedNote<'_> {
+    pub fn hits(&self, rules: &Rulebook) -> Vec<Hit> {
+        let mut hits = Vec::new();
         for (index, clause) in self.clauses.iter().enumerate() {
             // With no name in the note, only a feature that changes stage can lead to one.
             if self.groups.is_empty() && !clause.tokens.iter().any(Token::is_stage) {
@@ -48,28 +48,22 @@ impl Reading<'_> {
             }
             for (rule, pattern) in rules.candidates(&clause.tokens) {
                 for found in pattern.matches(&clause.tokens, &self.groups) {
-                    self.record(rule, index, &found, &mut findings);
+                    self.record(rule, index, &found, &mut hits);
                 }
             }
         }
         // A repeat adds nothing, and would be spread over every name of its group again.
         let mut seen = BTreeSet::new();
-        findings.retain(|it| match it.topic {
+        hits.retain(|it| match it.topic {
             Topic::Names(group) => {
-                seen.insert((group, it.rule.name, it.event, it.successor.is_some(), it.standing))
+                seen.insert((group, it.rule.name, it.event, it.successor.is_some(), it.directness))
             }
             Topic::Prose => true,
         });
-        findings
+        hits
     }
 
-    fn record(
-        &self,
-        rule: &'static Rule,
-        clause: usize,
-        found: &Match,
-        findings: &mut Vec<Finding>,
-    ) {
+    fn record(&self, rule: &'static MiningRule, clause: usize, found: &Match, hits: &mut Vec<Hit>) {
         let event = match rule.says {
             Says::Stage => found.stage.map(Event::from),
             Says::Event(event) => Some(event),
@@ -79,16 +73,16 @@ impl Reading<'_> {
             Says::Successor | Says::Supersedes => None,
         };
         let mood = mood(&self.clauses, clause, &found.span, self.release.minor);
-        let Some(standing) = standing(rule, event, mood) else { return };
-        let finding =
-            |topic| Finding { rule, event, topic, successor: found.successor, standing, clause };
+        let Some(directness) = directness(rule, event, mood) else { return };
+        let hit =
+            |topic| Hit { rule, event, topic, successor: found.successor, directness, clause };
         if event == Some(Event::LabelsChanged) {
-            return findings.extend(self.metrics_around(clause).map(Topic::Names).map(finding));
+            return hits.extend(self.metrics_around(clause).map(Topic::Names).map(hit));
         }
         let topic = found
             .subject
             .map_or_else(|| self.clauses[clause].subject(found.span.start), Topic::Names);
-        findings.push(finding(topic));
+        hits.push(hit(topic));
     }
 
     pub fn has_word(&self, words: &str) -> bool {
@@ -114,29 +108,30 @@ impl Reading<'_> {
 }
 
 /// `None` when the mood rules the event out.
-fn standing(rule: &Rule, event: Option<Event>, mood: Mood) -> Option<Standing> {
+fn directness(rule: &MiningRule, event: Option<Event>, mood: Mood) -> Option<Directness> {
     use Event::{Added, Alpha, Beta, DefaultOff, DefaultOn, Ga, LabelsChanged, Locked};
     // Advice is where a successor is named, so its mood does not matter.
     let Some(event) = event else {
         let is_denied = rule.says == Says::Supersedes && mood == Mood::Excluded;
-        return (!is_denied).then_some(Standing::Stated);
+        return (!is_denied).then_some(Directness::Stated);
     };
     match (mood, event) {
+        _ if rule.force == Force::Suggests => Some(Directness::Described),
         (Mood::Excluded, _) => None,
         (Mood::Expected | Mood::Supposed, _) if rule.force == Force::Describes => {
-            Some(Standing::Assumed)
+            Some(Directness::Assumed)
         }
-        _ if rule.force == Force::Describes => Some(Standing::Described),
+        _ if rule.force == Force::Describes => Some(Directness::Described),
         (Mood::Asserted, _)
         | (Mood::Qualified, Added | Alpha | Beta | Ga)
         | (Mood::Qualified | Mood::Described | Mood::Expected, LabelsChanged) => {
-            Some(Standing::Stated)
+            Some(Directness::Stated)
         }
         _ if rule.force == Force::Hints => None,
-        (Mood::Qualified | Mood::Described, _) => Some(Standing::Described),
+        (Mood::Qualified | Mood::Described, _) => Some(Directness::Described),
         (Mood::Supposed, Added)
         | (Mood::Expected, Added | Alpha | DefaultOn | DefaultOff | Locked) => {
-            Some(Standing::Assumed)
+            Some(Directness::Assumed)
         }
         _ => None,
     }

@@ -1,0 +1,45 @@
+//! Which version a heading such as `v1.65.0/v0.159.0` means.
+
+use std::collections::BTreeSet;
+
+use anyhow::{Result, bail};
+
+use crate::model::Release;
+
+/// What tells the major version by which a project's gates are dated.
+#[derive(Clone, Debug, Default)]
+pub struct Series {
+    /// The user's choice.
+    pub chosen: Option<u16>,
+    /// The majors that its gate references and earlier imports name.
+    pub in_references: BTreeSet<u16>,
+    /// Those of its headings that have one version.
+    pub in_headings: BTreeSet<u16>,
+}
+
+impl Series {
+    /// The releases meant, and why if any was left out. Two of one major are both meant.
+    pub fn pick(&self, releases: &[Release]) -> Result<(Vec<Release>, Option<&'static str>)> {
+        let majors: BTreeSet<u16> = releases.iter().map(|it| it.minor.major).collect();
+        if majors.len() < 2 {
+            return Ok((releases.to_vec(), None));
+        }
+        let only = |named: &BTreeSet<u16>| {
+            let mut shared = named.intersection(&majors);
+            shared.next().copied().filter(|_| shared.next().is_none())
+        };
+        let picked = match self.chosen {
+            Some(major) => majors.contains(&major).then_some((major, "as --series says")),
+            None => only(&self.in_references)
+                .map(|major| (major, "as the project's other sources have it"))
+                .or(only(&self.in_headings).map(|major| (major, "as its other headings have it"))),
+        };
+        let Some((major, reason)) = picked else {
+            let versions: Vec<String> = releases.iter().map(Release::to_string).collect();
+            let options: Vec<String> = majors.iter().map(|it| format!("--series {it}")).collect();
+            bail!("the heading names {}; pass {}", versions.join(" and "), options.join(" or "));
+        };
+        let meant = releases.iter().copied().filter(|it| it.minor.major == major);
+        Ok((meant.collect(), Some(reason)))
+    }
+}

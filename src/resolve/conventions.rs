@@ -1,0 +1,64 @@
+//! What follows for a gate from its project's conventions.
+
+use crate::model::Convention::{BetaIsOn, GaIsLocked, GaIsRefused, StartsAsAlpha};
+use crate::model::{Basis, Conventions, Event, Fact, Minor, Stage, State, Timeline, Transition};
+
+/// Fills in what no source states.
+pub fn fill(conventions: &Conventions, states: &mut [State]) {
+    for index in 0..states.len() {
+        if conventions.has(StartsAsAlpha) && states[index].stage.is_none() {
+            states[index].stage = first_stage(&states[index..]).map(inferred);
+        }
+        let carried = index.checked_sub(1).and_then(|index| states[index].default_value());
+        let state = &mut states[index];
+        let default = match state.stage() {
+            Some(Stage::Alpha) => conventions.has(StartsAsAlpha).then_some(false),
+            Some(Stage::Beta) => conventions.has(BetaIsOn).then_some(true),
+            Some(Stage::Deprecated) => carried.filter(|_| conventions.has(StartsAsAlpha)),
+            Some(Stage::Ga) | None => None,
+        };
+        state.default = state.default.or(default.map(inferred));
+        if let Some(ga) = state.stage.filter(|it| it.value == Stage::Ga)
+            && conventions.has(GaIsLocked)
+        {
+            let by_convention = || Fact::new(true, ga.basis.min(Basis::Documented));
+            let stated = state.locked.filter(|it| it.basis > Basis::Inferred);
+            state.locked = stated.or_else(|| Some(by_convention()));
+            // It is the lock that holds a GA gate on.
+            state.default.take_if(|it| it.basis == Basis::Inferred);
+            state.default.get_or_insert_with(by_convention);
+        }
+    }
+}
+
+fn inferred<T>(value: T) -> Fact<T> {
+    Fact::new(value, Basis::Inferred)
+}
+
+/// The stage of the first of these states, which nothing gives.
+fn first_stage(states: &[State]) -> Option<Stage> {
+    // Had it graduated since, a note would give the next stage before a reference does.
+    let documented = states.iter().find_map(|it| it.stage).filter(|it| it.basis > Basis::Mined);
+    match (states[0].default_value(), documented.map(|it| it.value)) {
+        _ if states[0].is_locked() == Some(true) => None,
+        (Some(true), _) | (None, Some(Stage::Beta)) => Some(Stage::Beta),
+        (None, Some(Stage::Ga)) => None,
+        _ => Some(Stage::Alpha),
+    }
+}
+
+/// Ends a gate at its graduation, unless that is in doubt.
+pub fn refuse_ga(conventions: &Conventions, versions: &[Minor], timeline: &mut Timeline) {
+    if !conventions.has(GaIsRefused) || !timeline.subject.kind.is_gate() {
+        return;
+    }
+    let is_sure = |step: &&Transition| step.basis > Basis::Inferred;
+    let Some(graduation) = timeline.first(Event::Ga).filter(is_sure).cloned() else { return };
+    let since = graduation.version;
+    timeline.states.retain(|state| state.version < since);
+    timeline.early.retain(|early| early.until.minor < since);
+    let gone = versions.iter().filter(|&&version| version >= since);
+    timeline.absences.extend(gone.map(|&version| (version, graduation.basis)));
+    timeline.transitions.retain(|step| step.version < since || *step == graduation);
+    timeline.transitions.push(Transition { event: Event::Removed, ..graduation });
+}
