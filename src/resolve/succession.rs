@@ -19,9 +19,7 @@ struct Metric<'a> {
 
 /// Whether inference could give this subject a replacement, which takes all the other metrics.
 pub fn may_be_inferred(timeline: &Timeline) -> bool {
-    timeline.subject.kind == Kind::Metric
-        && timeline.details.replacement.is_none()
-        && leaving(timeline).is_some()
+    timeline.subject.kind == Kind::Metric && leaving(timeline).is_some()
 }
 
 pub fn infer(timelines: &mut [Arc<Timeline>]) {
@@ -34,30 +32,40 @@ pub fn infer(timelines: &mut [Arc<Timeline>]) {
             words: Words::of(&timeline.subject.name),
         })
         .collect();
-    let mut pairs: Vec<(usize, &Metric<'_>, &Metric<'_>)> = Vec::new();
+    let real = |name: &String| metrics.iter().find(|it| it.timeline.subject.name == *name);
+    let (mut found, mut pairs) = (Vec::new(), Vec::new());
     for old in &metrics {
         let Some(span) = leaving(old.timeline) else { continue };
+        // A note may name a replacement that was called something else by the time it shipped.
+        if old.timeline.details.replacement.as_ref().and_then(real).is_some() {
+            continue;
+        }
+        let mut hinted = noted_replacements(old.timeline).filter_map(real);
+        if let Some(new) = hinted.find(|new| new.timeline.is_served(span.1)) {
+            found.push((old.index, new.timeline.subject.name.clone()));
+            continue;
+        }
         let fitting = metrics.iter().filter(|new| takes_over(old.timeline, span, new.timeline));
-        let scored = fitting.map(|new| (old.words.likeness(&new.words), old, new));
-        pairs.extend(scored.filter(|(likeness, ..)| *likeness >= LEAST_LIKENESS));
+        let scored = fitting.map(|new| (old.words.likeness(&new.words), old.index, new.index));
+        pairs.extend(scored.filter(|&(likeness, ..)| likeness >= LEAST_LIKENESS));
     }
     // Each must be the other's one best match.
-    let is_unrivalled = |&&(likeness, old, new): &&(usize, &Metric<'_>, &Metric<'_>)| {
+    let unrivalled = pairs.iter().filter(|&&(likeness, old, new)| {
         pairs.iter().all(|&(other, other_old, other_new)| {
-            (other_old.index == old.index) == (other_new.index == new.index) || other < likeness
+            (other_old == old) == (other_new == new) || other < likeness
         })
-    };
-    let found: Vec<(usize, String)> = pairs
-        .iter()
-        .filter(|(_, old, _)| may_be_inferred(old.timeline))
-        .filter(is_unrivalled)
-        .map(|(_, old, new)| (old.index, new.timeline.subject.name.clone()))
-        .collect();
+    });
+    found.extend(unrivalled.map(|&(_, old, new)| (old, timelines[new].subject.name.clone())));
     for (index, name) in found {
         let timeline = Arc::make_mut(&mut timelines[index]);
         timeline.details.replacement = Some(name);
         timeline.replacement_basis = Some(Basis::Inferred);
     }
+}
+
+/// Those of doubtful notes too, the newest first. Such a note is a hint once the metric does leave.
+fn noted_replacements(timeline: &Timeline) -> impl Iterator<Item = &String> {
+    timeline.evidence.iter().rev().filter_map(|item| item.claim.event()?.replacement.as_ref())
 }
 
 fn is_observed(timeline: &Timeline) -> bool {
