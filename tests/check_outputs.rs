@@ -42,3 +42,37 @@ fn sarif_explains_its_rules_and_its_fingerprints_outlive_an_edit() {
         assert!(length("fullDescription") < length("help"), "{rule}");
     }
 }
+
+#[test]
+fn no_format_prints_what_shares_a_line_with_a_finding() {
+    let gates = "--feature-gates=CPUManager=true";
+    let files = [
+        ("a.sh", format!("TOKEN=hunter2 kubelet --password hunter2 {gates} -phunter2 # hunter2\n")),
+        (
+            "b.service",
+            format!("[Service]\nExecStart=/bin/kubelet {gates} --url=https://u:hunter2@h\n"),
+        ),
+        (
+            "c.json",
+            format!(r#"{{"password":"hunter2","command":["kubelet","{gates}","hunter2"]}}"#),
+        ),
+        ("d.yaml", format!("kind: Secret\nstringData: {{a: hunter2, b: 'kubelet {gates}'}}\n")),
+        ("e.yaml", "expr: etcd_object_counts{token=\"hunter2\"} > 0\n".to_owned()),
+        (
+            "f.yaml",
+            "kind: KubeletConfiguration\nfeatureGates:\n  NodeSwap: on key=hunter2\n".to_owned(),
+        ),
+        ("g.sh", format!("kubelet {gates},key=hunter2\n")),
+    ];
+    let sandbox = Sandbox::new();
+    for (name, text) in &files {
+        sandbox.write(name, text);
+    }
+    let checks = ["table", "json", "csv", "markdown", "sarif", "github"].map(|it| ["check", it]);
+    for [command, format] in checks.into_iter().chain([["plan", "table"], ["plan", "json"]]) {
+        let run = sandbox.run(&[command, ".", "--from", "1.32", "--to", "1.33", "-o", format]);
+        let printed = run.stdout + &run.stderr;
+        assert_has(&printed, &files.each_ref().map(|(name, _)| *name));
+        assert!(!printed.contains("hunter2"), "{printed}");
+    }
+}

@@ -86,3 +86,21 @@ fn an_empty_standard_input_fails_beside_other_files_too() {
         assert_has(&run.exits(2).stderr, &["<stdin>", "empty"]);
     }
 }
+
+#[test]
+fn ignored_files_and_images_are_counted_and_fail_nothing() {
+    let sandbox = repository_with_ignored_files();
+    sandbox.write("logo.PNG", "\0").write("fonts/a.woff2", "\0");
+    symlink(".", sandbox.path("loop")).unwrap();
+    let strict = ["check", ".", "--to", "1.33", "--ignore", "CPUManager", "--fail-on-unread"];
+    let counts = "Passed over 2 git-ignored files, 1 git-ignored folder, 2 media files.";
+    assert_has(&sandbox.ok(&strict), &[counts, "; 1 not read"]);
+    assert_eq!(sandbox.json(&strict)["passed_over"]["media_files"], 2);
+
+    for (name, content) in [("backup.zip", "PK\0"), ("start.sh", "kubelet --feature-gates=$GATES")]
+    {
+        sandbox.write(name, content).ok(&strict[..6]);
+        assert_has(&sandbox.run(&strict).exits(1).stdout, &[&format!("not read: {name}")]);
+        std::fs::remove_file(sandbox.path(name)).unwrap();
+    }
+}

@@ -85,15 +85,7 @@ impl<'c> Facts<'c> {
         if let Some(known) = self.suggestions.borrow().get(subject) {
             return Ok(known.clone());
         }
-        let written = subject.name.to_lowercase();
-        let candidates = self.catalog.suggestions(&subject.name, Some(subject.kind))?;
-        let switches = ["AllAlpha", "AllBeta"].map(String::from);
-        let names = candidates.into_iter().map(|candidate| candidate.name).chain(switches);
-        let distances =
-            names.map(|name| (strsim::osa_distance(&written, &name.to_lowercase()), name));
-        let nearest =
-            distances.min().filter(|(distance, _)| *distance <= (written.len() / 6).min(3));
-        let nearest = nearest.map(|(_, name)| name);
+        let nearest = self.catalog.respelling(subject, &["AllAlpha", "AllBeta"])?;
         self.suggestions.borrow_mut().insert(subject.clone(), nearest.clone());
         Ok(nearest)
     }

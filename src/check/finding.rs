@@ -104,7 +104,7 @@ impl Diagnosis {
             rule: problem.rule,
             kind: problem.subject.kind,
             name: problem.subject.name,
-            place: file.map_or_else(Place::default, |file| file.place(&problem.site.name)),
+            place: file.map_or_else(Place::default, |file| file.place(&problem.site)),
             site: problem.site,
             component: problem.component,
             version: problem.version,

@@ -7,6 +7,7 @@ use super::clusters::{self, Clusters};
 use super::output::{self, Output};
 use super::{Settings, Verdict};
 use crate::check::{Finding, Report, Severity};
+use crate::input::walk::LOOP;
 use crate::render::{self, diagnostic, github, sarif};
 use crate::scan::Live;
 
@@ -20,6 +21,10 @@ pub struct Args {
     /// What makes the exit code 1
     #[arg(long, value_name = "LEVEL", default_value = "error")]
     fail_on: FailOn,
+
+    /// Also exit 1 when something that might hold a usage was not read
+    #[arg(long)]
+    fail_on_unread: bool,
 
     /// Also read a live cluster, with `kubectl get`; --from defaults to its version
     #[arg(long)]
@@ -77,7 +82,8 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     let findings = fleet.judge(&scan)?;
     let report = fleet.report(scan, findings);
     show(&report, settings.output())?;
-    let failed = report.findings.iter().any(|finding| args.fail_on.is_met_by(finding));
+    let failed = report.findings.iter().any(|finding| args.fail_on.is_met_by(finding))
+        || args.fail_on_unread && report.skipped.iter().any(|unread| unread.reason != LOOP);
     Ok(if failed { Verdict::Failed } else { Verdict::Fine })
 }
 

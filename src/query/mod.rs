@@ -15,6 +15,7 @@ mod replacement;
 pub mod report;
 pub mod search;
 pub mod sources;
+mod spelling;
 pub mod stats;
 
 pub use about::SummarySource;

@@ -2,13 +2,15 @@
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use anyhow::Result;
+use textwrap::core::Word;
+use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
 
 use super::Table;
 use super::fleet::{names, places, same_problems, summary_table};
 use super::text::{count, one_line, or_blank, plain};
 use crate::check::{Finding, Report, Severity};
 use crate::model::Skipped;
-use crate::scan::Place;
+use crate::scan::{PassedOver, Place};
 
 /// Where a list of names is folded.
 const WIDTH: usize = 90;
@@ -51,8 +53,9 @@ pub fn summary(report: &Report) -> String {
         0 => String::new(),
         skipped => format!("; {skipped} not read"),
     };
+    let passed_over = passed_over(report.passed_over);
     format!(
-        "Read {} with {held}{unread}. For {}: {}.\n\
+        "Read {} with {held}{unread}. For {}: {}.\n{passed_over}\
          API versions and flags other than feature gates are not checked.",
         count(report.files, "file"),
         match &report.clusters[..] {
@@ -62,6 +65,19 @@ pub fn summary(report: &Report) -> String {
         },
         tally.join(", "),
     )
+}
+
+/// One line, or nothing.
+fn passed_over(PassedOver { ignored_files, ignored_folders, media_files }: PassedOver) -> String {
+    let counts = [
+        (ignored_files, "git-ignored file"),
+        (ignored_folders, "git-ignored folder"),
+        (media_files, "media file"),
+    ];
+    let parts =
+        counts.iter().filter(|(number, _)| *number > 0).map(|&(number, noun)| count(number, noun));
+    let list = parts.reduce(|all, next| all + ", " + &next);
+    or_blank(list.map(|list| format!("Passed over {list}.\n")))
 }
 
 /// Every field of every finding, for a spreadsheet.
@@ -136,15 +152,13 @@ fn group(same: &[&Finding], report: &Report) -> Group<'static> {
 fn source(place: &Place, component: Option<&str>) -> Option<Vec<Element<'static>>> {
     let (path, line, column) =
         (one_line(place.path.as_ref()?), place.line? as usize, place.column? as usize);
-    let (excerpt, highlight) = (&place.excerpt, &place.highlight);
-    let [before, usage, after] =
-        [0..highlight.start, highlight.clone(), highlight.end..excerpt.len()]
-            .map(|part| plain(&excerpt[part]).into_owned());
+    let masked = place.excerpt.masked(component.unwrap_or_default());
+    let [before, usage, after] = masked.map(|part| plain(&part).into_owned());
     let is_whole = before.chars().count() + 1 == column;
     let mark = AnnotationKind::Primary.span(before.len()..before.len() + usage.len());
     let snippet = Snippet::source(before + &usage + &after).line_start(line);
     let snippet = snippet.annotation(mark.label(component.map(one_line)));
-    // A snippet counts its own column, which is wrong once the start of a long line is cut off.
+    // A snippet counts its own column, which is wrong once the start of the line is masked or cut off.
     Some(if is_whole {
         vec![snippet.path(path).into()]
     } else {
@@ -152,15 +166,13 @@ fn source(place: &Place, component: Option<&str>) -> Option<Vec<Element<'static>
     })
 }
 
+/// Breaks a list after its commas.
 fn folded(text: &str) -> String {
-    let mut lines = vec![String::new()];
-    for item in text.split_inclusive(", ") {
-        match lines.last_mut() {
-            Some(line) if line.is_empty() || line.len() + item.len() <= WIDTH => {
-                line.push_str(item)
-            }
-            _ => lines.push(item.to_owned()),
-        }
-    }
-    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+    let items = WordSeparator::Custom(|line| Box::new(line.split_inclusive(", ").map(Word::from)));
+    let options = textwrap::Options::new(WIDTH)
+        .word_separator(items)
+        .word_splitter(WordSplitter::NoHyphenation)
+        .wrap_algorithm(WrapAlgorithm::FirstFit)
+        .break_words(false);
+    textwrap::fill(text, options)
 }

@@ -2,6 +2,7 @@
 
 mod budget;
 mod chart;
+mod excerpt;
 mod files;
 mod find;
 mod kubectl;

@@ -7,15 +7,13 @@ use std::sync::LazyLock;
 use anyhow::{Result, bail};
 use regex::Regex;
 
+use super::excerpt::Excerpt;
 use super::listing::PassedOver;
 use super::owner::Program;
 use super::place::Place;
-use super::usage::{Form, Span, Usages};
+use super::usage::{Form, Site, Usages};
 use crate::input::text::{self, Decoded};
 use crate::model::{Kind, Project, Skipped};
-
-/// How many bytes of a long line are shown on each side of a usage.
-const EXCERPT_MARGIN: usize = 100;
 
 /// Characters are counted in blocks of this many bytes, so a column in a long line is cheap.
 const BLOCK: usize = 1024;
@@ -138,16 +136,13 @@ impl ScannedFile {
         index.ignored.binary_search(&index.line_of(offset)).is_ok()
     }
 
-    pub fn place(&self, span: &Span) -> Place {
-        let (text, index) = (&self.text, self.index());
+    pub fn place(&self, site: &Site) -> Place {
+        let (text, index, span) = (&self.text, self.index(), &site.name);
         let start = text.floor_char_boundary(span.start).max(index.line_starts[0]);
         let line = index.line_of(start);
         let line_start = index.line_starts[line];
         let line_end = index.line_starts.get(line + 1).map_or(text.len(), |next| next - 1);
-        let end = text
-            .ceil_char_boundary(span.end.clamp(start, line_end.min(start + 2 * EXCERPT_MARGIN)));
-        let from = text.ceil_char_boundary(start.saturating_sub(EXCERPT_MARGIN).max(line_start));
-        let to = text.ceil_char_boundary(line_end.min(end + EXCERPT_MARGIN));
+        let usage = start - line_start..span.end.clamp(start, line_end) - line_start;
         let before = |offset: usize| {
             index.characters[offset / BLOCK]
                 + characters(&text.as_bytes()[offset / BLOCK * BLOCK..offset])
@@ -156,8 +151,7 @@ impl ScannedFile {
             path: Some(self.path.clone()),
             line: Some(line as u32 + 1),
             column: Some((before(start) - before(line_start)) as u32 + 1),
-            excerpt: text[from..end].to_owned() + text[end..to].trim_end(),
-            highlight: start - from..end - from,
+            excerpt: Excerpt::new(&text[line_start..line_end], usage, site.encoded),
         }
     }
 }

@@ -14,12 +14,22 @@ pub static RULE: Rule = Rule {
 pub fn check(gate: &Gate) -> Option<Problem> {
     let name = gate.name();
     let message = match &gate.setting.value {
+        // What is not one short word is no slip but other text, which may be a secret.
+        Value::Invalid(text) if !is_slip(text) => {
+            format!("`{name}` is given a value that is no boolean")
+        }
         Value::Invalid(text) => format!("`{text}` is not a value that `{name}` accepts"),
         Value::Missing => format!("`{name}` is given no value"),
         Value::Bool(_) | Value::Unknown => return None,
     };
     let problem = gate.problem(&RULE, gate.facts.to, Basis::Verified);
     gate.list.owner.is_known().then(|| problem.saying(message, fix(&gate.setting.value)))
+}
+
+fn is_slip(value: &str) -> bool {
+    let word = value.trim_matches(['"', '\'']);
+    word.len() <= 2
+        || word.len() <= "disabled".len() && word.chars().all(|c| c.is_alphabetic() || c == '.')
 }
 
 fn fix(value: &Value) -> Fix {
