@@ -267,3 +267,15 @@ fn init_writes_a_file_that_check_reads_and_never_a_second() {
     bare.ok(&["init", "--from", "1.30"]);
     assert_eq!(moves(&check(bare.path(""), "-o json")), ["default v1.30 v1.31"]);
 }
+
+#[test]
+fn a_plan_spares_a_cluster_the_hops_that_it_has_taken() {
+    let root = folder(&[
+        ("a/kubeadm.yaml", &kubeadm("1.33.1", "WatchList=true")),
+        ("b/kubeadm.yaml", &kubeadm("1.35.1", "GenericWorkload=true")),
+        ("c/kubeadm.yaml", &kubeadm("1.37.0", "WatchList=true")),
+    ]);
+    let run = root.run(&["plan", ".", "--from", "1.33", "--to", "1.36", "-o", "json"]).exits(0);
+    assert_eq!(moves(&run), ["a v1.33 v1.36", "b v1.35.1 v1.36", "c v1.37.0 v1.37.0"]);
+    assert_has(&run.stderr, &["past --to", "c/kubeadm.yaml:3"]);
+}

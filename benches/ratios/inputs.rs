@@ -134,3 +134,22 @@ pub fn mixed_files(folder: &Path, count: usize) -> Result<()> {
     }
     Ok(())
 }
+
+/// Clusters on three versions, each with a file of its own beside `base`. `many.toml` lists them,
+/// and `one.toml` gives all the same files to one cluster.
+pub fn fleet(root: &Path, base: &str, count: usize) -> Result<()> {
+    let cluster = |name: &str, minor: usize, own: &str| {
+        format!(
+            "[[cluster]]\nname = '{name}'\nversion = '1.{minor}'\npaths = ['{own}', '{base}']\n"
+        )
+    };
+    let mut many = String::new();
+    for number in 0..count {
+        let own = format!("clusters/{number}");
+        fs::create_dir_all(root.join(&own))?;
+        fs::write(root.join(&own).join("start.sh"), "kubelet --feature-gates=NodeSwap=true\n")?;
+        many += &cluster(&format!("c{number}"), 32 + number % 3, &own);
+    }
+    fs::write(root.join("many.toml"), many)?;
+    Ok(fs::write(root.join("one.toml"), cluster("all", 33, "clusters"))?)
+}

@@ -107,6 +107,11 @@ fn main() -> Result<()> {
     results.time("check, 5,000 files", small, "rg -F -f", rg, 5.0);
     results.growth("check", large, small);
 
+    inputs::fleet(root, "files1", 200)?;
+    let check = |config: &str| gates(&["check", "--config", config]);
+    let [many, one] = race(9, [check("many.toml"), check("one.toml")])?;
+    results.time("check, 200 clusters that share those files", many, "one cluster", one, 3.0);
+
     println!(
         "{:.1} MB of {origin} changelogs; {} names; median times\n\n{}",
         bytes as f64 / 1e6,

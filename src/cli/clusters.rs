@@ -1,12 +1,13 @@
 //! The options that `check` and `plan` share: which clusters, and from which version to which.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 
 use super::output::warn;
 use super::{Settings, versions};
+use crate::check::Versions;
 use crate::fleet::{self, Asked, Config, FILE_NAME, Fleet, Goal, Request};
 use crate::model::{Kind, Minor, Version};
 use crate::query::Catalog;
@@ -68,6 +69,11 @@ impl Clusters {
         }
         let config = self.config(live.is_some())?.as_deref().map(Config::read).transpose()?;
         let is_configured = config.is_some();
+        if !is_configured && !self.paths.is_empty() && Path::new(FILE_NAME).is_file() {
+            warn(&format!(
+                "{FILE_NAME} is not read when paths are given; drop them, or add --config"
+            ));
+        }
         let Self { paths, only, exclude, ignore, .. } = self;
         let request = Request { config, paths, live, asked, only, exclude, ignore };
         let open = |project: &str| Catalog::new(settings.database()?, project);
@@ -77,29 +83,32 @@ impl Clusters {
     }
 }
 
-/// A version that is merely declared cannot fail the run by being newer than the data.
+/// Says where a cluster is not judged at the version asked for. A version that is merely
+/// declared cannot fail the run by being newer than the data.
 fn hold_against_data(fleet: &mut Fleet, asked: Asked, is_configured: bool) -> Result<()> {
+    let (mut past_target, mut at_the_end) = (Vec::new(), Vec::new());
     for index in 0..fleet.clusters.len() {
         let cluster = &fleet.clusters[index];
-        let (catalog, name, mut route) =
-            (fleet.catalog(cluster), &cluster.target.name, cluster.target.versions);
+        let (catalog, name) = (fleet.catalog(cluster), cluster.target.name.clone());
+        let (mut route, source) = (cluster.target.versions, cluster.source.as_deref());
         let newest = Version::from(catalog.coverage.newest().unwrap_or(route.to.minor()));
-        let source = cluster.source.as_ref();
-        if let Some(source) =
-            source.filter(|_| !is_configured && route.running.minor() > newest.minor())
-        {
+        let is_asked = |to: Version| {
+            catalog.project == fleet.catalogs[0].project && to.minor() < route.to.minor()
+        };
+        let named = source.map_or(name.clone(), |source| format!("{name} ({source})"));
+        if !is_configured && route.running.minor() > newest.minor() {
             warn(&format!(
-                "{source} declares {}, past the data, so {name} is judged as {newest}",
+                "{named} runs {}, past the data, and is judged as {newest}",
                 route.running
             ));
-            (route.from, route.running, route.to) = (Some(newest), newest, route.to.min(newest));
+            route = Versions::between(newest, route.to.min(newest));
+        } else if asked.exact_to().is_some_and(is_asked) {
+            past_target.push(named);
         } else if route.from == Some(route.to)
             && route.to.minor() == newest.minor()
-            && asked.to.is_none_or(|to| to == Goal::Next)
+            && asked.exact_to().is_none()
         {
-            warn(&format!(
-                "the data ends at {newest}, so {name} is judged at the version that it runs"
-            ));
+            at_the_end.push(name.clone());
         }
         for version in route.from.into_iter().chain([route.to]) {
             let known = versions::require(catalog, version.minor());
@@ -109,6 +118,14 @@ fn hold_against_data(fleet: &mut Fleet, asked: Asked, is_configured: bool) -> Re
             }
         }
         fleet.clusters[index].target.versions = route;
+    }
+    for (names, why) in [(past_target, "past --to"), (at_the_end, "at the end of the data")] {
+        if !names.is_empty() {
+            warn(&format!(
+                "already {why}, so judged at the version that runs: {}",
+                names.join(", ")
+            ));
+        }
     }
     Ok(())
 }

@@ -7,14 +7,14 @@ use anyhow::{Context, Result};
 use super::cluster::{Cluster, Fleet};
 use super::draft::Draft;
 use super::goal::Asked;
-use super::reader::Reader;
+use super::inventory::Inventory;
 use crate::check::{self, Readers};
 use crate::query::Catalog;
 use crate::scan::Scan;
 
 /// What one item adds to the scan.
 #[derive(Clone, Default)]
-struct Part {
+struct Contribution {
     files_read: usize,
     /// For each catalog.
     usages: Vec<usize>,
@@ -29,21 +29,21 @@ pub fn catalog_of(draft: &Draft, catalogs: &[Catalog]) -> usize {
 pub fn assemble(
     drafts: &[Draft],
     asked: Asked,
-    mut reader: Reader,
+    mut inventory: Inventory,
     catalogs: Vec<Catalog>,
 ) -> Result<(Fleet, Scan)> {
     let picked: Vec<&Draft> = drafts.iter().filter(|draft| draft.is_picked).collect();
-    let mut is_read = vec![false; reader.items.len()];
+    let mut is_read = vec![false; inventory.items.len()];
     picked
         .iter()
         .flat_map(|it| &it.items)
-        .chain(&reader.unclaimed)
+        .chain(&inventory.unclaimed)
         .for_each(|&id| is_read[id] = true);
-    let mut scan = Scan { passed_over: reader.passed_over, ..Scan::default() };
-    let mut parts = vec![Part::default(); is_read.len()];
+    let mut scan = Scan { passed_over: inventory.passed_over, ..Scan::default() };
+    let mut parts = vec![Contribution::default(); is_read.len()];
     for id in (0..is_read.len()).filter(|&id| is_read[id]) {
-        let own = reader.items[id].scan.take().unwrap_or_default();
-        parts[id] = Part {
+        let own = inventory.items[id].scan.take().unwrap_or_default();
+        parts[id] = Contribution {
             files_read: own.files_read,
             usages: catalogs.iter().map(|catalog| own.usage_count(&catalog.project)).collect(),
             files: scan.files.len()..scan.files.len() + own.files.len(),
@@ -82,7 +82,7 @@ pub fn assemble(
 }
 
 /// The clusters that `--only` leaves out count too, since an edit would reach them.
-fn readers(drafts: &[Draft], parts: &[Part], paths: &[String]) -> Readers {
+fn readers(drafts: &[Draft], parts: &[Contribution], paths: &[String]) -> Readers {
     let mut all: Vec<Vec<check::Reader>> = vec![Vec::new(); paths.len()];
     for draft in drafts {
         let Some((running, _)) = draft.version else { continue };

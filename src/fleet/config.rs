@@ -25,12 +25,12 @@ pub(super) struct File {
     #[serde(default)]
     pub ignore: Vec<String>,
     #[serde(default, rename = "cluster")]
-    pub clusters: Vec<Section>,
+    pub clusters: Vec<ClusterTable>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Section {
+pub(super) struct ClusterTable {
     pub name: Spanned<String>,
     pub version: Option<Spanned<toml::Value>>,
     pub to: Option<Spanned<toml::Value>>,
@@ -58,7 +58,7 @@ impl Config {
         })?;
         let config = Self { path: path.to_owned(), text, file };
         let mut names = std::collections::HashSet::new();
-        for Section { name, paths, .. } in &config.file.clusters {
+        for ClusterTable { name, paths, .. } in &config.file.clusters {
             if name.get_ref().trim().is_empty() {
                 return Err(config.fault(name, "a cluster needs a name"));
             } else if !names.insert(name.get_ref()) {

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use anyhow::{Result, bail};
 use toml::Spanned;
 
-use super::config::{Config, Section};
+use super::config::{ClusterTable, Config};
 use super::draft::Draft;
 use super::globs::{Globs, fixed_start, or_here, tidy};
-use super::reader::{Id, Reader};
+use super::inventory::{Id, Inventory};
 use super::request::Request;
 use crate::input::text::label;
 use crate::model::Version;
@@ -18,59 +18,63 @@ use crate::query::Catalog;
 pub fn clusters(
     config: &Config,
     request: &Request,
-    reader: &mut Reader,
+    inventory: &mut Inventory,
     catalogs: &mut Vec<Catalog>,
     open: impl Fn(&str) -> Result<Catalog>,
 ) -> Result<Vec<Draft>> {
-    let sections = &config.file.clusters;
-    let names: Vec<&str> = sections.iter().map(|it| it.name.get_ref().as_str()).collect();
+    let tables = &config.file.clusters;
+    let names: Vec<&str> = tables.iter().map(|it| it.name.get_ref().as_str()).collect();
     let mut drafts = Vec::new();
-    for (section, is_picked) in sections.iter().zip(request.picks(&names)?) {
+    for (table, is_picked) in tables.iter().zip(request.picks(&names)?) {
         let mut project = catalogs[0].project.name.clone();
-        if let Some(named) = &section.project {
+        if let Some(named) = &table.project {
             project = named.get_ref().to_ascii_lowercase();
             if is_picked && !catalogs.iter().any(|catalog| catalog.project.name == project) {
                 catalogs.push(open(&project).map_err(|error| config.fault(named, error))?);
             }
         }
-        drafts.push(Draft { project, is_picked, ..cluster(config, section, reader)? });
+        drafts.push(Draft { project, is_picked, ..cluster(config, table, inventory)? });
     }
     if !request.paths.is_empty() {
-        keep_readers_of(request, &mut drafts, reader)?;
+        keep_readers_of(request, &mut drafts, inventory)?;
     }
     Ok(drafts)
 }
 
-fn cluster(config: &Config, section: &Section, reader: &mut Reader) -> Result<Draft> {
-    let version: Option<Version> = config.version(&section.version)?;
-    let excluded = config.exclusions(&section.exclude)?;
+fn cluster(config: &Config, table: &ClusterTable, inventory: &mut Inventory) -> Result<Draft> {
+    let version: Option<Version> = config.version(&table.version)?;
+    let excluded = config.exclusions(&table.exclude)?;
     let mut items = Vec::new();
-    for path in section.paths.get_ref() {
-        items.extend(matches(config, path, reader).map_err(|error| config.fault(path, error))?);
+    for path in table.paths.get_ref() {
+        items.extend(matches(config, path, inventory).map_err(|error| config.fault(path, error))?);
     }
     Ok(Draft {
-        name: section.name.get_ref().clone(),
-        version: version.zip(section.version.as_ref().map(|value| config.place(value))),
-        goal: config.version(&section.to)?,
+        name: table.name.get_ref().clone(),
+        version: version.zip(table.version.as_ref().map(|value| config.place(value))),
+        goal: config.version(&table.to)?,
         is_one_cluster: true,
-        ignore: section.ignore.clone(),
-        items: reader.with_references(items, |_, path| !excluded.matches(path)),
+        ignore: table.ignore.clone(),
+        items: inventory.with_references(items, |_, path| !excluded.matches(path)),
         ..Draft::default()
     })
 }
 
-fn matches(config: &Config, pattern: &Spanned<String>, reader: &mut Reader) -> Result<Vec<Id>> {
+fn matches(
+    config: &Config,
+    pattern: &Spanned<String>,
+    inventory: &mut Inventory,
+) -> Result<Vec<Id>> {
     let (folder, pattern) = (config.folder(), pattern.get_ref());
     let place = |path: &str| or_here(tidy(&folder.join(path)));
     if place(pattern).exists() {
-        return Ok(reader.list(&[place(pattern)])?.to_vec());
+        return Ok(inventory.list(&[place(pattern)])?.to_vec());
     }
     let mut found = Vec::new();
     if let Some(start) = fixed_start(pattern).filter(|start| place(start).is_dir()) {
         let mut globs = Globs::default();
         globs.add(&folder.join(start), pattern[start.len()..].trim_start_matches('/'))?;
-        found = reader.list(&[place(start)])?.to_vec();
-        found.retain(|&id| globs.matches(&reader.items[id].path));
+        found = inventory.list(&[place(start)])?.to_vec();
+        found.retain(|&id| globs.matches(&inventory.items[id].path));
     }
     if found.is_empty() {
         bail!("{pattern:?} matches nothing");
@@ -79,12 +83,16 @@ fn matches(config: &Config, pattern: &Spanned<String>, reader: &mut Reader) -> R
 }
 
 /// Paths beside `--config` pick the clusters that read them.
-fn keep_readers_of(request: &Request, drafts: &mut [Draft], reader: &mut Reader) -> Result<()> {
+fn keep_readers_of(
+    request: &Request,
+    drafts: &mut [Draft],
+    inventory: &mut Inventory,
+) -> Result<()> {
     let read: HashSet<Id> =
         drafts.iter().filter(|it| it.is_picked).flat_map(|draft| &draft.items).copied().collect();
     let mut given = HashSet::new();
     for path in &request.paths {
-        let ids = reader.list(std::slice::from_ref(path))?;
+        let ids = inventory.list(std::slice::from_ref(path))?;
         if !ids.iter().any(|id| read.contains(id)) {
             bail!(
                 "no cluster reads {}; add it to a cluster's paths, or drop --config",

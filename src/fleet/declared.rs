@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::draft::Draft;
 use super::globs::{or_here, tidy};
-use super::reader::{Id, Item, Reader};
+use super::inventory::{Id, Inventory, Item};
 use crate::input::text::{is_stdin, label};
 use crate::model::Version;
 
@@ -35,25 +35,27 @@ impl Home {
 }
 
 /// The oldest version that some of these items declare, and where.
-pub fn oldest(reader: &Reader, ids: &[Id]) -> Option<(Version, String)> {
-    let items = ids.iter().map(|&id| &reader.items[id]);
+pub fn oldest(inventory: &Inventory, ids: &[Id]) -> Option<(Version, String)> {
+    let items = ids.iter().map(|&id| &inventory.items[id]);
     let declared = items.filter_map(|item| Some((item.declared.as_ref()?, &item.path)));
     let (oldest, path) = declared.min_by_key(|(it, _)| it.version)?;
     Some((oldest.version, format!("{}:{}", label(path), oldest.line)))
 }
 
 /// The homes by their real paths.
-pub fn homes(reader: &Reader, ids: &[Id]) -> BTreeMap<PathBuf, Home> {
+pub fn homes(inventory: &Inventory, ids: &[Id]) -> BTreeMap<PathBuf, Home> {
     let mut homes: BTreeMap<PathBuf, Home> = BTreeMap::new();
     for &id in ids {
-        if let (Some(file), Some((version, _))) = (&reader.items[id].file, oldest(reader, &[id])) {
+        if let (Some(file), Some((version, _))) =
+            (&inventory.items[id].file, oldest(inventory, &[id]))
+        {
             let home = homes.entry(home_of(&file.real).to_owned()).or_default();
             home.path = or_here(tidy(home_of(&file.path)));
             home.declarations.push((version, id));
         }
     }
     for &id in ids {
-        let real = real_path(&reader.items[id]);
+        let real = real_path(&inventory.items[id]);
         let nearest = real.ancestors().find(|folder| homes.contains_key(*folder));
         if let Some(home) = nearest.and_then(|folder| homes.get_mut(folder)) {
             home.items.push(id);
@@ -77,29 +79,36 @@ fn real_path(item: &Item) -> PathBuf {
 }
 
 /// The declared clusters, and the items that none of them reads, with what those refer to.
-pub fn clusters(reader: &mut Reader, ids: &[Id]) -> Result<(Vec<Draft>, Vec<Id>)> {
-    let homes = homes(reader, ids);
+pub fn clusters(inventory: &mut Inventory, ids: &[Id]) -> Result<(Vec<Draft>, Vec<Id>)> {
+    let homes = homes(inventory, ids);
     let mut drafts = Vec::new();
     for home in homes.values() {
         let mut items = home.items.clone();
         if items.len() < ids.len() && !is_stdin(&home.path) {
-            items
-                .extend(reader.reached_from(home.path.clone(), |it| homes.contains_key(&it.real))?);
+            items.extend(
+                inventory.reached_from(home.path.clone(), |it| homes.contains_key(&it.real))?,
+            );
         }
         let declaring: Vec<Id> = home.declarations.iter().map(|(_, id)| *id).collect();
         for own in home.groups() {
             let is_wanted = |id: Id, _: &Path| own.contains(&id) || !declaring.contains(&id);
             drafts.push(Draft {
-                name: label(if home.is_shared() { &reader.items[own[0]].path } else { &home.path }),
-                version: oldest(reader, &own),
+                name: label(if home.is_shared() {
+                    &inventory.items[own[0]].path
+                } else {
+                    &home.path
+                }),
+                version: oldest(inventory, &own),
                 is_one_cluster: true,
-                items: reader.with_references(items.clone(), is_wanted),
+                items: inventory.with_references(items.clone(), is_wanted),
                 ..Draft::default()
             });
         }
     }
+    let are_several = drafts.len() > 1;
+    drafts.iter_mut().for_each(|draft| draft.is_declared_beside_others = are_several);
     let claimed: HashSet<Id> = drafts.iter().flat_map(|draft| &draft.items).copied().collect();
     let at_home: HashSet<Id> = homes.values().flat_map(|home| &home.items).copied().collect();
     let rest = ids.iter().copied().filter(|id| !claimed.contains(id)).collect();
-    Ok((drafts, reader.with_references(rest, |id, _| !at_home.contains(&id))))
+    Ok((drafts, inventory.with_references(rest, |id, _| !at_home.contains(&id))))
 }

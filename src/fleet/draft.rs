@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::goal::{Asked, Goal};
-use super::reader::Id;
+use super::inventory::Id;
 use crate::check::{Target, Versions};
 use crate::model::{Coverage, Version};
 
@@ -18,6 +18,7 @@ pub struct Draft {
     pub goal: Option<Goal>,
     /// False for the files that no cluster claims, which may be those of several.
     pub is_one_cluster: bool,
+    pub is_declared_beside_others: bool,
     pub ignore: Vec<String>,
     pub items: Vec<Id>,
 }
@@ -31,7 +32,7 @@ impl Draft {
         coverage: &Coverage,
     ) -> Result<Target> {
         let own = self.version.as_ref().map(|(version, _)| *version);
-        let from = asked.from.or(own).or(oldest.filter(|_| !self.is_one_cluster));
+        let from = asked.from.or(own).or(if self.is_one_cluster { None } else { oldest });
         let goal = asked.to.or(self.goal).unwrap_or(Goal::Next);
         let to = match goal {
             Goal::Exactly(version) => version,
@@ -52,6 +53,17 @@ impl Draft {
                 || asked.from.or(oldest).is_some_and(|it| it.minor() > to.minor()));
         let (from, to) = match own {
             Some(own) if own.minor() > to.minor() && !goes_back => (Some(own), own),
+            // One `--from` cannot be true of them all. The last hop stays, since the version
+            // may have been raised in the very change that is being checked.
+            Some(own) if self.is_declared_beside_others && !goes_back => {
+                let last_start = to.minor().previous().map_or(own, |minor| own.min(minor.into()));
+                (
+                    from.map(
+                        |from| if from.minor() < last_start.minor() { last_start } else { from },
+                    ),
+                    to,
+                )
+            }
             _ => (from, to),
         };
         let behind =

@@ -8,8 +8,8 @@ use toml::Value;
 
 use super::declared;
 use super::globs::tidy;
+use super::inventory::{Id, Inventory};
 use super::layout::scanner;
-use super::reader::{Id, Reader};
 use super::request::Request;
 use crate::model::Version;
 use crate::query::Catalog;
@@ -24,10 +24,10 @@ pub fn first_config(
 ) -> Result<(String, usize)> {
     let request =
         Request { paths: vec![folder.to_owned()], exclude: exclude.to_vec(), ..Request::default() };
-    let mut reader = Reader::new(request.exclusions()?);
-    let ids = reader.list(&request.paths)?;
-    reader.scan(ids.iter().copied(), &scanner(std::slice::from_ref(catalog))?)?;
-    reader.keep_declarations(&catalog.coverage);
+    let mut inventory = Inventory::new(request.exclusions()?);
+    let ids = inventory.list(&request.paths)?;
+    inventory.scan(ids.iter().copied(), &scanner(std::slice::from_ref(catalog))?)?;
+    inventory.keep_declarations(&catalog.coverage);
     let relative = |path: &Path| {
         let path = tidy(path);
         let path =
@@ -35,18 +35,18 @@ pub fn first_config(
         if path.is_empty() { ".".to_owned() } else { path }
     };
     let is_kubernetes = catalog.project.is_kubernetes();
-    let homes = declared::homes(&reader, if is_kubernetes { &ids } else { &[] });
+    let homes = declared::homes(&inventory, if is_kubernetes { &ids } else { &[] });
     let home_paths: Vec<String> = homes.values().map(|home| relative(&home.path)).collect();
-    let mut sections = Vec::new();
+    let mut proposals = Vec::new();
     for (home, path) in homes.values().zip(&home_paths) {
         let is_inside =
             |other: &&String| *other != path && (path == "." || Path::new(other).starts_with(path));
         for own in home.groups() {
             let rivals = home.declarations.iter().map(|(_, id)| id).filter(|id| !own.contains(id));
-            let rivals = rivals.map(|&id| relative(&reader.items[id].path));
-            let Some((version, _)) = declared::oldest(&reader, &own) else { continue };
-            let file = PathBuf::from(relative(&reader.items[own[0]].path));
-            sections.push(Section {
+            let rivals = rivals.map(|&id| relative(&inventory.items[id].path));
+            let Some((version, _)) = declared::oldest(&inventory, &own) else { continue };
+            let file = PathBuf::from(relative(&inventory.items[own[0]].path));
+            proposals.push(Proposal {
                 name: if home.is_shared() { file.with_extension("") } else { path.into() },
                 version,
                 paths: vec![path.clone()],
@@ -61,13 +61,13 @@ pub fn first_config(
         }
     }
     let mut shared = BTreeSet::new();
-    match (sections.is_empty(), fallback) {
+    match (proposals.is_empty(), fallback) {
         (true, None) => bail!(
             "no file declares a version of {}; say what runs now with --from VERSION",
             catalog.project.name
         ),
         (true, Some(version)) => {
-            sections.push(Section {
+            proposals.push(Proposal {
                 name: ".".into(),
                 version,
                 paths: vec![".".to_owned()],
@@ -75,10 +75,11 @@ pub fn first_config(
             });
         }
         (false, _) => {
-            let (_, rest) = declared::clusters(&mut reader, &ids)?;
+            let (_, rest) = declared::clusters(&mut inventory, &ids)?;
             let has_usages =
-                |id: &&Id| reader.items[**id].scan.iter().any(|it| !it.files.is_empty());
-            let files = rest.iter().filter(has_usages).map(|&id| relative(&reader.items[id].path));
+                |id: &&Id| inventory.items[**id].scan.iter().any(|it| !it.files.is_empty());
+            let files =
+                rest.iter().filter(has_usages).map(|&id| relative(&inventory.items[id].path));
             shared.extend(files.map(|file| widest_without(&file, &home_paths)));
         }
     }
@@ -89,29 +90,31 @@ pub fn first_config(
     if !exclude.is_empty() {
         text += &format!("exclude = {}\n", Value::from(exclude.to_vec()));
     }
-    for section in &sections {
-        text += &format!("\n[[cluster]]\nname = {}\n", Value::from(section.short_name(&sections)));
-        text += &format!("version = \"{}\"\n", section.version.to_string().trim_start_matches('v'));
-        let paths: Vec<String> = section.paths.iter().chain(&shared).cloned().collect();
+    for proposal in &proposals {
+        text +=
+            &format!("\n[[cluster]]\nname = {}\n", Value::from(proposal.short_name(&proposals)));
+        text +=
+            &format!("version = \"{}\"\n", proposal.version.to_string().trim_start_matches('v'));
+        let paths: Vec<String> = proposal.paths.iter().chain(&shared).cloned().collect();
         text += &format!("paths = {}\n", Value::from(paths));
-        if !section.exclude.is_empty() {
-            text += &format!("exclude = {}\n", Value::from(section.exclude.clone()));
+        if !proposal.exclude.is_empty() {
+            text += &format!("exclude = {}\n", Value::from(proposal.exclude.clone()));
         }
         if !is_kubernetes {
             text += &format!("project = {}\n", Value::from(catalog.project.name.as_str()));
         }
     }
-    Ok((text, sections.len()))
+    Ok((text, proposals.len()))
 }
 
-struct Section {
+struct Proposal {
     name: PathBuf,
     version: Version,
     paths: Vec<String>,
     exclude: Vec<String>,
 }
 
-impl Section {
+impl Proposal {
     /// The last part of its path, unless another's ends the same.
     fn short_name(&self, all: &[Self]) -> String {
         let Some(last) = self.name.file_name() else { return "default".to_owned() };

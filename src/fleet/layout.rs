@@ -6,7 +6,7 @@ use super::assemble::{assemble, catalog_of};
 use super::cluster::Fleet;
 use super::draft::Draft;
 use super::globs::{or_here, tidy};
-use super::reader::{Id, Reader};
+use super::inventory::{Id, Inventory};
 use super::request::Request;
 use super::{configured, declared};
 use crate::model::{KUBERNETES, Minor};
@@ -19,19 +19,20 @@ pub fn read(
     catalog: Catalog,
     open: impl Fn(&str) -> Result<Catalog>,
 ) -> Result<(Fleet, Scan)> {
-    let mut reader = Reader::new(request.exclusions()?);
+    let mut inventory = Inventory::new(request.exclusions()?);
     let mut catalogs = vec![catalog];
     let config = request.config.as_ref().filter(|config| !config.file.clusters.is_empty());
     let mut drafts = match config {
         Some(config) => {
-            let drafts = configured::clusters(config, request, &mut reader, &mut catalogs, open)?;
-            scan_configured(drafts, request, &mut reader, &catalogs)?
+            let drafts =
+                configured::clusters(config, request, &mut inventory, &mut catalogs, open)?;
+            scan_configured(drafts, request, &mut inventory, &catalogs)?
         }
-        None => of_paths(request, &mut reader, &catalogs[0])?,
+        None => of_paths(request, &mut inventory, &catalogs[0])?,
     };
     let everywhere = request.config.iter().flat_map(|it| &it.file.ignore).chain(&request.ignore);
     drafts.iter_mut().for_each(|draft| draft.ignore.extend(everywhere.clone().cloned()));
-    let (mut fleet, scan) = assemble(&drafts, request.asked, reader, catalogs)?;
+    let (mut fleet, scan) = assemble(&drafts, request.asked, inventory, catalogs)?;
     let targets = || fleet.clusters.iter().map(|cluster| &cluster.target);
     let from = common(targets().map(|target| target.versions.from.map(|from| from.minor())));
     let to = common(targets().map(|target| Some(target.versions.to.minor())));
@@ -47,19 +48,19 @@ fn common(versions: impl Iterator<Item = Option<Minor>>) -> Option<Minor> {
 fn scan_configured(
     mut drafts: Vec<Draft>,
     request: &Request,
-    reader: &mut Reader,
+    inventory: &mut Inventory,
     catalogs: &[Catalog],
 ) -> Result<Vec<Draft>> {
     let scanner = scanner(catalogs)?;
-    reader.scan(
+    inventory.scan(
         drafts.iter().filter(|it| it.is_picked).flat_map(|draft| draft.items.iter().copied()),
         &scanner,
     )?;
     let mut picked: Vec<&mut Draft> = drafts.iter_mut().filter(|it| it.is_picked).collect();
     for draft in &mut picked {
-        reader.require_some(&draft.items, &format!("the paths of {}", draft.name))?;
+        inventory.require_some(&draft.items, &format!("the paths of {}", draft.name))?;
         if draft.version.is_none() && draft.project == KUBERNETES {
-            draft.version = declared::oldest(reader, &draft.items);
+            draft.version = declared::oldest(inventory, &draft.items);
         }
     }
     if let Some(live) = &request.live {
@@ -67,13 +68,15 @@ fn scan_configured(
             bail!("--cluster reads one cluster; say which it is with --only NAME");
         };
         let scan = live.scan(&catalogs[catalog_of(draft, catalogs)].project, &scanner)?;
-        draft.items.push(reader.add_scan("cluster:".into(), scan.or_nothing_read("the cluster")?));
+        draft
+            .items
+            .push(inventory.add_scan("cluster:".into(), scan.or_nothing_read("the cluster")?));
     }
     Ok(drafts)
 }
 
 /// The clusters that the files declare, and one more of whatever is left.
-fn of_paths(request: &Request, reader: &mut Reader, catalog: &Catalog) -> Result<Vec<Draft>> {
+fn of_paths(request: &Request, inventory: &mut Inventory, catalog: &Catalog) -> Result<Vec<Draft>> {
     let paths = match &request.config {
         Some(config) if request.paths.is_empty() => vec![or_here(tidy(config.folder()))],
         _ => request.paths.clone(),
@@ -81,30 +84,30 @@ fn of_paths(request: &Request, reader: &mut Reader, catalog: &Catalog) -> Result
     let (mut drafts, mut rest) = (Vec::new(), Draft::default());
     if !paths.is_empty() || request.live.is_some() {
         let scanner = scanner(std::slice::from_ref(catalog))?;
-        let given = reader.list(&paths)?;
-        rest.items = reader.with_references(given.to_vec(), |_, _| true);
-        reader.scan(rest.items.iter().copied(), &scanner)?;
+        let given = inventory.list(&paths)?;
+        rest.items = inventory.with_references(given.to_vec(), |_, _| true);
+        inventory.scan(rest.items.iter().copied(), &scanner)?;
         if !paths.is_empty() {
-            reader.require_some(&rest.items, "the given paths")?;
+            inventory.require_some(&rest.items, "the given paths")?;
         }
         if catalog.project.is_kubernetes() {
-            reader.keep_declarations(&catalog.coverage);
-            (drafts, rest.items) = declared::clusters(reader, &given)?;
-            rest.version = declared::oldest(reader, &rest.items);
+            inventory.keep_declarations(&catalog.coverage);
+            (drafts, rest.items) = declared::clusters(inventory, &given)?;
+            rest.version = declared::oldest(inventory, &rest.items);
         }
         if let Some(live) = &request.live {
             let scan = live.scan(&catalog.project, &scanner)?.or_nothing_read("the cluster")?;
-            rest.items.push(reader.add_scan("cluster:".into(), scan));
+            rest.items.push(inventory.add_scan("cluster:".into(), scan));
         }
     }
     rest.is_one_cluster = paths.is_empty();
-    let has_usages = |id: &Id| reader.items[*id].scan.iter().any(|scan| !scan.files.is_empty());
+    let has_usages = |id: &Id| inventory.items[*id].scan.iter().any(|scan| !scan.files.is_empty());
     if drafts.is_empty() {
         drafts.push(Draft { name: "default".to_owned(), ..rest });
     } else if request.live.is_some() || rest.items.iter().any(has_usages) {
         drafts.push(Draft { name: "other-files".to_owned(), ..rest });
     } else if request.only.is_empty() {
-        reader.unclaimed = rest.items;
+        inventory.unclaimed = rest.items;
     }
     let picks = request.picks(&Vec::from_iter(drafts.iter().map(|it| it.name.as_str())))?;
     let project = &catalog.project.name;

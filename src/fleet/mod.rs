@@ -10,9 +10,9 @@ mod draft;
 mod globs;
 mod goal;
 mod init;
+mod inventory;
 mod kustomize;
 mod layout;
-mod reader;
 mod request;
 
 pub use cluster::Fleet;

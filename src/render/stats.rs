@@ -4,7 +4,7 @@ use strum::VariantArray;
 
 use super::text::{on_off, or_blank};
 use super::{Cell, Page, Table, Tone, count};
-use crate::query::stats::{Durations, Grouping, Leg, ReleaseActivity, Stats, Waiting};
+use crate::query::stats::{Durations, Grouping, ReleaseActivity, StageChange, Stats, Waiting};
 
 const BAR_WIDTH: usize = 8;
 const LONGEST_SHOWN: usize = 15;
@@ -53,10 +53,10 @@ fn breakdowns(page: &mut Page, durations: &[Durations]) {
             page.line(&format!("No gate's {title} is known."));
             continue;
         }
-        for &leg in Leg::VARIANTS {
-            let rows: Vec<&Durations> = grouped(by).filter(|row| row.step == leg).collect();
+        for &change in StageChange::VARIANTS {
+            let rows: Vec<&Durations> = grouped(by).filter(|row| row.step == change).collect();
             if !rows.is_empty() {
-                page.heading(2, &format!("By {title}: {}", leg.words()));
+                page.heading(2, &format!("By {title}: {}", change.words()));
                 page.table(&breakdown(column, &rows, page.fits(WIDTH_FOR_BARS)));
             }
         }

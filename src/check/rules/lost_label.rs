@@ -13,25 +13,31 @@ pub static RULE: Rule = Rule {
 
 pub fn check(metric: &Metric) -> Option<Problem> {
     let (timeline, to) = (&metric.timeline, metric.facts.to);
+    let running = metric.facts.running;
     let now = metric.served()?.labels.as_ref()?;
     let mut used: Vec<&String> =
         metric.used_labels().filter(|it| !now.value.contains(it)).collect();
     used.sort();
     used.dedup();
     let had = |label: &String, state: &State| {
-        state.version < to && state.labels.as_ref().is_some_and(|it| it.value.contains(label))
+        state.version <= to.max(running)
+            && state.labels.as_ref().is_some_and(|it| it.value.contains(label))
     };
     used.retain(|label| timeline.states.iter().any(|state| had(label, state)));
     let last = timeline.states.iter().rfind(|state| used.iter().any(|label| had(label, state)))?;
     let (since, lost) =
         (last.version.next(), used.iter().map(|it| format!("`{it}`")).collect::<Vec<_>>());
-    let message =
-        format!("`{}` no longer has the label {} since {since}", metric.name(), lost.join(" or "));
+    let (name, lost) = (metric.name(), lost.join(" or "));
+    let (since, message) = if last.version > to {
+        (to, format!("`{name}` does not have the label {lost} yet in {to}"))
+    } else {
+        (since, format!("`{name}` no longer has the label {lost} since {since}"))
+    };
     let fix = match now.value.as_slice() {
         [] => "it has no labels now".to_owned(),
         labels => format!("its labels are now: {}", labels.join(", ")),
     };
-    let fix = Fix::advice(fix, When::at_the_latest_with(since <= metric.facts.running));
+    let fix = Fix::advice(fix, When::at_the_latest_with(last.version < running));
     let problem = metric.problem(&RULE, since, now.basis).saying(message, fix);
     Some(problem.citing(metric.facts.evidence(timeline, now.basis, Event::LabelsChanged)))
 }

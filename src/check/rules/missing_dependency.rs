@@ -87,11 +87,8 @@ impl<'g, 'a> Line<'g, 'a> {
         );
         let switch = switch_of(state).unwrap_or(name);
         // Going against a lock is a problem of its own.
-        let given = self
-            .given
-            .get(name)
-            .or(self.given.get(switch))
-            .filter(|_| state.is_locked() != Some(true));
+        let is_locked = state.is_locked() == Some(true);
+        let given = if is_locked { None } else { self.given.get(name).or(self.given.get(switch)) };
         Some(match given {
             Some(gate) => Position {
                 timeline,

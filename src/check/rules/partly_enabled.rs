@@ -37,7 +37,8 @@ fn lacking(gate: &Gate, surroundings: &Surroundings) -> Option<Problem> {
         .filter(|it| **it != own && surroundings.leaves_off(**it, gate.name(), switch));
     let others = others.map(Program::to_string).reduce(|all, next| all + " and " + &next)?;
     let name = gate.name();
-    let message = format!("`{name}` is on for {own}, but off for {others}, where it is needed too");
+    let message =
+        format!("`{name}` is on for {own}, but off for {others}, which its KEP names too");
     let running = timeline.state(gate.facts.exact.running);
     let fix = Fix::advice(
         format!("set {name}=true for {others}"),

@@ -6,7 +6,7 @@ use chrono::Datelike;
 use serde::Serialize;
 use strum::VariantArray;
 
-use super::leg::{Leg, Outcome};
+use super::stage_change::{Outcome, StageChange};
 use crate::model::{Basis, Timeline, Transition};
 use crate::query::{Catalog, row};
 
@@ -24,7 +24,7 @@ row! {
         by: Grouping,
         /// The SIG or the year; `None` where it is unknown, and over all gates.
         group: Option<String>,
-        step: Leg,
+        step: StageChange,
         finished: usize,
         median_releases: Option<usize>,
         p90_releases: Option<usize>,
@@ -55,7 +55,11 @@ pub fn durations(catalog: &Catalog, gates: &[&Timeline]) -> Vec<Durations> {
     }
     let mut rows = Vec::new();
     for (group, members) in &groups {
-        rows.extend(Leg::VARIANTS.iter().filter_map(|&leg| summary(catalog, group, leg, members)));
+        rows.extend(
+            StageChange::VARIANTS
+                .iter()
+                .filter_map(|&change| summary(catalog, group, change, members)),
+        );
     }
     rows.sort_by_key(|row| (row.by, row.group.is_none()));
     rows
@@ -66,11 +70,16 @@ fn year(catalog: &Catalog, gate: &Timeline) -> Option<String> {
     Some(catalog.calendar.released(gate.introduction()?)?.year().to_string())
 }
 
-/// `None` when no gate of the group set out on the leg.
-fn summary(catalog: &Catalog, group: &Group, leg: Leg, gates: &[&Timeline]) -> Option<Durations> {
+/// `None` when no gate of the group set out on the change.
+fn summary(
+    catalog: &Catalog,
+    group: &Group,
+    change: StageChange,
+    gates: &[&Timeline],
+) -> Option<Durations> {
     let newest = catalog.coverage.newest()?;
     let outcomes: Vec<Outcome> =
-        gates.iter().filter_map(|gate| leg.outcome(gate, newest)).collect();
+        gates.iter().filter_map(|gate| change.outcome(gate, newest)).collect();
     let tally = |wanted: Outcome| outcomes.iter().filter(|&&outcome| outcome == wanted).count();
     let finished: Vec<(&Transition, &Transition)> = outcomes
         .iter()
@@ -92,7 +101,7 @@ fn summary(catalog: &Catalog, group: &Group, leg: Leg, gates: &[&Timeline]) -> O
         project: catalog.project.name.clone(),
         by: group.0,
         group: group.1.clone(),
-        step: leg,
+        step: change,
         finished: finished.len(),
         median_releases: percentile(&mut releases, 50),
         p90_releases: percentile(&mut releases, 90),

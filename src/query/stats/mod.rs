@@ -1,8 +1,8 @@
 //! How long feature gates take to graduate, and which ones are still waiting.
 
 mod durations;
-mod leg;
 mod releases;
+mod stage_change;
 mod waiting;
 
 use anyhow::Result;
@@ -11,8 +11,8 @@ use serde::Serialize;
 use super::Catalog;
 use crate::model::{Kind, Minor, Timeline};
 pub use durations::{Durations, Grouping};
-pub use leg::Leg;
 pub use releases::ReleaseActivity;
+pub use stage_change::StageChange;
 pub use waiting::Waiting;
 
 #[derive(Serialize)]

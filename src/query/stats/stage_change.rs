@@ -7,7 +7,7 @@ use crate::model::{Event, Minor, Stage, Standing, Timeline, Transition};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, VariantArray)]
 #[serde(rename_all = "snake_case")]
-pub enum Leg {
+pub enum StageChange {
     AlphaToBeta,
     BetaToGa,
     GaToRemoval,
@@ -22,7 +22,7 @@ pub enum Outcome<'a> {
     Undated,
 }
 
-impl Leg {
+impl StageChange {
     pub fn words(self) -> &'static str {
         match self {
             Self::AlphaToBeta => "alpha to beta",

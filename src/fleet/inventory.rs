@@ -19,7 +19,7 @@ use crate::scan::{PassedOver, Scan, Scanner, find_files, scan_file};
 /// Two years of releases.
 const MINORS_PAST_THE_DATA: u16 = 6;
 
-/// The position of an item in the reader.
+/// The position of an item in the inventory.
 pub type Id = usize;
 
 /// A file, or something that was not read, with what the scan made of it.
@@ -31,7 +31,7 @@ pub struct Item {
 }
 
 #[derive(Default)]
-pub struct Reader {
+pub struct Inventory {
     pub items: Vec<Item>,
     pub passed_over: PassedOver,
     /// Read and counted, but in no cluster, since they hold no usage.
@@ -44,7 +44,7 @@ pub struct Reader {
     references: HashMap<Id, Option<Rc<[Id]>>>,
 }
 
-impl Reader {
+impl Inventory {
     pub fn new(excluded: Globs) -> Self {
         Self { excluded, ..Self::default() }
     }
