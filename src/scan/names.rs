@@ -29,7 +29,7 @@ pub enum Found {
 impl Names {
     pub fn new<'s>(subjects: impl Iterator<Item = &'s Subject>) -> Self {
         let mut names = Self { kinds: HashMap::new(), sketches: vec![false; 1 << 16] };
-        for Subject { kind, name } in subjects.filter(|it| it.name.len() >= SHORTEST) {
+        for Subject { kind, name, .. } in subjects.filter(|it| it.name.len() >= SHORTEST) {
             if *kind == Kind::Metric {
                 for ending in SERIES_ENDINGS {
                     names.sketches[sketch(name.as_bytes(), ending.len())] = true;

@@ -4,7 +4,7 @@ use strum::Display;
 
 use super::owner::Owner;
 use super::site::Site;
-use crate::model::Subject;
+use crate::model::{Project, Subject};
 
 #[derive(Clone, Debug)]
 pub struct Sighting {
@@ -14,6 +14,12 @@ pub struct Sighting {
     pub owner: Owner,
     /// `None` when nothing explains the name away.
     pub aside: Option<Aside>,
+}
+
+impl Sighting {
+    pub fn aside_for(&self, project: &Project) -> Option<Aside> {
+        self.aside.or(self.owner.program.is_foreign_to(project).then_some(Aside::OtherProgram))
+    }
 }
 
 /// Why a name sets nothing and queries nothing. Each ends the sentence "It is …".

@@ -18,7 +18,7 @@ use super::syntax::detect::{Syntax, is_vendored};
 use super::syntax::encoded::{self, Blob};
 use super::syntax::nesting::Nesting;
 use super::syntax::{archive, braces, template, toml};
-use super::usage::{GateList, Handling, Setting, Usages, Value};
+use super::usage::{GateList, Handling, MAX_USAGES, Setting, Usages, Value};
 use crate::input::text::decode;
 
 /// How many times one text may be embedded in another.
@@ -39,7 +39,7 @@ pub fn scan(path: &str, text: &str, mut context: Context, values: Values) -> Usa
     if is_read && has_work_for_finders(source) {
         let template = template.insert(template::mask(text));
         context.templated = template.has_tags();
-        usages = embedded(template.text(), source.syntax, context);
+        usages.extend(embedded(template.text(), source.syntax, context));
     }
     let blobs = if is_read { encoded::blobs(text) } else { Vec::new() };
     let mut claimed: Vec<_> = blobs.iter().map(|blob| blob.span.clone()).collect();
@@ -54,6 +54,9 @@ pub fn scan(path: &str, text: &str, mut context: Context, values: Values) -> Usa
     for Blob { span, bytes } in blobs {
         let nesting = nesting.get_or_insert_with(|| Nesting::new(text));
         usages.extend(decoded(bytes, &Spot::new(source, nesting, span, context)));
+    }
+    if usages.is_too_large() {
+        return Usages::refusal(0, format!("it holds more than the limit of {MAX_USAGES} usages"));
     }
     if usages.is_empty() {
         return usages;

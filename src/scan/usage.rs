@@ -8,6 +8,9 @@ pub use super::site::{Site, Span};
 use super::start_up::StartUp;
 use crate::model::{Minor, Project};
 
+/// In one file. Each takes some fifty times the bytes that it can be written in.
+pub const MAX_USAGES: usize = 100_000;
+
 #[derive(Clone, Debug, Default)]
 pub struct Usages {
     pub gates: Vec<GateList>,
@@ -17,6 +20,8 @@ pub struct Usages {
     pub recorded: Vec<String>,
     pub sightings: Vec<Sighting>,
     pub gaps: Vec<Gap>,
+    /// How many usages [`Self::extend`] has added.
+    pub added: usize,
 }
 
 /// The gates that one process is given together: a command line or a map.
@@ -140,10 +145,7 @@ impl Usages {
 
     /// The series that are the project's, or may be.
     pub fn metrics_of<'u>(&'u self, project: &'u Project) -> impl Iterator<Item = &'u MetricUse> {
-        self.metrics.iter().filter(|metric| {
-            let is_another_jobs = metric.shared && metric.owner.program == Program::Unlisted;
-            !metric.owner.program.is_foreign_to(project) && !is_another_jobs
-        })
+        self.metrics.iter().filter(|metric| !metric.is_foreign_to(project))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -155,13 +157,24 @@ impl Usages {
             && self.gaps.is_empty()
     }
 
-    pub fn extend(&mut self, other: Self) {
+    pub fn is_too_large(&self) -> bool {
+        self.added > MAX_USAGES
+    }
+
+    /// Past the limit it keeps only the gaps, since the file will be refused.
+    pub fn extend(&mut self, mut other: Self) {
+        let mut sites = 0;
+        other.visit(|_| sites += 1);
+        self.added += other.added.max(sites);
+        self.gaps.append(&mut other.gaps);
+        if self.is_too_large() {
+            return;
+        }
         self.gates.extend(other.gates);
         self.metrics.extend(other.metrics);
         self.start_up.extend(other.start_up);
         self.recorded.extend(other.recorded);
         self.sightings.extend(other.sightings);
-        self.gaps.extend(other.gaps);
     }
 
     /// Moves every place from an embedded text into the text around it.
@@ -258,6 +271,11 @@ impl Value {
 }
 
 impl MetricUse {
+    pub fn is_foreign_to(&self, project: &Project) -> bool {
+        let is_another_jobs = self.shared && self.owner.program == Program::Unlisted;
+        self.owner.program.is_foreign_to(project) || is_another_jobs
+    }
+
     pub fn new(span: Span, series: &str) -> Self {
         Self {
             site: Site::at(span),

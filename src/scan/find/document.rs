@@ -41,7 +41,7 @@ const INERT_KEYS: [&str; 4] = ["managedFields", "status", "openAPIV3Schema", "ma
 pub fn scan(parsed: Result<Node, Refusal>, source: &str, context: Context) -> Usages {
     match parsed {
         Ok(node) => Walker { source }.node(&node, context),
-        Err(refusal) => Usages::refusal(refusal.offset, refusal.reason),
+        Err(refusal) => refusal.into(),
     }
 }
 

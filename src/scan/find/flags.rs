@@ -102,6 +102,6 @@ fn flag(line: &str, name: &str, end: usize, outer: Context) -> (Usages, usize) {
 fn collection(line: &str, start: usize, key: &str, context: Context) -> (Usages, usize) {
     match braces::value(line, start) {
         Ok((node, end)) => (document::scan_entry(key, &node, line, context), end),
-        Err(refusal) => (Usages::refusal(refusal.offset, refusal.reason), line.len()),
+        Err(refusal) => (refusal.into(), line.len()),
     }
 }

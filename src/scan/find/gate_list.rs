@@ -6,7 +6,9 @@ use regex::Regex;
 
 use crate::scan::mentions::{is_dynamic, pattern};
 use crate::scan::owner::{Owner, Program};
-use crate::scan::usage::{Emulation, Form, GateList, Setting, Site, Span, Usages, Value};
+use crate::scan::usage::{
+    Emulation, Form, GateList, MAX_USAGES, Setting, Site, Span, Usages, Value,
+};
 
 /// What ends a name or a value, in any of the syntaxes that a flag is written in.
 const DELIMITERS: &[u8] = b" \t\n,=\"'\\;|&)]}@>/#";
@@ -56,7 +58,7 @@ pub fn parse(text: &str, start: usize, owner: Owner) -> Parsed {
             // After a run of commas, which covers a template's logic, a bare word is a value.
             list.settings.push(setting(text, name, value));
         }
-        if !cursor.reaches(b',') {
+        if !cursor.reaches(b',') || list.settings.len() > MAX_USAGES {
             break;
         }
     }

@@ -5,7 +5,7 @@ use crate::scan::mentions::is_dynamic;
 use crate::scan::owner::{Match, Owner, Owners, Program};
 use crate::scan::syntax::promql::{Kind, Token, Tokens};
 use crate::scan::syntax::tree::{MAX_DEPTH, Refusal};
-use crate::scan::usage::{MetricUse, Usages};
+use crate::scan::usage::{MAX_USAGES, MetricUse, Usages};
 
 /// The labels that say which program a series was scraped from.
 const TARGET_LABELS: [&str; 6] = ["job", "component", "service", "app", "k8s_app", "container"];
@@ -46,7 +46,7 @@ pub fn scan(query: &str, owners: &Owners) -> Usages {
         Reader { tokens: Tokens::new(query).peekable(), owners, usages: Usages::default() };
     match reader.group(Vec::new(), 0) {
         Ok(_) => reader.usages,
-        Err(refusal) => Usages::refusal(refusal.offset, refusal.reason),
+        Err(refusal) => refusal.into(),
     }
 }
 
@@ -68,6 +68,9 @@ impl<'q> Reader<'q> {
         let mut next_grouping = Vec::new();
         while let Some(token) = self.tokens.next() {
             let known = self.usages.metrics.len();
+            if known > MAX_USAGES {
+                break;
+            }
             let is = |keyword: &str| token.text.eq_ignore_ascii_case(keyword);
             match token.kind {
                 Kind::Mark if is("(") && depth >= MAX_DEPTH => {

@@ -42,7 +42,10 @@ struct Destination {
 }
 
 pub fn scan(text: &str, context: Context) -> Usages {
-    let script = statements::split(text);
+    let script = match statements::split(text) {
+        Ok(script) => script,
+        Err(refusal) => return refusal.into(),
+    };
     let destinations = destinations(&script, context);
     let mut usages = Usages::default();
     // For each open `if` or `case`, whether it or one around it tests a version.

@@ -12,11 +12,13 @@ use crate::scan::owner::context::Context;
 use crate::scan::site::{covers, joined};
 use crate::scan::syntax::outline;
 use crate::scan::syntax::scalar::Scalar;
-use crate::scan::syntax::tree::{MAX_DEPTH, Node, Refusal, Shape};
+use crate::scan::syntax::tree::{MAX_DEPTH, MAX_VALUES, Node, Refusal, Shape};
 use crate::scan::usage::{Span, Usages};
 
 /// What a node weighs in the budget for aliases, beside its text.
 const NODE_BYTES: usize = 8;
+
+const LONG_EXPORT: usize = 1 << 20;
 
 enum Failure {
     Invalid { offset: usize, cause: String },
@@ -50,7 +52,7 @@ struct Builder<'t> {
 /// `declared` is false for text that only looks like YAML, which has no duty to be valid.
 pub fn scan(text: &str, declared: bool, context: Context) -> Usages {
     let mut usages = Usages::default();
-    for span in documents(text) {
+    for span in documents(text).into_iter().flat_map(|span| items(text, span)) {
         let source = &text[span.clone()];
         if Mentions::of(source).any() {
             usages.extend(scan_document(source, declared, context).shifted(span.start));
@@ -92,11 +94,28 @@ fn documents(text: &str) -> Vec<Span> {
     ends.map(|end| std::mem::replace(&mut start, end)..end).collect()
 }
 
+/// A long export such as `kubectl get -o yaml` is read one item at a time.
+fn items(text: &str, document: Span) -> Vec<Span> {
+    let source = &text[document.clone()];
+    if source.len() < LONG_EXPORT || !source.contains("\nitems:\n- apiVersion:") {
+        return vec![document];
+    }
+    let starts = source.match_indices('\n').map(|(at, _)| document.start + at + 1);
+    let is_cut =
+        |at: &usize| ["- apiVersion:", "kind:"].iter().any(|it| text[*at..].starts_with(it));
+    let mut start = document.start;
+    let ends = starts.filter(is_cut).chain([document.end]);
+    ends.map(|end| std::mem::replace(&mut start, end)..end).collect()
+}
+
 /// The document, and the parts of it that aliases repeat.
 fn parse<'t>(source: &'t str, budget: &Budget) -> Result<(Node<'t>, Vec<Span>), Failure> {
     let options = granit_parser::options! { emit_comments: false };
     let mut builder = Builder::default();
-    for next in Parser::new_from_str_with_options(source, options) {
+    for (count, next) in Parser::new_from_str_with_options(source, options).enumerate() {
+        if count > MAX_VALUES {
+            return Err(Failure::Refused(Refusal::too_many(0)));
+        }
         let (event, span) = next.map_err(|error| Failure::Invalid {
             offset: error.marker().byte_offset().unwrap_or(0).min(source.len()),
             cause: error.info(),
@@ -132,7 +151,7 @@ impl<'t> Builder<'t> {
             Event::Alias { anchor_id, .. } => {
                 let target = self.anchors.get(&anchor_id).cloned();
                 let (node, extent) = target.unwrap_or((Node::list(Vec::new()), Extent::default()));
-                budget.aliased.spend(extent.size).map_err(|reason| Refusal { offset, reason })?;
+                budget.aliased.spend(extent.size).map_err(|reason| Refusal::new(offset, reason))?;
                 self.repeated.insert(anchor_id);
                 self.add(node, extent, 0);
             }

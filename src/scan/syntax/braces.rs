@@ -3,7 +3,7 @@
 
 use super::scalar::{Scalar, closing_quote, line_end};
 use super::statements::here_document;
-use super::tree::{Entry, MAX_DEPTH, Node, Refusal};
+use super::tree::{Entry, MAX_DEPTH, MAX_VALUES, Node, Refusal};
 
 const MAX_CHAIN: usize = 16;
 
@@ -20,6 +20,7 @@ enum Token<'t> {
 struct Parser<'t> {
     source: &'t str,
     at: usize,
+    values: usize,
 }
 
 /// What has been read of one collection.
@@ -39,12 +40,12 @@ pub fn parse(source: &str) -> Result<Node<'_>, Refusal> {
 }
 
 pub fn parse_from(source: &str, at: usize) -> Result<Node<'_>, Refusal> {
-    Parser { source, at }.body(b'{', 0)
+    Parser { source, at, values: 0 }.body(b'{', 0)
 }
 
 /// The collection whose opening bracket is at `start`, and the offset after it.
 pub fn value(source: &str, start: usize) -> Result<(Node<'_>, usize), Refusal> {
-    let mut parser = Parser { source, at: start + 1 };
+    let mut parser = Parser { source, at: start + 1, values: 0 };
     let node = parser.body(source.as_bytes()[start], 1)?;
     Ok((node, parser.at))
 }
@@ -56,6 +57,10 @@ impl<'t> Parser<'t> {
         }
         let mut body = Body::default();
         while let Some(token) = self.token(open == b'[') {
+            self.values += usize::from(matches!(token, Token::Scalar(_) | Token::Open(_)));
+            if self.values > MAX_VALUES {
+                return Err(Refusal::too_many(self.at - 1));
+            }
             match token {
                 Token::Scalar(scalar) => body.terms.push(scalar.into()),
                 Token::Open(bracket) => body.nest(bracket, self.body(bracket, depth + 1)?),

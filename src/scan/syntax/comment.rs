@@ -3,7 +3,8 @@
 use crate::scan::site::Span;
 
 /// Each with its end. Those that a glob or a variable also starts with need a blank after them.
-const BLOCKS: [(&str, &str); 8] = [
+const BLOCKS: [(&str, &str); 9] = [
+    ("{- ", "-}"),
     ("/* ", "*/"),
     ("/*\n", "*/"),
     ("/**", "*/"),
@@ -42,7 +43,9 @@ pub fn end(text: &str, at: usize, line: &Span, is_quoted: bool) -> Option<usize>
     };
     let is_line = rest.starts_with('#')
         || rest.starts_with("//")
-        || (lead.is_empty() && LEADERS.iter().any(|leader| rest.starts_with(leader)));
+        || (lead.is_empty()
+            && LEADERS.iter().any(|leader| rest.starts_with(leader))
+            && !text[..line.start].ends_with("\\\n"));
     // Python's documentation strings open a module or follow a `def`.
     let documentation = || {
         let above = lead.is_empty().then(|| text[..at].trim_end())?;

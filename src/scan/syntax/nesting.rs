@@ -109,6 +109,13 @@ impl<'t> Nesting<'t> {
         self.openers.iter().map(|(_, line)| *line)
     }
 
+    /// True for a key whose value is a string, and no map or list.
+    pub fn holds_text(&self, heading: &Heading) -> bool {
+        let is_assigned = self.text[..heading.start].ends_with([':', '=']);
+        let value = self.text[heading.start..].trim_start_matches([' ', ':', '=']);
+        is_assigned && !value.starts_with(['\n', '{', '[', '(', '#', '&'])
+    }
+
     /// All that stands under a heading, up to `limit`.
     pub fn block(&self, heading: &Heading, limit: usize) -> Span {
         let text = &self.text[..self.text.floor_char_boundary(limit.max(heading.start))];
@@ -280,7 +287,8 @@ impl<'t> Nesting<'t> {
 /// template's logic have none, since they end no block.
 fn indentation(line: &str) -> Option<(usize, bool)> {
     let code = line.trim_start();
-    if code.is_empty() || ["#", "//", "{{", "{%"].iter().any(|start| code.starts_with(start)) {
+    if code.is_empty() || ["#", "//", "{{", "{%", "<%"].iter().any(|start| code.starts_with(start))
+    {
         return None;
     }
     let blanks = line[..line.len() - code.len()].bytes();

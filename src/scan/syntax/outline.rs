@@ -7,7 +7,7 @@ use regex::Regex;
 
 use super::braces;
 use super::scalar::{Scalar, closing_quote, line_end};
-use super::tree::{MAX_DEPTH, Node, Refusal};
+use super::tree::{MAX_DEPTH, MAX_VALUES, Node, Refusal};
 use crate::scan::mentions::pattern;
 
 static KEY: LazyLock<Regex> =
@@ -31,6 +31,9 @@ struct Outline<'t> {
 }
 
 pub fn parse(source: &str) -> Result<Node<'_>, Refusal> {
+    if source.lines().nth(MAX_VALUES / 2).is_some() {
+        return Err(Refusal::too_many(0));
+    }
     let widths = if source.contains('\t') { &TAB_WIDTHS[..] } else { &TAB_WIDTHS[..1] };
     let readings = widths.iter().map(|&tab| (tab, lines(source, tab)));
     let (tab, lines) = readings.min_by_key(|(_, lines)| misfits(source, lines)).unwrap_or_default();

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::comment;
 use super::scalar::line_end;
+use super::tree::{MAX_VALUES, Refusal};
 use crate::scan::mentions::pattern;
 use crate::scan::usage::Span;
 
@@ -40,12 +42,23 @@ struct Line {
     redirect: Option<usize>,
 }
 
-pub fn split(source: &str) -> Script {
+pub fn split(source: &str) -> Result<Script, Refusal> {
     let mut script = Script { text: String::with_capacity(source.len()), statements: Vec::new() };
     let mut continued = false;
     while script.text.len() < source.len() {
         let start = script.text.len();
+        if script.statements.len() > MAX_VALUES {
+            return Err(Refusal::too_many(start));
+        }
         let end = line_end(source, start);
+        let first = end - source[start..end].trim_start().len();
+        if let Some(after) =
+            comment::end(source, first, &(start..end), false).filter(|after| *after > first)
+        {
+            script.text.extend(std::iter::repeat_n(' ', after - start));
+            script.text.extend(source[after..].starts_with('\n').then_some('\n'));
+            continue;
+        }
         let line = read_line(source, start, end);
         let code = source[start..line.end].trim();
         if !code.is_empty() {
@@ -72,7 +85,7 @@ pub fn split(source: &str) -> Script {
             statement.here_document = here.map(|(body, _)| body).or(statement.here_document.take());
         }
     }
-    script
+    Ok(script)
 }
 
 impl Script {
@@ -90,7 +103,6 @@ impl Script {
 fn read_line(source: &str, start: usize, end: usize) -> Line {
     let bytes = &source.as_bytes()[..end];
     let mut line = Line { end, ..Line::default() };
-    let first = end - source[start..end].trim_start().len();
     let mut quote = None;
     let mut at = start;
     while at < end {
@@ -101,7 +113,7 @@ fn read_line(source: &str, start: usize, end: usize) -> Line {
             (Some(open), [byte, ..]) => quote = quote.filter(|_| *byte != open),
             (_, [byte @ (b'"' | b'\''), ..]) => quote = Some(*byte),
             (_, [b'#', ..] | [b'/', b'/', ..]) if after_blank => return Line { end: at, ..line },
-            (_, [b';', ..] | [b'@', b'#', ..]) if at == first => return Line { end: at, ..line },
+
             (_, [b';', ..] | [b'&', b'&', ..] | [b'|', b'|', ..]) => line.cuts.push(at),
             (_, [b'<', b'<', ..]) if line.redirect.is_none() && !is_shift(&source[start..at]) => {
                 line.redirect = Some(at)

@@ -1,4 +1,4 @@
-//! Unrendered Helm, Jinja and Terraform templates. Tags are overwritten in place, so that the rest
+//! Unrendered Helm, Jinja, ERB, ytt and Terraform templates. Tags are overwritten in place, so that the rest
 //! parses and keeps its offsets, and the stretches behind conditions are remembered.
 
 use std::borrow::Cow;
@@ -22,12 +22,14 @@ static TAG: LazyLock<Regex> = LazyLock::new(|| {
         r#"|\{\{(?:[^{}"]|"[^"\n]*"|\{[^{}]*\})*\}\}"#,
         r"|\{%(?:[^%{]|%[^}]|\{[^%])*%\}",
         r"|%\{~?\s*(?:if|for|else|endif|endfor)[^{}]*\}",
+        r"|<%[-=#\s](?:[^%<]|%[^>]|<[^%])*%>",
+        r"|#@ (?:if |for |def |elif |else:|end(?-u:\b))[^\n]*",
     ))
 });
 
 static TEST: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?s-u)^[{%]{2}[-+~\s]*(?:else\s+)?(?:if|elif|for|range|with)\b(?u:(.*?))[-+~%\s]*\}+$",
+        r"(?s-u)^[{%<#@]{2}[-+~\s]*(?:else\s+)?(?:if|elif|elsif|unless|for|range|with)\b(?u:(.*?))[-+~%\s]*[}>]*$",
     )
 });
 
@@ -128,12 +130,18 @@ fn classify(tag: &str) -> Tag {
     let body = tag[2..].trim_start_matches(['-', '+', '~']).trim_start();
     let word = body.split(|c: char| !c.is_ascii_alphabetic()).next().unwrap_or("");
     match word {
-        _ if tag.starts_with("{#") || body.starts_with("/*") => Tag::Silent,
+        _ if tag.starts_with("<%=") => Tag::Value,
+        _ if tag.starts_with("{#") || tag.starts_with("<%#") || body.starts_with("/*") => {
+            Tag::Silent
+        }
         _ if body.starts_with('`') && tag.contains('"') => Tag::Verbatim,
-        "if" | "for" | "range" | "with" => Tag::Opens,
-        "define" | "block" => Tag::Opens,
+        "if" | "unless" | "for" | "range" | "with" => Tag::Opens,
+        "define" | "def" | "block" => Tag::Opens,
         "end" | "endif" | "endfor" | "endwith" | "endblock" => Tag::Closes,
-        "else" | "elif" => Tag::Turns,
+        "else" | "elif" | "elsif" => Tag::Turns,
+        _ if tag.starts_with("<%") && (body.contains(" do ") || body.contains(" do\n")) => {
+            Tag::Opens
+        }
         _ if !tag.starts_with("{{") || body.contains(":=") => Tag::Silent,
         _ => Tag::Value,
     }

@@ -5,9 +5,12 @@ use std::rc::Rc;
 
 use super::scalar::Scalar;
 use crate::scan::mentions::Mentions;
-use crate::scan::usage::Span;
+use crate::scan::usage::{Span, Usages};
 
 pub const MAX_DEPTH: usize = 128;
+
+/// In one document. It keeps a tree of tiny values within 100 MB.
+pub const MAX_VALUES: usize = 600_000;
 
 pub type Entry<'t> = (Scalar<'t>, Node<'t>);
 
@@ -32,11 +35,30 @@ pub enum Shape<'t> {
 pub struct Refusal {
     pub offset: usize,
     pub reason: String,
+    /// The net can still read the text.
+    is_partial: bool,
 }
 
 impl Refusal {
+    pub fn new(offset: usize, reason: String) -> Self {
+        Self { offset, reason, is_partial: false }
+    }
+
     pub fn too_deep(offset: usize) -> Self {
-        Self { offset, reason: format!("nested deeper than the limit of {MAX_DEPTH} levels") }
+        Self::new(offset, format!("nested deeper than the limit of {MAX_DEPTH} levels"))
+    }
+
+    pub fn too_many(offset: usize) -> Self {
+        let reason = format!(
+            "a document has more than the limit of {MAX_VALUES} values, so it is read by its names alone"
+        );
+        Self { offset, reason, is_partial: true }
+    }
+}
+
+impl From<Refusal> for Usages {
+    fn from(Refusal { offset, reason, is_partial }: Refusal) -> Self {
+        if is_partial { Self::gap(offset, reason) } else { Self::refusal(offset, reason) }
     }
 }
 

@@ -1,5 +1,6 @@
 mod command_lines;
 mod documents;
+mod net;
 mod spans;
 
 use std::sync::LazyLock;
@@ -15,7 +16,7 @@ fn scan(path: &str, text: &str) -> Usages {
     static OWNERS: LazyLock<Owners> = LazyLock::new(|| Owners::new([].iter()));
     static NAMES: LazyLock<Names> = LazyLock::new(|| {
         let gates =
-            ["DryRun", "OldGate", "VeryLongOldGate"].map(|name| Subject::new(Kind::Gate, name));
+            ["DryRun", "OldThing", "VeryLongOldThing"].map(|name| Subject::new(Kind::Gate, name));
         let metrics = ["old_total", "new_total"].map(|name| Subject::new(Kind::Metric, name));
         Names::new(gates.iter().chain(&metrics))
     });

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 
 fn fragments() -> impl Strategy<Value = String> {
-    const PIECES: &str = "--feature-gates=~featureGates:~feature_gates = ~--emulated-version=~expr: ~__name__~kubelet~OldGate~old_total~old_(~\\n~<!--~[a]\n~data:,~%20~ZmVhdHVyZUdhdGVzOiB7T2xkR2F0ZTogdHJ1ZX0~Aa=true~a_b~,~\n~\n  ~\n- ~ ~\t~\"~'~`~\\~{~}~[~]~(~)~{{~}}~{% if a %}~{{ end }}~<<E\n~\nE\n~|~>~#~&a ~*a~$~${~=~:~;~/*~|||~ or ~ by ~é~\u{1f600}~---\n~sed 's/~\\u12~kubernetes_feature_enabled{name=\"A\"} 1";
+    const PIECES: &str = "--feature-gates=~featureGates:~feature_gates = ~--emulated-version=~expr: ~__name__~kubelet~OldThing~old_total~old_(~\\n~<!--~[a]\n~data:,~%20~ZmVhdHVyZUdhdGVzOiB7T2xkR2F0ZTogdHJ1ZX0~Aa=true~a_b~,~\n~\n  ~\n- ~ ~\t~\"~'~`~\\~{~}~[~]~(~)~{{~}}~{% if a %}~{{ end }}~<<E\n~\nE\n~|~>~#~&a ~*a~$~${~=~:~;~/*~|||~ or ~ by ~é~\u{1f600}~---\n~sed 's/~\\u12~kubernetes_feature_enabled{name=\"A\"} 1";
     let pieces: Vec<&str> = PIECES.split('~').collect();
     prop::collection::vec(prop::sample::select(pieces), 0..40).prop_map(|pieces| pieces.concat())
 }

@@ -4,25 +4,32 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::spot::Spot;
+use super::spot::{Source, Spot};
 use crate::scan::mentions::pattern;
 use crate::scan::owner::words::words;
 use crate::scan::sighting::Aside;
 use crate::scan::syntax::detect::{Syntax, is_vendored};
 
-/// The last word of a key, and what that makes of the text under it.
-const KEYS: [(&str, Aside); 7] = [
+/// Keys whose text is no setting and no query, by their last word.
+const TEXT_KEYS: [(&str, Aside); 3] = [
     (
         "description desc summary message msg title help comment comments note notes markdown \
          documentation doc docs remediation legend legendformat alert runbook usage changelog reason",
         Aside::Prose,
     ),
-    ("annotations status managedfields", Aside::Annotation),
-    ("labels", Aside::LabelValue),
-    ("openapiv3schema enum examples", Aside::Schema),
     ("record replacement newname", Aside::Recorded),
+    ("searchstring", Aside::Removal),
+];
+
+/// Keys of a map whose values are such text. A dashboard's `annotations` hold queries further down.
+const MAP_KEYS: [(&str, Aside); 2] =
+    [("annotations", Aside::Annotation), ("labels", Aside::LabelValue)];
+
+/// Whole keys under which nothing at any depth configures anything.
+const TREE_KEYS: [(&str, Aside); 3] = [
+    ("status managedfields", Aside::Annotation),
+    ("openapiv3schema enum", Aside::Schema),
     ("inputseries expsamples expalerts", Aside::Sample),
-    ("regexp searchstring", Aside::Removal),
 ];
 
 /// Words that a sentence has, and that neither a query nor a command line does.
@@ -42,6 +49,7 @@ pub fn anywhere(spot: &Spot) -> Option<Aside> {
     let line = &source.text[spot.nesting.line.clone()];
     Some(match source.syntax {
         Some(Syntax::Prose) => Aside::Prose,
+        _ if spot.before().ends_with("</") => Aside::OtherMeaning,
         Some(Syntax::Patch) if line.starts_with(['-', '@']) => Aside::Removal,
         Some(Syntax::Patch) if line.starts_with("Subject:") => Aside::Prose,
         Some(Syntax::Patch) if line.trim_start_matches(['+', ' ']).starts_with('#') => {
@@ -49,37 +57,43 @@ pub fn anywhere(spot: &Spot) -> Option<Aside> {
         }
         Some(Syntax::Code) if is_vendored(source.path) => Aside::Vendored,
         _ if spot.nesting.is_comment(spot.span.start) => Aside::Comment,
-        _ if source.file_name().contains(".schema.") => Aside::Schema,
+        _ if is_schema(source) => Aside::Schema,
         _ => return None,
     })
 }
 
-/// What the nearest key that says anything says. `is_usage` picks the keys that speak for one.
-pub fn by_keys(spot: &Spot, is_usage: impl Fn(&str) -> bool) -> Option<Aside> {
-    let always = |key: &str| matches!(key, "openAPIV3Schema" | "managedFields" | "annotations");
-    let mut is_decided = false;
-    for key in spot.keys() {
-        is_decided |= is_usage(key) && !key.eq_ignore_ascii_case("regexp");
-        if !is_decided || (always(key) && !spot.keys().any(is_structured_query)) {
-            let words = words(key.rsplit('/').next().unwrap_or(key));
-            let (last, whole) = (words.last().map_or("", String::as_str), words.concat());
-            let says = |names: &str| names.split_whitespace().any(|it| it == last || it == whole);
-            if let Some((_, reason)) = KEYS.iter().find(|(names, _)| says(names)) {
-                return Some(*reason);
-            }
-        }
-    }
-    None
+fn is_schema(source: Source) -> bool {
+    let start = &source.text[..source.text.floor_char_boundary(200)];
+    source.file_name().contains(".schema.") || start.contains("json-schema.org/")
 }
 
-/// A dashboard's `annotations` hold queries; an object's hold only text.
-fn is_structured_query(key: &str) -> bool {
-    matches!(key, "expr" | "expression")
+/// What the keys above the name say.
+pub fn by_keys(spot: &Spot) -> Option<Aside> {
+    // The innermost key holds the name, and so holds text, even if that starts on the next line.
+    let (mut is_innermost, mut is_above_text) = (true, false);
+    for heading in spot.headings().filter(|heading| !heading.key.is_empty()) {
+        let words = words(heading.key.rsplit('/').next().unwrap_or_default());
+        let (last, whole) = (words.last().map_or("", String::as_str), words.concat());
+        let look_up = |table: &[(&str, Aside)], last: &str| {
+            let lists = |names: &str| names.split_whitespace().any(|it| it == last || it == whole);
+            table.iter().find(|(names, _)| lists(names)).map(|(_, reason)| *reason)
+        };
+        let holds_text = is_innermost || spot.nesting.holds_text(heading);
+        let reason = look_up(&TREE_KEYS, "")
+            .or_else(|| look_up(&TEXT_KEYS, last).filter(|_| holds_text))
+            .or_else(|| look_up(&MAP_KEYS, last).filter(|_| is_above_text || is_innermost));
+        if reason.is_some() {
+            return reason;
+        }
+        (is_innermost, is_above_text) = (false, holds_text);
+    }
+    None
 }
 
 pub fn is_taken_away(spot: &Spot) -> bool {
     let item = spot.headings().position(|heading| heading.is_item());
     item.and_then(|item| spot.blocks().nth(item)).is_some_and(|block| REMOVES.is_match(block))
+        || spot.keys().take(3).any(|key| key == "regexp")
 }
 
 /// True when the string or the line around the name reads as a sentence.

@@ -27,6 +27,12 @@ static MENTION: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+static FEATURES: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?i-u)features["']?[ \t]*[:={\]]"#));
+
+static COMPONENT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?i-u)kubelet|api[-_]?server|kube[-_]?(?:proxy|scheduler|controller)")
+});
+
 /// From the end of a name to a boolean: after an operator, or in the next field of an object.
 static VALUE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
@@ -52,16 +58,18 @@ impl<'t> Judge<'t> {
         Self { text: source.text, is_named_after_gates, mentions_gates: None, last: None }
     }
 
-    /// In a text that never speaks of gates, only a long name with a boolean can be one.
+    /// In a text that never speaks of gates, only a long name with a boolean can be one, or a
+    /// component's feature.
     pub fn may_count(&mut self, span: &Span) -> bool {
         self.is_named_after_gates
             || *self.mentions_gates.get_or_insert_with(|| MENTION.is_match(self.text))
+            || is_components_feature(self.text, span)
             || (words(&self.text[span.clone()]).len() >= 4 && value(self.text, span).is_some())
     }
 
     pub fn judge(&mut self, spot: &Spot) -> Verdict {
         let value = value(self.text, &spot.span);
-        let is_listed = spot.keys().take(4).any(holds_gates);
+        let is_listed = spot.keys().take(6).any(holds_gates);
         if let Some(reason) = self.aside(spot, is_listed, value.is_some()) {
             return Verdict::Aside(reason);
         }
@@ -89,7 +97,7 @@ impl<'t> Judge<'t> {
         if is_searched || aside::is_taken_away(spot) {
             return Some(Aside::Removal);
         }
-        if let Some(reason) = aside::by_keys(spot, holds_gates) {
+        if let Some(reason) = aside::by_keys(spot) {
             return Some(reason);
         }
         if !has_value && aside::is_sentence(spot) {
@@ -107,7 +115,7 @@ impl<'t> Judge<'t> {
         let counts = match nearest {
             Some(key) if !MENTION.is_match(key) => false,
             _ if is_identifier => is_listed && has_value,
-            _ => is_long || self.is_near(spot),
+            _ => is_long || self.is_near(spot) || is_components_feature(self.text, &spot.span),
         };
         (!counts).then_some(Aside::OtherMeaning)
     }
@@ -123,6 +131,13 @@ impl<'t> Judge<'t> {
             || self.last.is_some_and(|last| last + before.len().min(REACH / 8) >= spot.span.start)
             || spot.keys().chain([before, after]).any(|text| MENTION.is_match(text))
     }
+}
+
+/// True right after the word "features", in the settings of a component.
+fn is_components_feature(text: &str, name: &Span) -> bool {
+    let before =
+        |reach: usize| &text[text.ceil_char_boundary(name.start.saturating_sub(reach))..name.start];
+    FEATURES.is_match(before(REACH / 8)) && COMPONENT.is_match(before(REACH / 2))
 }
 
 fn holds_gates(key: &str) -> bool {

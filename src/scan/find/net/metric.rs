@@ -64,9 +64,7 @@ pub struct Judge {
 
 impl Judge {
     pub fn judge(&mut self, spot: &Spot, series: &str) -> Verdict {
-        if let Some(reason) =
-            by_neighbours(spot).or_else(|| aside::by_keys(spot, speaks_of_metrics))
-        {
+        if let Some(reason) = by_neighbours(spot).or_else(|| aside::by_keys(spot)) {
             return Verdict::Aside(reason);
         }
         let query = query_around(spot);
@@ -76,7 +74,11 @@ impl Judge {
         let action = self.action(spot);
         // A query under `disabled` or `skip` is still a query.
         let keys = spot.keys().take(if is_query { 0 } else { 4 });
-        if action.as_deref() == Some("drop")
+        // What a collector's filter matches by a condition, it drops.
+        let is_filtered =
+            spot.before().contains("name ==") && spot.keys().any(|key| key.starts_with("filter"));
+        if is_filtered
+            || action.as_deref() == Some("drop")
             || keys.chain(list_file(spot)).any(|key| has_word(key, DROPS))
         {
             return Verdict::Aside(Aside::Dropped);

@@ -6,6 +6,8 @@ mod gate;
 mod metric;
 mod spot;
 
+use std::collections::HashMap;
+
 use super::name_pattern;
 use crate::model::{Kind, Subject};
 use crate::scan::names::Found;
@@ -16,6 +18,9 @@ use crate::scan::site::{Site, Span, covers};
 use crate::scan::syntax::nesting::Nesting;
 use crate::scan::usage::Usages;
 pub use spot::{Source, Spot};
+
+/// How often one name is listed as set aside in one text. A scrape repeats it without end.
+const MAX_SET_ASIDE: usize = 100;
 
 enum Verdict {
     Usage(Usages),
@@ -28,7 +33,11 @@ pub fn scan(source: Source, claimed: &[Span], context: Context) -> Usages {
     let mut usages = Usages::default();
     let mut nesting = Nesting::new(source.text);
     let (mut gates, mut metrics) = (gate::Judge::new(source), metric::Judge::default());
+    let mut set_aside: HashMap<String, usize> = HashMap::new();
     for (span, subject) in unclaimed(source.text, claimed, context) {
+        if usages.is_too_large() {
+            break;
+        }
         if subject.kind.is_gate() && !gates.may_count(&span) {
             continue;
         }
@@ -48,36 +57,45 @@ pub fn scan(source: Source, claimed: &[Span], context: Context) -> Usages {
             Verdict::Aside(reason) => Some(reason),
             Verdict::Unclaimed => None,
         };
+        if aside.is_some() {
+            let count = set_aside.entry(subject.name.clone()).or_default();
+            *count += 1;
+            if *count > MAX_SET_ASIDE {
+                continue;
+            }
+        }
         let is_open = aside.is_none() && subject.kind.is_gate();
         let owner = if is_open { spot.context().owner } else { Owner::UNKNOWN };
-        usages.sightings.push(Sighting { site: Site::at(spot.span), subject, owner, aside });
+        let sightings = vec![Sighting { site: Site::at(spot.span), subject, owner, aside }];
+        usages.extend(Usages { sightings, ..Usages::default() });
     }
     usages
 }
 
 /// The known names, written out or spelt by a regex, in order.
-fn unclaimed(text: &str, claimed: &[Span], context: Context) -> Vec<(Span, Subject)> {
-    let (mut names, mut done) = (Vec::new(), 0);
-    for (span, found) in context.names.find(text) {
-        match found {
-            _ if span.start < done => {}
-            Found::Name(_) if covers(claimed, &span) => {}
-            Found::Name(kind) => names.push((span.clone(), Subject::new(kind, &text[span]))),
-            Found::Stem => {
-                let regex = span.start..name_pattern::group_end(text, span.end);
-                done = regex.end;
-                if !covers(claimed, &regex) && text[regex.clone()].contains('|') {
-                    let spelt = name_pattern::scan(&text[regex], |name| Some(name));
-                    let mut spelt = spelt.shifted(span.start).metrics;
-                    spelt.retain(|it| context.names.kind(&it.series) == Some(Kind::Metric));
-                    spelt.sort_by_key(|it| it.site.name.start);
-                    let named = spelt.into_iter();
-                    names.extend(
-                        named.map(|it| (it.site.name, Subject::new(Kind::Metric, it.series))),
-                    );
-                }
-            }
+fn unclaimed(
+    text: &str,
+    claimed: &[Span],
+    context: Context,
+) -> impl Iterator<Item = (Span, Subject)> {
+    let mut done = 0;
+    context.names.find(text).into_iter().flat_map(move |(span, found)| match found {
+        _ if span.start < done => Vec::new(),
+        Found::Name(_) if covers(claimed, &span) => Vec::new(),
+        Found::Name(kind) => vec![(span.clone(), Subject::new(kind, &text[span]))],
+        Found::Stem => {
+            done = name_pattern::group_end(text, span.end);
+            let is_new =
+                text[span.start..done].contains('|') && !covers(claimed, &(span.start..done));
+            if is_new { spelt(text, span.start..done, context) } else { Vec::new() }
         }
-    }
-    names
+    })
+}
+
+fn spelt(text: &str, regex: Span, context: Context) -> Vec<(Span, Subject)> {
+    let found = name_pattern::scan(&text[regex.clone()], |name| Some(name));
+    let mut metrics = found.shifted(regex.start).metrics;
+    metrics.retain(|it| context.names.kind(&it.series) == Some(Kind::Metric));
+    metrics.sort_by_key(|it| it.site.name.start);
+    metrics.into_iter().map(|it| (it.site.name, Subject::new(Kind::Metric, it.series))).collect()
 }
