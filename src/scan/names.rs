@@ -85,6 +85,11 @@ impl Names {
     }
 }
 
+/// Every metric of interest has an underscore; a colon marks a recorded series.
+pub fn could_be_metric(name: &str) -> bool {
+    name.contains('_') && name.bytes().all(is_word_byte)
+}
+
 pub fn is_word_byte(byte: u8) -> bool {
     static WORD_BYTES: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0_u8);

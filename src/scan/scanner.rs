@@ -76,7 +76,7 @@ impl Scanner {
         values: &dyn Fn() -> Arc<Value>,
     ) -> Result<Scan> {
         let (plain, offsets) = text::plain(&decoded.text);
-        let context = Context::new(&self.owners, &self.names, budget, path);
+        let context = Context::new(&self.owners, &self.names, budget, super::text::FINDERS, path);
         let usages = super::text::scan(path, &plain, context, values);
         Scan::of(path, decoded, usages.relocated(|at| offsets.outer(at)))
     }

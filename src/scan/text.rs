@@ -11,7 +11,7 @@ use super::find::net::{self, Source, Spot};
 use super::find::{document, promql, scrape, shell, start_up, yaml};
 use super::mentions::{GATE_WORD, Mentions};
 use super::owner::Program;
-use super::owner::context::Context;
+use super::owner::context::{Context, Finders};
 use super::site::{Site, covers, joined};
 use super::start_up::StartUp;
 use super::syntax::detect::{Syntax, is_vendored};
@@ -23,6 +23,8 @@ use crate::input::text::decode;
 
 /// How many times one text may be embedded in another.
 const MAX_EMBEDDING: u8 = 16;
+
+pub const FINDERS: Finders = Finders { text: embedded, entry: document::scan_entry };
 
 /// The values of the chart that the text is a template of.
 type Values<'v> = &'v dyn Fn() -> Arc<serde_json::Value>;
@@ -83,7 +85,7 @@ fn is_gate(setting: &Setting, source: Source, context: Context) -> bool {
         && name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
     let capitals = name.chars().filter(char::is_ascii_uppercase).count();
     let is_plausible = match setting.value {
-        Value::Bool(_) => !source.is_code() || capitals > 0,
+        Value::Bool(_) => !source.is_code() || (capitals > 0 && setting.site.value.is_some()),
         _ if source.is_code() => false,
         Value::Missing => capitals > 1 && !name.contains(['_', '.']),
         Value::Invalid(_) | Value::Unknown => capitals > 0 || name.contains('.'),
@@ -170,7 +172,7 @@ fn invalid_json(text: &str) -> Option<Usages> {
 }
 
 /// Scans a text in the syntax that its name gave, or else in the one that it looks like.
-pub fn embedded(text: &str, named: Option<Syntax>, mut context: Context) -> Usages {
+fn embedded(text: &str, named: Option<Syntax>, mut context: Context) -> Usages {
     context.embedding += 1;
     if context.embedding > MAX_EMBEDDING {
         return too_deep();

@@ -12,7 +12,6 @@ use crate::scan::owner::words::squash;
 use crate::scan::syntax::detect::Syntax;
 use crate::scan::syntax::scalar::Scalar;
 use crate::scan::syntax::tree::{Node, Refusal, Shape};
-use crate::scan::text::embedded;
 use crate::scan::usage::Usages;
 
 /// Keys whose text is read by people, or is a pattern to search for.
@@ -101,7 +100,7 @@ impl Walker<'_> {
         let text = scalar.text.as_ref();
         let is_selector = text.starts_with("{__name__");
         let named = named.or(is_selector.then_some(Syntax::Promql));
-        scalar.place(embedded(text, named, context), self.source)
+        scalar.place((context.finders.text)(text, named, context), self.source)
     }
 
     /// The arguments and the `name: feature-gates` items of one list make one command line.
@@ -225,9 +224,11 @@ fn pair<'n>(map: &'n Node<'n>) -> Option<(&'n str, &'n Node<'n>)> {
     Some((key, value))
 }
 
-/// A patch or a task that takes a setting away.
+/// A patch, a task or a rule that takes something away.
 fn is_removal(map: &Node) -> bool {
-    matches!(map.text_of("op"), Some("remove" | "test")) || map.text_of("state") == Some("absent")
+    matches!(map.text_of("op"), Some("remove" | "test"))
+        || map.text_of("state") == Some("absent")
+        || map.text_of("action") == Some("drop")
 }
 
 /// A task, a step or a patch that applies only to some versions.

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::document;
 use super::gate_list;
 use crate::scan::mentions::{GATE_WORD, pattern};
 use crate::scan::owner::Program;
@@ -101,7 +100,7 @@ fn flag(line: &str, name: &str, end: usize, outer: Context) -> (Usages, usize) {
 
 fn collection(line: &str, start: usize, key: &str, context: Context) -> (Usages, usize) {
     match braces::value(line, start) {
-        Ok((node, end)) => (document::scan_entry(key, &node, line, context), end),
+        Ok((node, end)) => ((context.finders.entry)(key, &node, line, context), end),
         Err(refusal) => (refusal.into(), line.len()),
     }
 }

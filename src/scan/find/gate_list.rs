@@ -62,7 +62,8 @@ pub fn parse(text: &str, start: usize, owner: Owner) -> Parsed {
             break;
         }
     }
-    if has_signs || list.settings.iter().any(|setting| setting.name.contains('.')) {
+    let has_dots = list.settings.iter().any(|setting| setting.name.contains('.'));
+    if has_signs || (has_dots && matches!(owner.program, Program::Project(_))) {
         take_bare_names(&mut list);
     }
     Parsed { list, end: cursor.at }

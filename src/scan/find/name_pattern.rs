@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use regex_syntax::hir::{Class, Hir, HirKind};
 
-use super::promql::could_be_metric;
-use crate::scan::names::is_word_byte;
+use crate::scan::names::{could_be_metric, is_word_byte};
 use crate::scan::usage::{KeepList, MetricUse, Span, Usages};
 
 const MAX_NAMES: usize = 10_000;

@@ -2,6 +2,7 @@
 
 use super::name_pattern;
 use crate::scan::mentions::is_dynamic;
+use crate::scan::names::could_be_metric;
 use crate::scan::owner::{Match, Owner, Owners, Program};
 use crate::scan::syntax::promql::{Kind, Token, Tokens};
 use crate::scan::syntax::tree::{MAX_DEPTH, Refusal};
@@ -48,11 +49,6 @@ pub fn scan(query: &str, owners: &Owners) -> Usages {
         Ok(_) => reader.usages,
         Err(refusal) => refusal.into(),
     }
-}
-
-/// Every metric of interest has an underscore; a colon marks a recorded series.
-pub fn could_be_metric(name: &str) -> bool {
-    name.contains('_') && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
 impl<'q> Reader<'q> {

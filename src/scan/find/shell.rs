@@ -15,7 +15,6 @@ use crate::scan::owner::context::Context;
 use crate::scan::syntax::statements::{
     self, Script, Statement, tests_version, without_search_patterns,
 };
-use crate::scan::text::embedded;
 use crate::scan::usage::Usages;
 
 static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
@@ -119,7 +118,7 @@ fn here_document(statement: &Statement, line: &str, text: &str, context: Context
         statement.here_document.clone().filter(|body| Mentions::of(&text[body.clone()]).any());
     let Some(body) = body else { return Usages::default() };
     let context = Command::read(line, context).at(line.len());
-    embedded(&text[body.clone()], None, context).shifted(body.start)
+    (context.finders.text)(&text[body.clone()], None, context).shifted(body.start)
 }
 
 /// A `featureGates` block in a quoted string, read with the lines up to the nearest quotes.

@@ -5,7 +5,9 @@ use super::words::squash;
 use crate::scan::budget::Budget;
 use crate::scan::mentions::is_dynamic;
 use crate::scan::names::Names;
+use crate::scan::syntax::detect::Syntax;
 use crate::scan::syntax::tree::Node;
+use crate::scan::usage::Usages;
 
 /// Keys whose value names the chart, release or action that the map around them configures.
 const PACKAGE_KEYS: [&str; 7] =
@@ -14,11 +16,21 @@ const PACKAGE_KEYS: [&str; 7] =
 /// Keys whose value is the file that the map around them writes.
 const FILE_KEYS: [&str; 4] = ["path", "dest", "destination", "filename"];
 
+/// The way back to the top. Syntaxes hold each other, and so their finders need not know each other.
+#[derive(Clone, Copy)]
+pub struct Finders {
+    /// Scans a text in the syntax that its name gave, or else in the one that it looks like.
+    pub text: fn(&str, Option<Syntax>, Context) -> Usages,
+    /// Scans a value of a text as if a document held it under a key.
+    pub entry: fn(&str, &Node, &str, Context) -> Usages,
+}
+
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub owners: &'a Owners,
     pub names: &'a Names,
     pub budget: &'a Budget,
+    pub finders: Finders,
     pub owner: Owner,
     /// How many texts this one lies inside.
     pub embedding: u8,
@@ -31,11 +43,18 @@ pub struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(owners: &'a Owners, names: &'a Names, budget: &'a Budget, path: &str) -> Self {
+    pub fn new(
+        owners: &'a Owners,
+        names: &'a Names,
+        budget: &'a Budget,
+        finders: Finders,
+        path: &str,
+    ) -> Self {
         Self {
             owners,
             names,
             budget,
+            finders,
             owner: owners.path(path).unwrap_or(Owner::UNKNOWN),
             embedding: 0,
             templated: false,

@@ -3,7 +3,8 @@
 use crate::scan::site::Span;
 
 /// Each with its end. Those that a glob or a variable also starts with need a blank after them.
-const BLOCKS: [(&str, &str); 9] = [
+const BLOCKS: [(&str, &str); 10] = [
+    ("{#\n", "#}"),
     ("{- ", "-}"),
     ("/* ", "*/"),
     ("/*\n", "*/"),
@@ -56,7 +57,13 @@ pub fn end(text: &str, at: usize, line: &Span, is_quoted: bool) -> Option<usize>
         };
         last.is_none_or(opens_body).then(|| closed("\"\"\"", "\"\"\""))?
     };
-    let block = || BLOCKS.iter().find_map(|(opener, closer)| closed(opener, closer));
+    let terse = || {
+        rest.get(2..)
+            .filter(|it| it.starts_with(char::is_alphabetic))
+            .and_then(|_| closed("/*", "*/"))
+            .filter(|end| *end <= line.end)
+    };
+    let block = || BLOCKS.iter().find_map(|(opener, closer)| closed(opener, closer)).or_else(terse);
     is_line
         .then_some(line.end)
         .or_else(block)

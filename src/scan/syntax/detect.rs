@@ -59,7 +59,9 @@ impl Syntax {
             "go" | "py" | "rs" | "js" | "ts" | "java" | "rb" | "cs" | "c" | "cpp" | "h" | "kt"
             | "scala" | "php" | "mjs" | "cjs" | "jsx" | "tsx" | "proto" => Self::Code,
             "promql" => Self::Promql,
-            "md" | "mdx" | "markdown" | "rst" | "adoc" | "html" | "log" => Self::Prose,
+            "md" | "mdx" | "markdown" | "rst" | "adoc" | "org" | "tex" | "html" | "log" => {
+                Self::Prose
+            }
             _ => return None,
         })
     }

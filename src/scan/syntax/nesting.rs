@@ -215,7 +215,7 @@ impl<'t> Nesting<'t> {
             self.end_from(|heading| heading.key == tag);
         } else if is_tag {
             self.push(word);
-        } else if word.starts_with('-') && word.len() > 2 {
+        } else if word.starts_with('-') && word.len() > 2 && word.contains(char::is_alphabetic) {
             self.end_from(|heading| heading.key.starts_with('-'));
             self.push(word);
         } else if matches!(word, "true" | "false") && self.headings.len() > self.base() {

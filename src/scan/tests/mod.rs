@@ -21,7 +21,12 @@ fn scan(path: &str, text: &str) -> Usages {
         Names::new(gates.iter().chain(&metrics))
     });
     let budget = Budget::default();
-    super::text::scan(path, text, Context::new(&OWNERS, &NAMES, &budget, path), &Default::default)
+    super::text::scan(
+        path,
+        text,
+        Context::new(&OWNERS, &NAMES, &budget, super::text::FINDERS, path),
+        &Default::default,
+    )
 }
 
 /// Each setting as `owner name=value`, with `?` after a conditional one.

@@ -68,7 +68,8 @@ fn gates_in_any_syntax() {
         ),
         (
             "a.xml",
-            "<kubelet>\n <featureGates>\n  <OldThing>true</OldThing>\n </featureGates>\n</kubelet>", "kubelet OldThing=true; OtherMeaning",
+            "<kubelet>\n <featureGates>\n  <OldThing>true</OldThing>\n </featureGates>\n</kubelet>",
+            "kubelet OldThing=true; OtherMeaning",
         ),
         ("a.py", "c['kubelet']['featureGates']['OldThing'] = True", "kubelet OldThing=true?"),
         (
@@ -119,6 +120,12 @@ fn gates_in_any_syntax() {
             " featureGates:\n-  DryRun: true\n+  OldThing: true",
             "unknown OldThing=true; Removal",
         ),
+        ("a.pp", "kubernetes_feature_gates = settings.Gates", ""),
+        (
+            "a.erb",
+            "kubelet:\n  featureGates:\n<% if @a %>\n    Aa: true\n<% end %>\n    Bb: <%= @b %>",
+            "kubelet Aa=true?; kubelet Bb=$",
+        ),
         ("a.conf", "VeryLongOldThing=true\nOldThing=true", "unknown VeryLongOldThing=true"),
     ]);
 }
@@ -138,7 +145,9 @@ fn metrics_by_what_the_text_is() {
         ("a.yaml", "include:\n  metric_names:\n  - old_total\n  - new_.*\nb: c", "kept with new"),
         ("a.yaml", "metrics:\n- old_total: mine\nother: new_total", "kept"),
         ("a.yaml", "data:\n  keep-list: |-\n    kubelet = \"a_b|old_(total|sum)\"", "kept"),
-        ("allow-lists/a.yaml", "- old_total\n- new_total", "kept with new"),
+        ("allow-lists/a.yaml", "---\n- old_total\n- new_total", "kept with new"),
+        ("a.yaml", "alert:\n  rule: max(old_total) > 1", "queried"),
+        ("a.sql", "SELECT 1 WHERE m = 'old_total' AND a is not null", "unclaimed"),
         ("a.sh", "curl -s $URL/metrics | grep old_total", "unclaimed"),
         ("a.txt", "https://example.test/?q=sum%28old_total%29", "unclaimed"),
     ]);
@@ -173,6 +182,10 @@ fn names_are_set_aside_for_a_reason() {
             "OtherMeaning; OtherMeaning",
         ),
         ("a.yaml", "- op: remove\n  path: /featureGates/OldThing", "Removal"),
+        ("a.sh", "e2e --feature-gates=$G --skip='\\[Feature:OldThing\\]'", "LabelValue"),
+        ("a.yaml", "- name: Turn off gate OldThing", "Prose"),
+        ("a.yaml", "featureGates:\n  OldThing: null\nprofile: DryRun", "Removal; OtherMeaning"),
+        ("a.yaml", "- if: '{__name__=\"old_total\"}'\n  action: drop", "Dropped"),
         ("a.sh", "grep -q feature-gates=OldThing=true a", "Removal"),
         ("vendor/a.go", "FeatureGates[\"OldThing\"] = true", "Vendored"),
         ("a.yaml", "mode: DryRun\nOldThing: true", ""),

@@ -79,7 +79,12 @@ pub fn by_keys(spot: &Spot) -> Option<Aside> {
             table.iter().find(|(names, _)| lists(names)).map(|(_, reason)| *reason)
         };
         let holds_text = is_innermost || spot.nesting.holds_text(heading);
+        // Only an object of Kubernetes has a status that nobody wrote.
+        let is_object = || {
+            spot.source.text[..spot.source.text.floor_char_boundary(1 << 16)].contains("apiVersion")
+        };
         let reason = look_up(&TREE_KEYS, "")
+            .filter(|reason| *reason != Aside::Annotation || is_object())
             .or_else(|| look_up(&TEXT_KEYS, last).filter(|_| holds_text))
             .or_else(|| look_up(&MAP_KEYS, last).filter(|_| is_above_text || is_innermost));
         if reason.is_some() {
@@ -98,8 +103,12 @@ pub fn is_taken_away(spot: &Spot) -> bool {
 
 /// True when the string or the line around the name reads as a sentence.
 pub fn is_sentence(spot: &Spot) -> bool {
-    let before = spot.before().rsplit('"').next().unwrap_or_default();
-    let after = spot.after().split('"').next().unwrap_or_default();
+    let quote =
+        spot.nesting.quote().map_or('"', |start| spot.source.text.as_bytes()[start - 1].into());
+    let before = spot.before().rsplit(quote).next().unwrap_or_default();
+    let after = spot.after().split(quote).next().unwrap_or_default();
+    let before = before.rsplit(['&', ';']).next().unwrap_or_default();
+    let after = after.split(['&', ';', '#']).next().unwrap_or_default();
     let near = before.split(' ').rev().take(12).chain(after.split(' ').take(12));
     let plain: Vec<&str> = near
         .map(|word| word.trim_end_matches(['.', ',', ':']))
@@ -107,5 +116,6 @@ pub fn is_sentence(spot: &Spot) -> bool {
         .collect();
     let is_common =
         |word: &&str| SENTENCE_WORDS.split_whitespace().any(|it| it.eq_ignore_ascii_case(word));
-    plain.len() >= 3 && plain.iter().any(is_common)
+    // The name of a task or a step is a sentence, however terse.
+    plain.len() >= 3 && (plain.iter().any(is_common) || spot.keys().next() == Some("name"))
 }

@@ -18,20 +18,24 @@ use crate::scan::usage::{Form, GateList, Setting, Value};
 const NEAR_LINES: usize = 10;
 
 /// Keys under which gates' names are kinds, access modes, plugins and the like.
-const OTHER_KEYS: &str =
-    "kind kinds type types mode modes plugin plugins admission resource resources syncoptions";
+const OTHER_KEYS: &str = "kind kinds type types mode modes plugin plugins admission resource resources syncoptions focus provider";
 
 static MENTION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r"(?-u)(?i:feature[-_ .]?(?:gate|flag)|(?:\b|_)gates?(?:\b|_))|[a-z]Gates?(?:\b|[A-Z])|\bgates?[A-Z]",
+        r"(?-u)(?i:feature[-_ .]?gate|(?:\b|_)gates?(?:\b|_))|[a-z]Gates?(?:\b|[A-Z])|\bgates?[A-Z]",
     )
 });
 
-static FEATURES: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?i-u)features["']?[ \t]*[:={\]]"#));
+static FEATURES: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?i-u)feature(?:s|[-_]?flags)["']?[ \t]*[:={\]]"#));
 
 static COMPONENT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?i-u)kubelet|api[-_]?server|kube[-_]?(?:proxy|scheduler|controller)")
 });
+
+/// End-to-end tests are picked by labels that are named after gates: `[Feature:Name]`.
+static TEST_LABEL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"Feature(?:Gate)?:(?:\(?[A-Za-z0-9|]*| ?[a-zA-Z]+ \{[^{}]*)$"));
 
 /// From the end of a name to a boolean: after an operator, or in the next field of an object.
 static VALUE: LazyLock<Regex> = LazyLock::new(|| {
@@ -54,7 +58,8 @@ pub struct Judge<'t> {
 impl<'t> Judge<'t> {
     pub fn new(source: Source<'t>) -> Self {
         let name = source.file_name().to_ascii_lowercase();
-        let is_named_after_gates = name.contains("gates") && MENTION.is_match(&name);
+        let is_named_after_gates = (name.contains("gates") && MENTION.is_match(&name))
+            || source.path.rsplit(['/', '\\']).nth(1).is_some_and(holds_gates);
         Self { text: source.text, is_named_after_gates, mentions_gates: None, last: None }
     }
 
@@ -94,14 +99,22 @@ impl<'t> Judge<'t> {
         let line = [spot.before(), spot.name(), spot.after()].concat();
         let is_searched =
             !without_search_patterns(&line)[spot.before().len()..].starts_with(spot.name());
-        if is_searched || aside::is_taken_away(spot) {
+        // Helm takes a null to mean "leave this key out".
+        let is_null = matches!(spot.after().trim_start_matches(['"', ':']).trim(), "null" | "~");
+        if is_searched || is_null || aside::is_taken_away(spot) {
             return Some(Aside::Removal);
         }
         if let Some(reason) = aside::by_keys(spot) {
             return Some(reason);
         }
-        if !has_value && aside::is_sentence(spot) {
+        if !(has_value && is_listed) && aside::is_sentence(spot) {
             return Some(Aside::Prose);
+        }
+        if !has_value && TEST_LABEL.is_match(spot.before()) {
+            return Some(Aside::LabelValue);
+        }
+        if !has_value && spot.keys().next() == Some("properties") {
+            return Some(Aside::Schema);
         }
         let means_other = |key: &str| {
             let is_other = |word: &str| OTHER_KEYS.split(' ').any(|other| other == word);
@@ -114,7 +127,8 @@ impl<'t> Judge<'t> {
         let is_long = has_value && words(spot.name()).len() >= 4;
         let counts = match nearest {
             Some(key) if !MENTION.is_match(key) => false,
-            _ if is_identifier => is_listed && has_value,
+            _ if is_identifier => is_listed,
+            _ if !has_value && is_another_keys_value(spot) => false,
             _ => is_long || self.is_near(spot) || is_components_feature(self.text, &spot.span),
         };
         (!counts).then_some(Aside::OtherMeaning)
@@ -133,11 +147,29 @@ impl<'t> Judge<'t> {
     }
 }
 
+/// `profile: AppArmor`, where nothing nearby refers to `profile` or speaks of gates above it.
+fn is_another_keys_value(spot: &Spot) -> bool {
+    let Some(key) = spot.keys().next() else { return false };
+    let is_whole_value = spot
+        .before()
+        .trim_matches([' ', '-', '"'])
+        .strip_prefix(key)
+        .is_some_and(|it| it.trim_matches('"') == ":");
+    let near = [spot.since(0), spot.until(usize::MAX)];
+    is_whole_value
+        && !["name", "value", "key", "id", "default"].contains(&key)
+        && !spot
+            .keys()
+            .any(|key| MENTION.is_match(key) || key.to_ascii_lowercase().contains("feature"))
+        && near.iter().map(|text| text.matches(key).count()).sum::<usize>() == 1
+}
+
 /// True right after the word "features", in the settings of a component.
 fn is_components_feature(text: &str, name: &Span) -> bool {
-    let before =
-        |reach: usize| &text[text.ceil_char_boundary(name.start.saturating_sub(reach))..name.start];
-    FEATURES.is_match(before(REACH / 8)) && COMPONENT.is_match(before(REACH / 2))
+    let start = |reach: usize| text.ceil_char_boundary(name.start.saturating_sub(reach));
+    FEATURES.is_match(&text[start(REACH / 8)..name.start])
+        && COMPONENT
+            .is_match(&text[start(REACH / 2)..text.floor_char_boundary(name.end + REACH / 2)])
 }
 
 fn holds_gates(key: &str) -> bool {

@@ -16,10 +16,10 @@ use crate::scan::usage::{KeepList, MetricUse, Usages};
 
 /// Words in a key.
 const DROPS: &str = "drop drops dropped droplist exclude excludes excluded exclusions deny denied \
-    denylist blacklist blocklist block ignore ignored disable disabled skip remove omit namedrop \
+    denylist blacklist blocklist ignore ignored disable disabled skip remove omit namedrop \
     fielddrop fieldexclude";
 const KEEPS: &str = "keep keeplist include includes included inclusions allow allowed allowlist \
-    whitelist namepass fieldpass fieldinclude";
+    whitelist except namepass fieldpass fieldinclude";
 const QUERIES: &str = "expr expression expressions query queries promql";
 
 /// The last words of a key.
@@ -73,26 +73,29 @@ impl Judge {
         let is_query = is_selected || CALL.is_match(&spot.source.text[query.clone()]);
         let action = self.action(spot);
         // A query under `disabled` or `skip` is still a query.
-        let keys = spot.keys().take(if is_query { 0 } else { 4 });
+        let keys =
+            spot.keys().take(if is_query { 0 } else { 4 }).take_while(|key| *key != "except");
         // What a collector's filter matches by a condition, it drops.
         let is_filtered =
             spot.before().contains("name ==") && spot.keys().any(|key| key.starts_with("filter"));
         if is_filtered
-            || action.as_deref() == Some("drop")
+            || action.as_ref().is_some_and(|action| action.starts_with("drop"))
             || keys.chain(list_file(spot)).any(|key| has_word(key, DROPS))
         {
             return Verdict::Aside(Aside::Dropped);
         }
-        if !is_selected && aside::is_sentence(spot) {
+        let is_argument = is_query && spot.before().ends_with('(');
+        if !is_selected && !is_argument && aside::is_sentence(spot) {
             return Verdict::Aside(Aside::Prose);
         }
-        let usage = match self.keep_list(spot, action.as_deref() == Some("keep")) {
-            keep_list @ Some(_) if !is_query => {
-                Some(MetricUse { keep_list, ..MetricUse::new(spot.span.clone(), series) })
-            }
-            _ if is_query || is_under_query => selected(spot, query, series),
-            _ => None,
-        };
+        let usage =
+            match self.keep_list(spot, action.is_some_and(|action| action.starts_with("keep"))) {
+                keep_list @ Some(_) if !is_query => {
+                    Some(MetricUse { keep_list, ..MetricUse::new(spot.span.clone(), series) })
+                }
+                _ if is_query || is_under_query => selected(spot, query, series),
+                _ => None,
+            };
         usage.map_or(Verdict::Unclaimed, |usage| {
             Verdict::Usage(Usages { metrics: vec![usage], ..Usages::default() })
         })
@@ -100,7 +103,9 @@ impl Judge {
 
     /// The `action` of the rule whose `regex` holds the name.
     fn action(&mut self, spot: &Spot) -> Option<String> {
-        let mut outwards = spot.headings().skip_while(|it| !it.key.eq_ignore_ascii_case("regex"));
+        let mut outwards = spot
+            .headings()
+            .skip_while(|it| !["regex", "if"].iter().any(|key| it.key.eq_ignore_ascii_case(key)));
         let rule = outwards.nth(1)?;
         let read = || {
             let block = &spot.source.text[spot.nesting.block(rule, usize::MAX)];
@@ -142,6 +147,15 @@ fn by_neighbours(spot: &Spot) -> Option<Aside> {
     if level.is_some_and(is_level)
         || after.strip_prefix(':').is_some_and(|it| it.starts_with(is_letter))
         || is_renamed
+    {
+        return Some(Aside::Recorded);
+    }
+    // `label_replace(x, "__name__", "name", …)` makes a series.
+    if before
+        .trim_end_matches([' ', '"', '\\'])
+        .strip_suffix(',')
+        .is_some_and(|it| it.trim_end_matches(['"', '\\']).ends_with("__name__"))
+        && before.contains("label_replace")
     {
         return Some(Aside::Recorded);
     }

@@ -17,7 +17,9 @@ use crate::scan::syntax::statements::tests_version;
 pub const REACH: usize = 1024;
 
 static OBJECT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r#"(?i-u)\n---|\b(?:api_?version|kind)[\\"']*[ \t]*(?::|=>?)[ \t\\"']*([\w.-]+)"#)
+    pattern(
+        r#"(?i-u)\n---|\b(?:api_?version|kind|image|chart)[\\"']*[ \t]*(?::|=>?)[ \t\\"']*([\w./-]+)"#,
+    )
 });
 
 static FILE: LazyLock<Regex> = LazyLock::new(|| {
@@ -123,9 +125,11 @@ impl<'s> Spot<'s> {
         let mut context = self.outer.owned_by(self.written_file().and_then(|it| owners.path(it)));
         for found in OBJECT.captures_iter(self.since(0)) {
             context = found.get(1).map_or(self.outer, |name| {
-                let by_kind = owners.whole(Match::Kind, name.as_str());
-                context
-                    .owned_by(by_kind.or_else(|| owners.group(name.as_str())).map(Program::surely))
+                let name = name.as_str();
+                let by_kind = owners.whole(Match::Kind, name).or_else(|| owners.executable(name));
+                let by_group =
+                    || owners.group(name.split('/').next()?).or_else(|| owners.outsider(name));
+                context.owned_by(by_kind.or_else(by_group).map(Program::surely))
             });
         }
         let context = self.keys().rev().fold(context, Context::under_path);
