@@ -17,7 +17,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let (mut sources, mut notes, mut dates) = (String::new(), String::new(), String::new());
     let mut claims: Vec<(String, usize, String)> = Vec::new();
-    let mut subjects = BTreeSet::new();
+    let (mut subjects, mut start_up) = (BTreeSet::new(), BTreeSet::new());
+    let mut needs = String::new();
     let mut digest = DefaultHasher::new();
     let mut count = 0_usize;
     for path in files {
@@ -36,10 +37,16 @@ fn main() -> Result<(), Box<dyn Error>> {
                 "@dates" => writeln!(dates, "{source}\t{rest}")?,
                 name => {
                     claims.push((name.to_ascii_lowercase(), source, line.to_owned()));
-                    if let [kind, "event" | "observation"] =
-                        rest.split('\t').take(2).collect::<Vec<_>>()[..]
-                    {
-                        subjects.insert(format!("{kind}\t{name}\n"));
+                    let component = rest.split('\t').find_map(|it| it.strip_prefix("component="));
+                    match (&rest.split('\t').take(2).collect::<Vec<_>>()[..], component) {
+                        ([kind, _], Some(component)) => {
+                            start_up.insert(format!("{kind}\t{name}\t{component}\n"));
+                        }
+                        ([kind, "event" | "observation"], None) => {
+                            subjects.insert(format!("{kind}\t{name}\n"));
+                        }
+                        _ if rest.contains("\tneeds=") => writeln!(needs, "{source}\t{line}")?,
+                        _ => {}
                     }
                 }
             }
@@ -61,6 +68,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         ("dates", dates),
         ("claims", claims),
         ("subjects", subjects),
+        ("start_up", start_up.into_iter().collect()),
+        ("needs", needs),
     ] {
         fs::write(out.join(name), text)?;
     }

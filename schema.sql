@@ -214,7 +214,7 @@ SELECT s.project, c.kind, c.name, coalesce(c.written, c.name) AS written, c.rele
        c.stage, c."default", c.locked, s.format, s.path AS source, c.line, c.pr, c.rule,
        c.confidence, s.builtin
 FROM claim c JOIN source s ON s.id = c.source
-WHERE c.says != 'details';
+WHERE c.says != 'details' AND c.component IS NULL;
 
 CREATE VIEW notes AS
 SELECT n.id, s.project, s.release, n.section, n.text, n.pr, n.sigs, n.action_required,

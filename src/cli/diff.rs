@@ -15,7 +15,7 @@ pub struct Args {
     /// The newer release
     to: Version,
 
-    /// gate, kubeadm-gate or metric
+    /// gate, kubeadm-gate, metric, flag, admission-plugin or api
     #[arg(long, value_parser = super::list::kind)]
     kind: Option<Kind>,
 }

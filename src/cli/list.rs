@@ -23,7 +23,7 @@ pub struct FilterArgs {
     /// Part of a name, in any letter case; or a whole name with * and ?
     pattern: Option<String>,
 
-    /// gate, kubeadm-gate or metric
+    /// gate, kubeadm-gate, metric, flag, admission-plugin or api
     #[arg(long, value_parser = kind)]
     kind: Option<Kind>,
 
@@ -59,7 +59,7 @@ pub fn kind(text: &str) -> Result<Kind, &'static str> {
     text.to_lowercase()
         .trim_end_matches('s')
         .parse()
-        .map_err(|_| "use gate, kubeadm-gate or metric")
+        .map_err(|_| "use gate, kubeadm-gate, metric, flag, admission-plugin or api")
 }
 
 fn stage(text: &str) -> Result<Stage, &'static str> {

@@ -69,11 +69,12 @@ pub fn newest(catalog: &Catalog) -> Result<Minor> {
     }
 }
 
-/// The kinds that a project has.
+/// The kinds of gate and metric that a project has.
 pub fn kinds(catalog: &Catalog) -> Vec<Kind> {
     Kind::VARIANTS
         .iter()
         .copied()
+        .filter(|kind| !kind.is_start_up())
         .filter(|&kind| kind != Kind::KubeadmGate || catalog.project.is_kubernetes())
         .collect()
 }

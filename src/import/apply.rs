@@ -244,8 +244,10 @@ fn mine_and_resolve(
         builtin.iter().map(|document| (document, &document.claims)).chain(fresh).flat_map(
             |(document, claims)| {
                 let source = Arc::new(document.source.clone());
+                // Only the views are resolved here, and they hold gates and metrics.
                 claims
                     .iter()
+                    .filter(|claim| !claim.subject.kind.is_start_up())
                     .map(move |claim| Evidence { claim: claim.clone(), source: source.clone() })
             },
         );

@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::batch::Batch;
 use super::joining::RealMetrics;
 use super::plausibility;
-use crate::mine::{KnownName, Miner};
+use crate::mine::{KnownName, Miner, StartUpMiner};
 use crate::model::{
     Claim, Confidence, Convention, Details, Document, Event, Note, Project, Reach, Release,
     Skipped, Statement, Subject,
@@ -41,7 +41,7 @@ fn known_names(builtin: &[Document], imported: &[Document]) -> Vec<KnownName> {
         .chain(references)
         .flat_map(|document| &document.claims)
     {
-        if claim.details().is_some() {
+        if claim.details().is_some() || claim.subject.kind.is_start_up() {
             continue;
         }
         let blank = || KnownName {
@@ -66,6 +66,7 @@ fn known_names(builtin: &[Document], imported: &[Document]) -> Vec<KnownName> {
 
 pub struct Mining<'a> {
     miner: Miner,
+    start_up: StartUpMiner,
     real_metrics: RealMetrics<'a>,
 }
 
@@ -81,7 +82,11 @@ impl<'a> Mining<'a> {
             let gates = store::builtin::subjects()?.into_iter().filter(|it| it.kind.is_gate());
             miner = miner.with_first_mentions(gates.map(|gate| gate.name).collect());
         }
-        Ok(Self { miner, real_metrics: RealMetrics::new(builtin.iter().chain(imported), project) })
+        Ok(Self {
+            miner,
+            start_up: StartUpMiner::new(builtin.iter().chain(imported)),
+            real_metrics: RealMetrics::new(builtin.iter().chain(imported), project),
+        })
     }
 
     /// The claims of a document's notes; `None` if it is not a document of notes.
@@ -95,6 +100,7 @@ impl<'a> Mining<'a> {
         let mut claims = self.miner.claims(release, note);
         self.real_metrics.join(&mut claims);
         claims.extend(claims.iter().filter_map(former_name).collect::<Vec<_>>());
+        claims.extend(self.start_up.claims(release, note));
         claims
     }
 }

@@ -8,11 +8,14 @@ mod names;
 mod referents;
 mod rules;
 mod sieve;
+mod start_up;
 #[cfg(test)]
 mod tests;
 mod weighing;
 
 use std::collections::HashSet;
+
+pub use start_up::StartUpMiner;
 
 use crate::model::{Claim, Document, Minor, Note, Release};
 use grammar::{Passage, Token};

@@ -2,7 +2,7 @@
 
 use strum::{Display, EnumString, IntoStaticStr};
 
-use super::{Minor, Release, Stage, Subject};
+use super::{Minor, Need, Release, Stage, Subject};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Claim {
@@ -116,6 +116,8 @@ pub struct Details {
     pub replacement: Option<String>,
     /// Gates that must be on for this one to be on, at the claim's release.
     pub requires: Vec<String>,
+    /// The APIs and fields that a gate goes with, at the claim's release.
+    pub needs: Vec<Need>,
     pub announces: Option<Announcement>,
     /// A metric's help text. The built-in facts hold none.
     pub help: Option<String>,

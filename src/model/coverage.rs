@@ -5,12 +5,14 @@ use std::sync::Arc;
 
 use strum::{Display, EnumString};
 
-use super::{Calendar, Format, Kind, Minor, Release, Source};
+use super::{Calendar, Format, Kind, Minor, Release, Source, Subject};
 
 #[derive(Clone, Debug, Default)]
 pub struct Coverage {
     /// The sources that speak for one release, sorted.
     sources: Vec<Arc<Source>>,
+    /// The tables of start-up settings, which are many, and say nothing of gates and metrics.
+    start_up: Vec<Arc<Source>>,
     /// Every minor from the oldest to the newest that a source names.
     versions: Vec<Minor>,
     prereleases: BTreeSet<Minor>,
@@ -48,7 +50,8 @@ impl Coverage {
             .filter_map(|source| source.span);
         let paged = pages.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         let prereleases = prereleases(&sources, &versions, calendar);
-        Self { sources, versions, prereleases, paged }
+        let (start_up, sources) = sources.into_iter().partition(|it| it.lists_start_up());
+        Self { start_up, sources, versions, prereleases, paged }
     }
 
     /// The indexes of the few sources that give the same coverage as all of them do. Stores mark
@@ -99,7 +102,18 @@ impl Coverage {
 
     /// The sources that list every subject of a kind at their release.
     pub fn listings(&self, kind: Kind) -> impl Iterator<Item = &Arc<Source>> {
-        self.sources.iter().filter(move |source| source.covers.contains(&kind))
+        let sources = if kind.is_start_up() { &self.start_up } else { &self.sources };
+        sources.iter().filter(move |source| source.covers.contains(&kind))
+    }
+
+    /// The listings that would hold a subject: for a start-up setting, its own component's.
+    pub fn listings_for<'c>(
+        &'c self,
+        subject: &'c Subject,
+    ) -> impl Iterator<Item = &'c Arc<Source>> {
+        let is_shared = !subject.kind.is_start_up();
+        self.listings(subject.kind)
+            .filter(move |it| is_shared || it.id.component == subject.component)
     }
 
     /// The newest tag of a minor that a source of a wanted format covers.
@@ -133,6 +147,9 @@ impl Coverage {
     }
 
     pub fn quality(&self, kind: Kind, version: Minor) -> Quality {
+        if kind.is_start_up() && self.listings(kind).any(|it| it.minor() == Some(version)) {
+            return Quality::Complete;
+        }
         let paged = kind == Kind::Gate
             && self.paged.is_some_and(|(first, last)| (first..=last).contains(&version));
         let of_source = |source: &Arc<Source>| {
@@ -148,7 +165,9 @@ impl Coverage {
                 // A list dates the gates that it still holds, and has forgotten the removed ones.
                 Format::FeatureList if covered && spanned => Quality::Sampled,
                 Format::MetricPage if covered && here => Quality::Documented,
-                Format::Scrape if kind != Kind::KubeadmGate && here => Quality::Sampled,
+                Format::Scrape if matches!(kind, Kind::Gate | Kind::Metric) && here => {
+                    Quality::Sampled
+                }
                 format if format.holds_notes() && here => Quality::ChangelogOnly,
                 _ => Quality::None,
             }
@@ -161,8 +180,12 @@ impl Coverage {
 
     /// The newest minor, up to `version`, that has a list of gate dependencies.
     pub fn dependency_list(&self, version: Minor) -> Option<Minor> {
-        let lists =
-            self.sources.iter().filter(|source| source.id.format == Format::GateDependencies);
+        self.newest_up_to(Format::GateDependencies, version)
+    }
+
+    /// The newest minor, up to `version`, that has a source of this format.
+    pub fn newest_up_to(&self, format: Format, version: Minor) -> Option<Minor> {
+        let lists = self.sources.iter().filter(|source| source.id.format == format);
         lists.filter_map(|source| source.minor()).filter(|&listed| listed <= version).max()
     }
 }

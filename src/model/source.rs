@@ -38,6 +38,14 @@ pub enum Format {
     GateDependencies,
     Kep,
     Schedule,
+    FlagTable,
+    AdmissionPlugins,
+    /// What `--runtime-config` accepts.
+    ApiVersions,
+    /// The `apiVersion`s of components' configuration files.
+    ConfigVersions,
+    GateApis,
+    GateFields,
 }
 
 /// What a source covers. A later import with the same identity replaces the earlier one.
@@ -87,7 +95,15 @@ impl Format {
 
     /// A table that covers a kind lists every subject of it.
     pub fn is_table(self) -> bool {
-        matches!(self, Self::GateTable | Self::MetricTable)
+        matches!(
+            self,
+            Self::GateTable
+                | Self::MetricTable
+                | Self::FlagTable
+                | Self::AdmissionPlugins
+                | Self::ApiVersions
+                | Self::ConfigVersions
+        )
     }
 
     pub fn basis(self) -> Basis {
@@ -97,6 +113,12 @@ impl Format {
             | Self::FeatureList
             | Self::MetricList
             | Self::Scrape
+            | Self::FlagTable
+            | Self::AdmissionPlugins
+            | Self::ApiVersions
+            | Self::ConfigVersions
+            | Self::GateApis
+            | Self::GateFields
             | Self::GateDependencies => Basis::Verified,
             Self::GatePage | Self::MetricPage | Self::Kep | Self::Schedule => Basis::Documented,
             Self::Changelog | Self::ReleaseNotes | Self::ReleaseNotesJson => Basis::Mined,
@@ -111,6 +133,11 @@ impl SourceId {
 }
 
 impl Source {
+    /// A table of one component's flags, admission plugins or API versions.
+    pub fn lists_start_up(&self) -> bool {
+        self.covers.iter().any(|kind| kind.is_start_up())
+    }
+
     pub fn minor(&self) -> Option<Minor> {
         self.id.release.map(|release| release.minor)
     }

@@ -23,18 +23,36 @@ pub enum Kind {
     /// kubeadm's own gates are a namespace apart from the components'.
     KubeadmGate,
     Metric,
+    Flag,
+    AdmissionPlugin,
+    /// A group/version that `--runtime-config` takes, or that a configuration file may have.
+    Api,
 }
 
-/// A gate or metric of one project.
+/// A gate, metric or start-up setting of one project.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Subject {
     pub kind: Kind,
     pub name: String,
+    /// Whose start-up setting it is; empty for gates and metrics, which components share.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub component: String,
 }
 
 impl Kind {
     pub fn is_gate(self) -> bool {
-        self != Self::Metric
+        match self {
+            Self::Gate | Self::KubeadmGate => true,
+            Self::Metric | Self::Flag | Self::AdmissionPlugin | Self::Api => false,
+        }
+    }
+
+    /// The kinds that belong to one component, and that lists and exports show only when asked.
+    pub fn is_start_up(self) -> bool {
+        match self {
+            Self::Flag | Self::AdmissionPlugin | Self::Api => true,
+            Self::Gate | Self::KubeadmGate | Self::Metric => false,
+        }
     }
 
     /// The kind as a sentence names it.
@@ -43,13 +61,31 @@ impl Kind {
             Self::Gate => "feature gate",
             Self::KubeadmGate => "kubeadm feature gate",
             Self::Metric => "metric",
+            Self::Flag => "flag",
+            Self::AdmissionPlugin => "admission plugin",
+            Self::Api => "API version",
         }
     }
 }
 
 impl Subject {
     pub fn new(kind: Kind, name: impl Into<String>) -> Self {
-        Self { kind, name: name.into() }
+        Self::of_component(kind, "", name)
+    }
+
+    pub fn of_component(kind: Kind, component: &str, name: impl Into<String>) -> Self {
+        Self { kind, name: name.into(), component: component.to_owned() }
+    }
+
+    /// Components take underscores for dashes.
+    pub fn flag(component: &str, name: &str) -> Self {
+        let name = name.trim_start_matches('-').replace('_', "-").to_ascii_lowercase();
+        Self::of_component(Kind::Flag, component, format!("--{name}"))
+    }
+
+    /// The component, as a column that is empty for gates and metrics.
+    pub fn owner(&self) -> Option<String> {
+        (!self.component.is_empty()).then(|| self.component.clone())
     }
 
     /// `AllAlpha` and `AllBeta` are always valid, and are never subjects.

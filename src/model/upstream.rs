@@ -16,3 +16,8 @@ pub const METRIC_LISTS: [&str; 2] = [
     "hack/tools/instrumentation/documentation/documentation-list.yaml",
     "test/instrumentation/documentation/documentation-list.yaml",
 ];
+
+pub const API_SERVER: &str = "kube-apiserver";
+pub const KUBEADM: &str = "kubeadm";
+pub const COMPONENTS: [&str; 5] =
+    [API_SERVER, "kube-controller-manager", "kube-scheduler", "kubelet", "kube-proxy"];

@@ -14,6 +14,14 @@ use crate::model::{
 use crate::resolve::{makes_subject, resolve, resolve_all, succession};
 use crate::store::{Database, builtin};
 
+/// What only the questions about start-up settings need, read on first use.
+#[derive(Default)]
+pub(super) struct StartUpIndex {
+    pub subjects: OnceCell<Vec<Subject>>,
+    pub timelines: OnceCell<Vec<Arc<Timeline>>>,
+    pub needs: OnceCell<Vec<Evidence>>,
+}
+
 pub struct Catalog {
     pub project: Project,
     pub coverage: Coverage,
@@ -21,6 +29,7 @@ pub struct Catalog {
     pub(super) database: Option<Database>,
     pub(super) with_builtin: bool,
     subjects: OnceCell<Vec<Subject>>,
+    pub(super) start_up: StartUpIndex,
     evidence: RefCell<HashMap<String, Rc<[Evidence]>>>,
     resolved: RefCell<HashMap<Subject, Option<Arc<Timeline>>>>,
     by_kind: RefCell<HashMap<Kind, Vec<Arc<Timeline>>>>,
@@ -55,6 +64,7 @@ impl Catalog {
             database,
             with_builtin,
             subjects: OnceCell::new(),
+            start_up: StartUpIndex::default(),
             evidence: RefCell::default(),
             resolved: RefCell::default(),
             by_kind: RefCell::default(),
@@ -79,7 +89,7 @@ impl Catalog {
             .map_or_else(|| Ok(T::default()), |database| read(database, &self.project.name))
     }
 
-    fn built_in<T: Default>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub(super) fn built_in<T: Default>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
         if self.with_builtin { read() } else { Ok(T::default()) }
     }
 
@@ -117,9 +127,9 @@ impl Catalog {
         Ok(timeline)
     }
 
-    /// Every subject's timeline, sorted by kind and name.
+    /// Every gate's and metric's timeline, sorted by kind and name.
     pub fn timelines(&self) -> Result<Vec<Arc<Timeline>>> {
-        self.timelines_where(|_| true)
+        self.timelines_where(|kind| !kind.is_start_up())
     }
 
     pub fn timelines_of(&self, kind: Kind) -> Result<Vec<Arc<Timeline>>> {
@@ -131,14 +141,17 @@ impl Catalog {
         Ok(timelines)
     }
 
-    fn timelines_where(&self, wanted: impl Fn(Kind) -> bool) -> Result<Vec<Arc<Timeline>>> {
+    pub(super) fn timelines_where(
+        &self,
+        wanted: impl Fn(Kind) -> bool,
+    ) -> Result<Vec<Arc<Timeline>>> {
         let mut evidence = self.stored(|database, project| database.evidence(project, None))?;
         evidence.retain(|item| wanted(item.claim.subject.kind));
         evidence.extend(self.built_in(|| builtin::all_evidence(&wanted))?);
         Ok(resolve_all(evidence, &self.coverage, &self.project))
     }
 
-    /// Sorted by kind and name.
+    /// The gates and metrics, sorted by kind and name.
     pub fn subjects(&self) -> Result<&[Subject]> {
         if let Some(subjects) = self.subjects.get() {
             return Ok(subjects);

@@ -47,6 +47,8 @@ row! {
         /// The tag, when it changed in a patch release.
         patch: Option<Release>,
         replacement_basis: Option<Basis>,
+        /// Whose flag, admission plugin or API version it is.
+        component: Option<String>,
     }
 }
 
@@ -81,7 +83,8 @@ impl Change {
 }
 
 pub fn diff(catalog: &Catalog, from: Version, to: Version) -> Result<Vec<Difference>> {
-    Ok(differences(catalog, catalog.timelines()?.iter().map(AsRef::as_ref), from, to))
+    let timelines = [catalog.timelines()?, catalog.start_up_timelines()?].concat();
+    Ok(differences(catalog, timelines.iter().map(AsRef::as_ref), from, to))
 }
 
 pub fn differences<'a>(
@@ -110,6 +113,7 @@ pub fn differences<'a>(
                 replacement: timeline.details.replacement.clone().filter(|_| leaves),
                 prerelease: catalog.coverage.is_prerelease(step.version),
                 patch: step.patch,
+                component: timeline.subject.owner(),
                 replacement_basis: timeline.replacement_basis.filter(|_| leaves),
             }
         }));

@@ -46,6 +46,8 @@ row! {
         components: Vec<String>,
         /// Of the first release that is known to have it.
         position: Option<u32>,
+        /// Whose flag, admission plugin or API version it is.
+        component: Option<String>,
     }
 }
 
@@ -63,6 +65,8 @@ row! {
         /// The tag, when it came in a patch release; `date` is still that of the minor.
         patch: Option<Release>,
         position: u32,
+        /// Whose flag, admission plugin or API version it is.
+        component: Option<String>,
     }
 }
 
@@ -86,6 +90,8 @@ row! {
         locked_basis: Option<Basis>,
         served_basis: Option<Basis>,
         position: u32,
+        /// Whose flag, admission plugin or API version it is.
+        component: Option<String>,
     }
 }
 
@@ -114,6 +120,8 @@ row! {
         format: Format,
         builtin: bool,
         position: Option<u32>,
+        /// Whose flag, admission plugin or API version it is.
+        component: Option<String>,
     }
 }
 
@@ -142,6 +150,7 @@ impl TimelineRow {
             project: catalog.project.name.clone(),
             kind: timeline.subject.kind,
             name: timeline.subject.name.clone(),
+            component: timeline.subject.owner(),
             stage: removal.map(|removal| removal.event.to_string()).or(stage),
             sig: timeline.details.sig.clone(),
             kep: timeline.details.kep,
@@ -179,6 +188,7 @@ impl TransitionRow {
             project: catalog.project.name.clone(),
             kind: timeline.subject.kind,
             name: timeline.subject.name.clone(),
+            component: timeline.subject.owner(),
             version: step.version,
             date: catalog.calendar.released(step.version),
             event: step.event,
@@ -197,6 +207,7 @@ impl StateRow {
             project: catalog.project.name.clone(),
             kind: timeline.subject.kind,
             name: timeline.subject.name.clone(),
+            component: timeline.subject.owner(),
             version: state.version,
             stage: state.stage(),
             default: state.default_value(),
@@ -229,6 +240,7 @@ impl ClaimRow {
             project: project.name.clone(),
             kind: claim.subject.kind,
             name: claim.subject.name.clone(),
+            component: claim.subject.owner(),
             written: claim.written.clone(),
             version: claim.minor(),
             release: claim.release,

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::Catalog;
 use super::about::SummarySource;
 use super::export::{ClaimRow, StateRow, TransitionRow};
+use super::start_up::{self, ApiSpan, FieldSpan};
 use crate::model::{Basis, Event, Kind, Minor, Release, Standing, State, Timeline, Transition};
 
 #[derive(Serialize)]
@@ -41,6 +42,8 @@ pub struct History {
     pub kep_title: Option<String>,
     pub removable_from: Option<Minor>,
     pub outlook: Option<String>,
+    pub needs_apis: Vec<ApiSpan>,
+    pub needed_by_fields: Vec<FieldSpan>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Vec<ClaimRow>>,
 }
@@ -112,6 +115,8 @@ pub fn history(catalog: &Catalog, timeline: &Timeline, with_evidence: bool) -> R
         kep_title: catalog.title_of_kep(timeline)?,
         removable_from: catalog.removable_from(timeline),
         outlook: catalog.outlook(timeline),
+        needs_apis: start_up::api_spans(timeline),
+        needed_by_fields: start_up::field_spans(timeline),
         evidence: with_evidence.then(|| ClaimRow::all(&catalog.project, timeline)),
     })
 }
@@ -189,9 +194,13 @@ fn present(catalog: &Catalog, timeline: &Timeline, state: &State, stated: Basis)
             basis => format!(" since {release} ({basis})"),
         }
     };
-    let mut parts = vec![state.stage().map_or("stage unknown".to_owned(), |stage| {
-        format!("{}{}", stage.word(), since(stage.into()))
-    })];
+    let unstaged = match timeline.subject.kind.is_start_up() {
+        true => format!("accepted{}", since(Event::Added)),
+        false => "stage unknown".to_owned(),
+    };
+    let mut parts = vec![
+        state.stage().map_or(unstaged, |stage| format!("{}{}", stage.word(), since(stage.into()))),
+    ];
     match state.default_value() {
         Some(true) => parts.push(format!("on by default{}", since(Event::DefaultOn))),
         Some(false) => parts.push(format!("off by default{}", since(Event::DefaultOff))),

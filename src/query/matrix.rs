@@ -15,17 +15,21 @@ pub struct Matrix {
 impl Matrix {
     pub fn new<'a>(catalog: &Catalog, timelines: impl Iterator<Item = &'a Timeline>) -> Self {
         let versions = catalog.coverage.versions();
+        let timelines: Vec<&Timeline> = timelines.collect();
+        let has_owners = timelines.iter().any(|timeline| timeline.subject.kind.is_start_up());
         let row = |timeline: &Timeline| {
             let subject = &timeline.subject;
             let leading =
                 [catalog.project.name.clone(), subject.kind.to_string(), subject.name.clone()];
             let cells = versions.iter().map(|&version| cell(timeline, version));
-            leading.map(Some).into_iter().chain(cells).collect()
+            let owner = has_owners.then(|| subject.owner());
+            leading.map(Some).into_iter().chain(owner).chain(cells).collect()
         };
-        let leading = LEADING_COLUMNS.map(str::to_owned).into_iter();
+        let leading =
+            LEADING_COLUMNS.into_iter().chain(has_owners.then_some("component")).map(str::to_owned);
         Self {
             columns: leading.chain(versions.iter().map(Minor::to_string)).collect(),
-            rows: timelines.map(row).collect(),
+            rows: timelines.into_iter().map(row).collect(),
         }
     }
 

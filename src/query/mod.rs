@@ -16,6 +16,7 @@ pub mod report;
 pub mod search;
 pub mod sources;
 mod spelling;
+pub mod start_up;
 pub mod stats;
 
 pub use about::SummarySource;

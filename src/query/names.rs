@@ -31,7 +31,7 @@ impl Catalog {
         }
         for item in self.evidence_for(name)?.iter().filter(|item| item.claim.subject.kind.is_gate())
         {
-            let Subject { kind, name: former } = &item.claim.subject;
+            let Subject { kind, name: former, .. } = &item.claim.subject;
             let stated = item.claim.details().and_then(|details| details.replacement.as_ref());
             if let Some(successor) =
                 stated.or(item.claim.event().and_then(|told| told.replacement.as_ref()))
@@ -41,6 +41,9 @@ impl Catalog {
             {
                 found.push(timeline);
             }
+        }
+        if found.is_empty() {
+            found = self.called(&Subject::flag("", name).name)?;
         }
         if found.iter().any(|timeline| timeline.is_real()) {
             found.retain(|timeline| timeline.is_real());
@@ -69,16 +72,19 @@ impl Catalog {
             let contained = typed.len() >= 3 && known.contains(&typed);
             if contained { spelling.max(CLOSE_ENOUGH + shorter / longer / 10.0) } else { spelling }
         };
-        let candidates =
-            self.subjects()?.iter().filter(|subject| kind.is_none_or(|kind| subject.kind == kind));
+        let start_up =
+            if kind.is_none_or(Kind::is_start_up) { self.start_up_subjects()? } else { &[] };
+        let candidates = self.subjects()?.iter().chain(start_up);
+        let candidates = candidates.filter(|subject| kind.is_none_or(|kind| subject.kind == kind));
         let mut scored: Vec<_> = candidates
             .map(|subject| (closeness(subject), subject))
             .filter(|(score, _)| *score >= CLOSE_ENOUGH)
             .collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut suggestions = Vec::new();
+        let mut suggestions: Vec<Subject> = Vec::new();
         for (_, subject) in scored {
             if suggestions.len() < MOST_SUGGESTIONS
+                && suggestions.iter().all(|it| it.name != subject.name)
                 && self.timeline(subject)?.is_some_and(|timeline| timeline.is_real())
             {
                 suggestions.push(subject.clone());

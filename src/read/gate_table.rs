@@ -60,7 +60,29 @@ pub fn read_gates(text: &str, path: &str) -> Result<Vec<Document>> {
         }
         Ok(())
     })?;
+    documents.values_mut().try_for_each(add_hidden)?;
     Ok(documents.into_values().collect())
+}
+
+/// A table that was made from a program's help lacks the gates that the help hides.
+fn add_hidden(table: &mut Document) -> Result<()> {
+    let columns = ["version", "kind", "name", "stage", "default"];
+    delimited::for_each_row(include_str!("../../data/hidden-gates.csv"), &columns, |row| {
+        let subject =
+            Subject::new(row.required("kind", gate_kind)?, row.required("name", value::name)?);
+        if table.source.minor() == Some(row.required("version", value::release)?.minor)
+            && table.source.covers.contains(&subject.kind)
+            && table.claims.iter().all(|claim| claim.subject != subject)
+        {
+            let says = Statement::Observation(Observation {
+                stage: row.optional("stage", value::stage)?,
+                default: row.optional("default", value::boolean)?,
+                ..Observation::default()
+            });
+            table.claims.push(Claim::new(subject, table.source.id.release, 0, says));
+        }
+        Ok(())
+    })
 }
 
 pub fn read_dependencies(text: &str, path: &str) -> Result<Vec<Document>> {

@@ -13,6 +13,7 @@ mod metric_table;
 pub mod notes_json;
 mod schedule;
 mod scrape;
+mod start_up;
 pub mod value;
 
 use anyhow::{Context, Result};
@@ -43,7 +44,11 @@ pub fn recognise(text: &str) -> Option<Format> {
         (Format::MetricList, metric_list::recognises),
         (Format::Changelog, changelog::recognises),
     ];
-    tests.into_iter().find(|(_, test)| test(text)).map(|(format, _)| format)
+    tests
+        .into_iter()
+        .find(|(_, test)| test(text))
+        .map(|(format, _)| format)
+        .or_else(|| start_up::recognise(text))
 }
 
 /// True for text with a run of plain words, which could be notes. Markup and data are not.
@@ -81,6 +86,12 @@ pub fn read(
                 .map(|it| it.documents)
         }
         Format::ReleaseNotesJson => notes_json::read(text, path, fallback),
+        Format::FlagTable => start_up::FLAGS.read(text, path),
+        Format::AdmissionPlugins => start_up::ADMISSION_PLUGINS.read(text, path),
+        Format::ApiVersions => start_up::API_VERSIONS.read(text, path),
+        Format::ConfigVersions => start_up::CONFIG_VERSIONS.read(text, path),
+        Format::GateApis => start_up::GATE_APIS.read(text, path),
+        Format::GateFields => start_up::GATE_FIELDS.read(text, path),
         Format::Kep => kep::read(text, path),
         Format::Schedule if delimited::has_header(text, &schedule::COLUMNS) => {
             schedule::read_table(text, path)

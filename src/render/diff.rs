@@ -11,7 +11,7 @@ pub fn diff(page: &mut Page, differences: &[Difference], from: &str, to: &str) {
     for group in differences.chunk_by(|a, b| (a.change, a.kind) == (b.change, b.kind)) {
         let (change, kind) = (capitalised(group[0].change.words()), group[0].kind.noun());
         page.heading(2, &format!("{change}: {}", count(group.len(), kind)));
-        let mut table = Table::new(&["Name", "In", "Before", "After", "Basis", "PR"]);
+        let mut table = Table::new(&["Name", "Component", "In", "Before", "After", "Basis", "PR"]);
         for row in group {
             let instead = row
                 .replacement
@@ -19,6 +19,7 @@ pub fn diff(page: &mut Page, differences: &[Difference], from: &str, to: &str) {
                 .map(|name| format!("; use {}", marked(name, row.replacement_basis)));
             table.push([
                 (&row.name).into(),
+                row.component.as_deref().unwrap_or_default().into(),
                 row.patch
                     .map_or_else(|| row.version.label(row.prerelease), |tag| tag.to_string())
                     .into(),

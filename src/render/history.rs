@@ -11,7 +11,9 @@ use crate::query::history::{History, Stay, Step};
 const WIDTH_FOR_LINKS: u16 = 140;
 
 pub fn history(page: &mut Page, history: &History) {
-    page.heading(2, &format!("{} ({}): {}", history.name, history.kind.noun(), history.status));
+    let owner = history.components.first().filter(|_| history.kind.is_start_up());
+    let noun = format!("{}{}", history.kind.noun(), or_blank(owner.map(|it| format!(" of {it}"))));
+    page.heading(2, &format!("{} ({noun}): {}", history.name, history.status));
     if let Some(summary) = &history.summary {
         let from_note = history.summary_source == Some(SummarySource::Note);
         page.line(&format!("{}{summary}", if from_note { "From its first note: " } else { "" }));
@@ -62,6 +64,7 @@ fn mark(state: &StateRow) -> (char, &'static str) {
         Some(Stage::Alpha) => ('░', "alpha"),
         Some(Stage::Beta) => ('▒', "beta"),
         Some(Stage::Ga) => ('█', "GA"),
+        None if state.kind.is_start_up() => ('─', "accepted"),
         None => ('─', "stage unknown"),
     }
 }
@@ -114,7 +117,7 @@ fn details(page: &mut Page, history: &History) {
     let lines = [
         ("Outlook", history.outlook.clone()),
         ("SIG", history.sig.clone()),
-        ("Components", joined(&history.components)),
+        ("Components", joined(&history.components).filter(|_| !history.kind.is_start_up())),
         ("Type", history.metric_type.clone()),
         ("Labels", history.labels.as_deref().and_then(joined)),
         ("Requires", joined(&history.requires)),
@@ -135,6 +138,22 @@ fn details(page: &mut Page, history: &History) {
         if let Some(value) = value {
             page.item(&format!("{label}: {value}"), None);
         }
+    }
+    let range = |from: Minor, through: Minor| {
+        if from == through { from.to_string() } else { format!("{from} to {through}") }
+    };
+    for need in &history.needs_apis {
+        let without =
+            if need.fails { "kube-apiserver never gets ready" } else { "it does nothing" };
+        let (apis, range) = (need.apis.join(" or "), range(need.from, need.through));
+        page.item(&format!("Needs the API: {apis} in {range}, or {without}"), None);
+    }
+    for need in &history.needed_by_fields {
+        let range = range(need.from, need.through);
+        page.item(
+            &format!("Needed by the field: {} of {} in {range}", need.field, need.component),
+            None,
+        );
     }
 }
 

@@ -15,8 +15,17 @@ pub fn list(page: &mut Page, entries: &[Entry], version: &str) {
 }
 
 fn table(entries: &[Entry]) -> Table {
-    let mut table =
-        Table::new(&["Name", "Stage", "Since", "Default", "Status", "SIG", "Basis", "Summary"]);
+    let mut table = Table::new(&[
+        "Name",
+        "Component",
+        "Stage",
+        "Since",
+        "Default",
+        "Status",
+        "SIG",
+        "Basis",
+        "Summary",
+    ]);
     for entry in entries {
         let status = match (entry.locked, entry.served, entry.deprecated_in) {
             (Some(true), ..) => "locked".to_owned(),
@@ -27,7 +36,15 @@ fn table(entries: &[Entry]) -> Table {
         };
         table.push([
             (&entry.name).into(),
-            Cell::stage(entry.stage.map_or("unknown", |stage| stage.word()), entry.stage),
+            or_blank(entry.components.first().filter(|_| entry.kind.is_start_up())).into(),
+            Cell::stage(
+                entry
+                    .stage
+                    .map_or(if entry.kind.is_start_up() { "" } else { "unknown" }, |stage| {
+                        stage.word()
+                    }),
+                entry.stage,
+            ),
             or_blank(entry.since).into(),
             on_off(entry.default).into(),
             status.into(),

@@ -35,7 +35,10 @@ pub fn merge(case: &Case<'_>) -> Details {
         namesake: kep.is_some_and(|details| details.namesake),
         sig: kep.and_then(|details| details.sig.clone()).or_else(|| usual_sig(case)),
         components: distinct(
-            listed.chain(tabled).chain(scrapes.map(|item| &item.source.id.component)),
+            listed
+                .chain(tabled)
+                .chain([&case.subject.component])
+                .chain(scrapes.map(|item| &item.source.id.component)),
         ),
         former_names: distinct(stated().flat_map(|details| &details.former_names)),
         replacement: replacement(case).map(|fact| fact.value),

@@ -11,6 +11,7 @@ mod metric;
 mod notes;
 mod omission;
 mod patches;
+mod start_up;
 pub mod succession;
 #[cfg(test)]
 mod tests;
@@ -22,7 +23,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::model::{Conflict, Coverage, Evidence, Minor, Project, State, Subject, Timeline};
+use crate::model::{Conflict, Coverage, Evidence, Kind, Minor, Project, State, Subject, Timeline};
 
 /// One subject's evidence, and the releases that it is resolved over.
 struct Case<'a> {
@@ -72,11 +73,13 @@ pub fn resolve(
         .filter(|(_, fact)| fact.value)
         .map(|(version, fact)| State::new(version, fact.basis))
         .collect();
-    if subject.kind.is_gate() {
-        gate::fill(&case, &mut states, &mut conflicts);
-        conventions::fill(&project.conventions, &mut states);
-    } else {
-        metric::fill(&case, &mut states, &mut conflicts);
+    match subject.kind {
+        Kind::Gate | Kind::KubeadmGate => {
+            gate::fill(&case, &mut states, &mut conflicts);
+            conventions::fill(&project.conventions, &mut states);
+        }
+        Kind::Metric => metric::fill(&case, &mut states, &mut conflicts),
+        Kind::Flag | Kind::AdmissionPlugin | Kind::Api => start_up::fill(&case, &mut states),
     }
     conflicts.sort_by_key(|conflict| (conflict.version, conflict.field));
     let patches = patches::find(&case, &states);

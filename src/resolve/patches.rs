@@ -149,7 +149,7 @@ fn minors_with_patches(case: &Case<'_>) -> BTreeSet<Minor> {
     let tags = patched.filter_map(|item| item.claim.release).filter(|tag| tag.is_patch());
     let mut minors: BTreeSet<Minor> = tags.map(|tag| tag.minor).collect();
     let mut listed = BTreeSet::new();
-    for source in case.coverage.listings(case.subject.kind) {
+    for source in case.coverage.listings_for(case.subject) {
         if Strength::of_source(source, case.project) >= Strength::List {
             minors.extend(source.minor().filter(|&minor| !listed.insert(minor)));
         }

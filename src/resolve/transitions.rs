@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use super::Case;
 use super::notes::Noted;
 use super::patches::Patches;
-use crate::model::{Basis, Event, Evidence, Fact, Minor, Observation, Reach, State, Transition};
+use crate::model::{
+    Basis, Event, Evidence, Fact, Kind, Minor, Observation, Reach, State, Transition,
+};
 
 /// One minor, seen from the one before it.
 struct Step<'a> {
@@ -61,11 +63,13 @@ pub fn derive(
 impl<'a> Step<'a> {
     fn enter(&mut self, state: &State) {
         let before = self.before;
-        if let Some(stage) = state.stage {
+        if self.case.subject.kind.is_start_up() {
+            self.enter_start_up(state);
+        } else if let Some(stage) = state.stage {
             let earlier = before.and_then(|before| before.stage);
             self.change(stage.value.into(), stage, earlier, |seen| seen.stage);
         }
-        if before.is_none() && !self.entered_stage() {
+        if before.is_none() && (!self.entered_stage() || self.case.subject.kind.is_start_up()) {
             let absent = self.absent_before.map(|basis| Fact::new(false, basis));
             let present = Fact::new(true, state.exists);
             self.change(Event::Added, present, absent, |seen| seen.introduces.then_some(true));
@@ -82,7 +86,7 @@ impl<'a> Step<'a> {
             |seen| seen.locked,
             state,
         );
-        if !self.case.subject.kind.is_gate() {
+        if self.case.subject.kind == Kind::Metric {
             self.enter_metric(state);
         }
     }
@@ -99,6 +103,21 @@ impl<'a> Step<'a> {
         let could_turn_off = earlier.is_some() || self.before.is_some() && self.note(off).is_some();
         if let Some(now) = field(state).filter(|now| now.value || could_turn_off) {
             self.change(if now.value { on } else { off }, now, earlier, observed);
+        }
+    }
+
+    /// Its one stage is deprecation, which a note may tell before a table shows it.
+    fn enter_start_up(&mut self, state: &State) {
+        let Some(now) = state.stage else { return };
+        let noted = self.note(Event::Deprecated).map(Noted::basis);
+        let compared = match self.before {
+            Some(before) if before.stage.is_some() => return,
+            Some(before) => Some(before.exists),
+            None => self.absent_before,
+        };
+        if let Some(dated) = compared.max(noted) {
+            let note = self.case.notes.best(Event::Deprecated, |noted| noted <= self.version);
+            self.record(Event::Deprecated, now.basis.min(dated), note);
         }
     }
 

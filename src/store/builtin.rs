@@ -13,8 +13,10 @@ pub const DIGEST: &str = env!("GATES_FACTS_DIGEST");
 static SOURCES: &str = include_str!(concat!(env!("OUT_DIR"), "/sources"));
 static ESSENTIAL: &[usize] = &include!(concat!(env!("OUT_DIR"), "/essential"));
 static SUBJECTS: &str = include_str!(concat!(env!("OUT_DIR"), "/subjects"));
+static START_UP: &str = include_str!(concat!(env!("OUT_DIR"), "/start_up"));
 /// Each line of the rest starts with the number of its source. Claims are sorted by lower-case name.
 static CLAIMS: &str = include_str!(concat!(env!("OUT_DIR"), "/claims"));
+static NEEDS: &str = include_str!(concat!(env!("OUT_DIR"), "/needs"));
 static NOTES: &str = include_str!(concat!(env!("OUT_DIR"), "/notes"));
 static DATES: &str = include_str!(concat!(env!("OUT_DIR"), "/dates"));
 
@@ -121,6 +123,20 @@ pub fn subjects() -> Result<Vec<Subject>> {
         Some(Subject::new(kind.parse().ok()?, name))
     };
     SUBJECTS.lines().map(|line| subject(line).with_context(|| damaged(line))).collect()
+}
+
+pub fn start_up_subjects() -> Result<Vec<Subject>> {
+    let subject = |line: &str| {
+        let mut fields = line.split('\t');
+        let (kind, name) = (fields.next()?.parse().ok()?, fields.next()?);
+        Some(Subject::of_component(kind, fields.next()?, name))
+    };
+    START_UP.lines().map(|line| subject(line).with_context(|| damaged(line))).collect()
+}
+
+/// The claims of the tables of what gates need.
+pub fn needs() -> Result<Vec<Evidence>> {
+    evidence(NEEDS.lines())
 }
 
 fn dates_in(line: &'static str) -> Result<(usize, ReleaseDates)> {

@@ -7,7 +7,7 @@ use crate::model::{
     Announcement, Claim, Details, EventClaim, Observation, Reach, Statement, Subject,
 };
 
-pub const CLAIM_COLUMNS: [&str; 30] = [
+pub const CLAIM_COLUMNS: [&str; 32] = [
     "name",
     "kind",
     "says",
@@ -37,6 +37,8 @@ pub const CLAIM_COLUMNS: [&str; 30] = [
     "former_names",
     "requires",
     "served",
+    "component",
+    "needs",
     "help",
 ];
 
@@ -55,6 +57,7 @@ impl Record<'_> {
         record.put("release", claim.release);
         record
             .put("written", Some(&claim.written).filter(|written| **written != claim.subject.name));
+        record.put("component", claim.subject.owner());
         match &claim.says {
             Statement::Event(told) => record.put_event(told),
             Statement::Observation(seen) => record.put_observation(seen),
@@ -99,13 +102,19 @@ impl Record<'_> {
         self.put_list("former_names", &details.former_names);
         self.put("replacement", details.replacement.as_ref());
         self.put_list("requires", &details.requires);
+        self.put_list("needs", &details.needs);
         self.put("event", details.announces.map(|told| told.event));
         self.put("pr", details.announces.map(|told| told.pr));
         self.put("help", details.help.as_ref());
     }
 
     pub fn to_claim(&self) -> Result<Claim> {
-        let subject = Subject::new(self.required("kind")?, self.required::<String>("name")?);
+        let component = self.text("component").unwrap_or_default();
+        let subject = Subject::of_component(
+            self.required("kind")?,
+            component,
+            self.required::<String>("name")?,
+        );
         let says = match self.text("says").unwrap_or_default() {
             "event" => Statement::Event(self.to_event()?),
             "observation" => Statement::Observation(self.to_observation()?),
@@ -164,6 +173,7 @@ impl Record<'_> {
             former_names: self.list("former_names")?,
             replacement: self.optional("replacement")?,
             requires: self.list("requires")?,
+            needs: self.list("needs")?,
             announces: (self.optional("event")?.zip(self.optional("pr")?))
                 .map(|(event, pr)| Announcement { event, pr }),
             help: self.optional("help")?,

@@ -163,6 +163,25 @@ impl Database {
         })
     }
 
+    /// The names in the imported tables of start-up settings.
+    pub fn start_up_subjects(&self, project: &str) -> Result<Vec<Subject>> {
+        let sql = "SELECT DISTINCT kind, claim.component, name
+                   FROM source CROSS JOIN claim ON claim.source = source.id
+                   WHERE project = ?1 AND builtin = 0 AND covers IN ('flag', 'admission-plugin', 'api')";
+        self.rows(sql, [project], |row| {
+            let (kind, component) = (row.get_ref(0)?.as_str()?, row.get_ref(1)?.as_str()?);
+            Ok(Subject::of_component(kind.parse()?, component, row.get::<_, String>(2)?))
+        })
+    }
+
+    /// The claims of the imported tables of what gates need.
+    pub fn needs(&self, project: &str) -> Result<Vec<Evidence>> {
+        let condition = "source IN (SELECT id FROM source WHERE project = ?1 AND builtin = 0
+                                    AND format IN ('gate-apis', 'gate-fields'))";
+        let claims = self.with_sources(project, self.claims_where(condition, [project])?)?;
+        Ok(claims.into_iter().map(|(source, claim)| Evidence { claim, source }).collect())
+    }
+
     pub fn dates(&self, project: &str) -> Result<Vec<(SourceKey, ReleaseDates)>> {
         let sql = "SELECT source, version, released, end_of_life
                    FROM release_date CROSS JOIN source ON source.id = source

@@ -145,7 +145,8 @@ impl Database {
         for source in self.rows("SELECT id FROM source WHERE builtin", [], |row| Ok(row.get(0)?))? {
             self.delete_source(source)?;
         }
-        for document in documents {
+        // The copy serves the views, which hold gates and metrics.
+        for document in documents.iter().filter(|document| !document.source.lists_start_up()) {
             self.save_document(KUBERNETES, document)?;
         }
         self.connection.execute("UPDATE setting SET builtin_digest = ?1", [builtin::DIGEST])?;

@@ -36,7 +36,7 @@ pub fn columns(catalog: &Catalog) -> Vec<ReleaseColumn> {
         label: coverage.label(version),
         date: catalog.calendar.released(version),
         prerelease: coverage.is_prerelease(version),
-        thinly_known: (Kind::VARIANTS.iter().copied())
+        thinly_known: (Kind::VARIANTS.iter().copied().filter(|kind| !kind.is_start_up()))
             .filter(|&kind| coverage.quality(kind, version) <= Quality::ChangelogOnly)
             .collect(),
     };
