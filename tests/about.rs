@@ -124,3 +124,31 @@ fn history_says_not_served_and_where_its_count_of_days_ends() {
     let told = Sandbox::new().ok(&["history", "etcd_object_counts", "QOSReserved"]);
     assert_has(&told, &["not served since", "days, up to v1."]);
 }
+
+#[test]
+fn a_finding_says_what_a_gate_does_only_where_behaviour_changes_and_the_outlook_is_no_error() {
+    let sandbox = Sandbox::new();
+    sandbox.write("on.sh", "kubelet --feature-gates=NodeSwap=true\n");
+    sandbox.write("off.sh", "kubelet --feature-gates=NodeSwap=false\n");
+    let kept = sandbox.ok(&["check", "on.sh", "--to", "1.37"]);
+    assert_has(&kept, &["warning[ga-gate]", "can be removed from v1.37"]);
+    assert!(!kept.contains("swap memory"));
+    let changed = sandbox.run(&["check", "off.sh", "--to", "1.34"]).exits(1).stdout;
+    assert_has(&changed, &["what it does: ", "swap memory"]);
+}
+
+#[test]
+fn a_plan_explains_its_flips_and_ends_with_the_outlook() {
+    let sandbox = Sandbox::new();
+    sandbox.write("on.sh", "kubelet --feature-gates=NodeSwap=true\n");
+    let plan = ["plan", "on.sh", "--from", "1.33", "--to", "1.34"];
+    let text = sandbox.ok(&plan);
+    let (hops, outlook) = text.split_once("Outlook").unwrap();
+    assert_has(hops, &["pressure stall information"]);
+    assert_has(outlook, &["NodeSwap, which your files set, can be removed from v1.37"]);
+    let plan = sandbox.json(&plan);
+    assert!(
+        plan["hops"][0]["flips"].as_array().unwrap().iter().any(|it| it["summary"].is_string())
+    );
+    assert!(plan["outlook"].as_array().unwrap().iter().any(|it| it["is_set"] == true));
+}

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::flips::flips;
+use super::problem::Problem;
 use super::target::Versions;
 use crate::model::{Basis, Confidence, Event, Format, Kind, Minor, Subject, Timeline, Version};
 use crate::query::Catalog;
@@ -72,6 +73,15 @@ impl<'c> Facts<'c> {
         Ok(self.dependencies.get_or_init(|| pairs))
     }
 
+    /// What a gate does, for someone who must decide whether the change of behaviour matters.
+    pub fn summary_for(&self, problem: &Problem) -> Result<Option<String>> {
+        if !problem.fix.changes_behaviour || !problem.subject.kind.is_gate() {
+            return Ok(None);
+        }
+        let Some(timeline) = self.catalog.timeline(&problem.subject)? else { return Ok(None) };
+        self.catalog.summary(&timeline)
+    }
+
     /// The program's name, as findings give it.
     pub fn component(&self, program: Program) -> Option<String> {
         match program {
@@ -108,11 +118,16 @@ impl<'c> Facts<'c> {
         here.min_by_key(|id| id.format != Format::GateTable).map(ToString::to_string)
     }
 
-    /// The end of a sentence about something on its way out: when it goes, if that is known.
+    /// The end of a sentence about something on its way out: when it goes, or else when it can.
     pub fn outlook(&self, timeline: &Timeline) -> String {
         let mut later = timeline.transitions.iter().filter(|step| step.version > self.to);
         let end = later.find(|step| matches!(step.event, Event::Removed | Event::Hidden));
-        end.map_or_else(String::new, |step| format!(", and is {} in {}", step.event, step.version))
+        let known = end.map(|step| match step.event {
+            Event::Hidden => format!("is not served from {}", step.version),
+            event => format!("is {event} in {}", step.version),
+        });
+        let outlook = known.or_else(|| self.catalog.outlook(timeline));
+        outlook.map(|words| format!(", and {words}")).unwrap_or_default()
     }
 
     pub fn note(&self, version: Minor, pr: Option<u32>) -> String {

@@ -47,6 +47,8 @@ pub struct Diagnosis {
     pub evidence: Option<String>,
     /// Why it may not be so. What would break is then only a warning.
     pub doubt: Option<String>,
+    /// What the gate does, when the fix changes behaviour.
+    pub summary: Option<String>,
 }
 
 impl Row for Finding {
@@ -68,6 +70,7 @@ impl Row for Finding {
         "doubt",
         "cluster",
         "when",
+        "summary",
     ];
 }
 
@@ -114,7 +117,14 @@ impl Diagnosis {
             fix: problem.fix,
             evidence: problem.evidence,
             doubt: problem.doubt,
+            summary: None,
         }
+    }
+
+    pub fn about(&self) -> Option<String> {
+        self.summary
+            .as_ref()
+            .map(|summary| format!("what it does: {}", summary.trim_end_matches('.')))
     }
 
     /// The doubt, as a sentence of its own.
@@ -126,7 +136,12 @@ impl Diagnosis {
 
     /// The message with its doubt and its fix, for formats that have room for one text.
     pub fn full_text(&self) -> String {
-        let parts = [Some(self.message.clone()), self.doubt.clone(), Some(self.fix.to_string())];
+        let parts = [
+            Some(self.message.clone()),
+            self.about(),
+            self.doubt.clone(),
+            Some(self.fix.to_string()),
+        ];
         parts.into_iter().flatten().collect::<Vec<_>>().join("\n")
     }
 }

@@ -95,9 +95,10 @@ impl Move<'_> {
         let before: HashSet<_> = before.iter().filter(|it| !it.unconfirmed).map(identity).collect();
         let diagnosis = |problem: Problem| {
             let new = !before.contains(&identity(&problem));
-            Rc::new(Diagnosis::new(problem, Some(file), new))
+            let summary = self.facts.summary_for(&problem)?;
+            Ok(Rc::new(Diagnosis { summary, ..Diagnosis::new(problem, Some(file), new) }))
         };
-        let diagnoses = problems.into_iter().map(diagnosis).collect();
+        let diagnoses = problems.into_iter().map(diagnosis).collect::<Result<_>>()?;
         Ok(Judged { diagnoses, answers: surroundings.answers.into_inner().into_iter().collect() })
     }
 }

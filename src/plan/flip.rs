@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use anyhow::Result;
 use serde::Serialize;
 
 use crate::model::{Kind, Minor, Timeline};
@@ -22,9 +23,15 @@ pub struct Flip {
     pub dependants_from: Option<Minor>,
     /// The clusters whose files leave the gate unset.
     pub clusters: Vec<String>,
+    /// What the gate does.
+    pub summary: Option<String>,
 }
 
-pub fn flip(catalog: &Catalog, timelines: &[Arc<Timeline>], difference: Difference) -> Flip {
+pub fn flip(
+    catalog: &Catalog,
+    timelines: &[Arc<Timeline>],
+    difference: Difference,
+) -> Result<Flip> {
     let timeline = timelines.iter().find(|timeline| {
         timeline.subject.kind == difference.kind && timeline.subject.name == difference.name
     });
@@ -48,14 +55,15 @@ pub fn flip(catalog: &Catalog, timelines: &[Arc<Timeline>], difference: Differen
         .map(|&version| (version, dependants(catalog, timelines, &difference.name, version)));
     let (dependants_from, dependants) = needed.find(|(_, names)| !names.is_empty()).unzip();
     let opt_out_until = window.last().copied();
-    Flip {
+    Ok(Flip {
+        summary: timeline.map(|timeline| catalog.summary(timeline)).transpose()?.flatten(),
         opt_out_open: opt_out_until == catalog.coverage.newest(),
         opt_out_until,
         dependants: dependants.unwrap_or_default(),
         dependants_from,
         difference,
         clusters: Vec::new(),
-    }
+    })
 }
 
 /// The gates that are on by default and need `name`, directly or through one another.

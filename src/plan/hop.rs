@@ -50,7 +50,10 @@ impl Hop {
             released: catalog.calendar.released(minor),
             end_of_life: catalog.calendar.end_of_life(minor),
             findings: Vec::new(),
-            flips: flips.into_iter().map(|row| flip(catalog, &timelines, row)).collect(),
+            flips: flips
+                .into_iter()
+                .map(|row| flip(catalog, &timelines, row))
+                .collect::<Result<_>>()?,
             changes,
             actions: actions_at(catalog, &notes, minor),
             project: catalog.project.name.clone(),

@@ -3,9 +3,11 @@
 mod action;
 mod flip;
 mod hop;
+mod outlook;
 mod route;
 mod task;
 
 pub use hop::Hop;
+pub use outlook::Removable;
 pub use route::{Plan, plan};
 pub use task::{Section, Task, tasks};

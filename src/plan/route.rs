@@ -8,6 +8,7 @@ use chrono::NaiveDate;
 use serde::Serialize;
 
 use super::hop::Hop;
+use super::outlook::{Removable, removable};
 use crate::check::{Checker, ClusterFiles, ClusterSummary, Severity, Target, Versions};
 use crate::fleet::Fleet;
 use crate::model::{Minor, Skipped, Version};
@@ -27,6 +28,7 @@ pub struct Plan {
     pub usages: usize,
     pub skipped: Vec<Skipped>,
     pub clusters: Vec<ClusterSummary>,
+    pub outlook: Vec<Removable>,
 }
 
 impl Plan {
@@ -42,9 +44,11 @@ impl Plan {
 pub fn plan(fleet: &Fleet, scan: &Scan) -> Result<Plan> {
     let mut checker = Checker::new(&fleet.readers);
     let mut hops = BTreeMap::new();
+    let mut outlook = Vec::new();
     for (cluster, files) in fleet.with_files(scan) {
         let (catalog, target) = (fleet.catalog(cluster), &cluster.target);
         let settings = ClusterFiles::new(&files, &catalog.project, target.is_one_cluster);
+        outlook.extend(removable(catalog, target, &settings)?);
         let mut reported = HashSet::new();
         for versions in steps(catalog, target.versions) {
             let (from, to) = (versions.from.unwrap_or(versions.running), versions.to);
@@ -71,6 +75,7 @@ pub fn plan(fleet: &Fleet, scan: &Scan) -> Result<Plan> {
     }
     let mut hops: Vec<Hop> = hops.into_values().collect();
     hops.retain(|hop| hop.from < hop.to || !hop.flips.is_empty() || !hop.changes.is_empty());
+    outlook.retain(|gate| hops.iter().any(|hop| hop.clusters.contains(&gate.cluster)));
     let catalog = &fleet.catalogs[0];
     Ok(Plan {
         project: catalog.project.name.clone(),
@@ -79,6 +84,7 @@ pub fn plan(fleet: &Fleet, scan: &Scan) -> Result<Plan> {
         from_end_of_life: fleet.from.and_then(|from| catalog.calendar.end_of_life(from)),
         clusters: fleet.summaries(hops.iter().flat_map(|hop| &hop.findings)),
         hops,
+        outlook,
         files: Some(scan.files_read).filter(|&files| files > 0),
         usages: fleet.usages,
         skipped: scan.skipped.clone(),

@@ -47,6 +47,8 @@ row! {
         prerelease: bool,
         cluster: String,
         when: When,
+        /// What the gate does, for a flip or a change of behaviour.
+        summary: Option<String>,
     }
 }
 
@@ -103,6 +105,7 @@ pub fn tasks(hop: &Hop, cluster: &str) -> Vec<Task> {
         prerelease: hop.prerelease,
         cluster: cluster.to_owned(),
         when: section.when(),
+        summary: None,
     };
     let about = |row: &Difference, section, text| Task {
         kind: Some(row.kind),
@@ -115,10 +118,14 @@ pub fn tasks(hop: &Hop, cluster: &str) -> Vec<Task> {
         kind: Some(it.kind),
         name: it.name.clone(),
         basis: Some(it.basis),
+        summary: it.summary.clone(),
         ..task(Section::of_finding(it), finding(it))
     });
     let flips = hop.flips.iter().filter(|it| it.clusters.iter().any(|name| name == cluster));
-    let flips = flips.map(|it| about(&it.difference, Section::Flips, flip(it)));
+    let flips = flips.map(|it| Task {
+        summary: it.summary.clone(),
+        ..about(&it.difference, Section::Flips, flip(it))
+    });
     let changes =
         hop.changes.iter().map(|row| match about(row, Section::of_change(row), change(row)) {
             task if row.change == Change::Deprecated => Task { when: When::After, ..task },

@@ -127,6 +127,7 @@ fn group(same: &[&Finding], report: &Report) -> Group<'static> {
     let running =
         report.from.filter(|_| !is_fleet).map_or("the running version".into(), |it| it.to_string());
     let notes = [
+        finding.about(),
         finding.caveat(),
         (!finding.new).then(|| format!("already so in {running}")),
         Some(format!("evidence: {}{sources}", finding.basis)),

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 
 use super::fleet::{same_problems, summary_table};
+use super::text::or_blank;
 use super::{Page, count};
 use crate::check::{ClusterSummary, Finding, When};
 use crate::model::Skipped;
-use crate::plan::{Hop, Plan, Section, Task, tasks};
+use crate::plan::{Hop, Plan, Removable, Section, Task, tasks};
 
 /// A `brief` ticket keeps what is theirs to do.
 pub fn plan(page: &mut Page, plan: &Plan, brief: bool) {
@@ -72,6 +73,28 @@ fn ticket(page: &mut Page, plan: &Plan, cluster: &ClusterSummary, brief: bool) {
             tasks.chunk_by(|a, b| a.section == b.section).filter(|it| !it[0].section.is_own());
         if brief { folded(page, sections) } else { sections.for_each(|it| section(page, it)) }
     }
+    outlook(page, plan.outlook.iter().filter(|it| it.cluster == cluster.name).collect(), brief);
+}
+
+/// Their own gates one by one, and the rest by the release from which they can go.
+fn outlook(page: &mut Page, mut gates: Vec<&Removable>, brief: bool) {
+    gates.retain(|gate| gate.is_set || !brief);
+    if gates.is_empty() {
+        return;
+    }
+    page.heading(2, "Outlook: locked gates that can go");
+    page.line("Upstream keeps a locked gate for three releases, and often longer. Nothing here is an error.");
+    for gate in gates.iter().filter(|gate| gate.is_set) {
+        page.item(&format!("{}, which your files set, {}", gate.name, gate.outlook), None);
+    }
+    gates.retain(|gate| !gate.is_set);
+    for same in gates.chunk_by(|a, b| a.outlook == b.outlook) {
+        let names: Vec<&str> = same.iter().map(|gate| gate.name.as_str()).collect();
+        page.item(
+            &format!("{} {}: {}", count(names.len(), "gate"), same[0].outlook, names.join(", ")),
+            None,
+        );
+    }
 }
 
 /// One box for a problem, however many places have it. What an earlier hop lists gets no second.
@@ -113,7 +136,7 @@ fn own_items<'f>(
 
 fn section(page: &mut Page, tasks: &[Task]) {
     page.heading(3, &format!("{} ({})", tasks[0].section, tasks.len()));
-    tasks.iter().for_each(|task| page.task(&with_basis(task), task.pr_url.as_deref()));
+    tasks.iter().for_each(|task| page.task(&in_full(task), task.pr_url.as_deref()));
 }
 
 fn folded<'t>(page: &mut Page, sections: impl Iterator<Item = &'t [Task]>) {
@@ -129,10 +152,11 @@ fn folded<'t>(page: &mut Page, sections: impl Iterator<Item = &'t [Task]>) {
             page.heading(3, "To review");
         }
         page.task(&text, None);
-        tasks.iter().for_each(|task| page.detail(&with_basis(task), task.pr_url.as_deref()));
+        tasks.iter().for_each(|task| page.detail(&in_full(task), task.pr_url.as_deref()));
     }
 }
 
-fn with_basis(task: &Task) -> String {
-    task.basis.map_or_else(|| task.task.clone(), |basis| format!("{} ({basis})", task.task))
+fn in_full(task: &Task) -> String {
+    let basis = or_blank(task.basis.map(|basis| format!(" ({basis})")));
+    format!("{}{basis}{}", task.task, or_blank(task.summary.as_ref().map(|it| format!(". {it}"))))
 }
