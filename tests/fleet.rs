@@ -279,3 +279,18 @@ fn a_plan_spares_a_cluster_the_hops_that_it_has_taken() {
     assert_eq!(moves(&run), ["a v1.33 v1.36", "b v1.35.1 v1.36", "c v1.37.0 v1.37.0"]);
     assert_has(&run.stderr, &["past --to", "c/kubeadm.yaml:3"]);
 }
+
+#[test]
+fn files_between_clusters_go_as_far_as_any_and_ignore_a_leftover() {
+    let root = folder(&[
+        ("old/start.sh", "minikube start --kubernetes-version=v1.16.0"),
+        ("a/v.yaml", "kubernetesVersion: 1.31.2"),
+        ("b/v.yaml", "kubernetesVersion: 1.32.2"),
+        ("base/kubelet.yaml", &kubelet("CPUManager: true")),
+    ]);
+    let last = |arguments: &str| {
+        moves(&check(root.path(""), &format!("{arguments} -o json"))).pop().unwrap()
+    };
+    assert_eq!(last("."), "other-files v1.31.2 v1.33");
+    assert_eq!(last("old base --to 1.33"), "other-files v1.32 v1.33");
+}

@@ -56,9 +56,11 @@ pub fn assemble(
     for draft in &picked {
         let catalog = catalog_of(draft, &catalogs);
         let asked = if catalog == 0 { asked } else { asked.without_versions() };
-        let peers = picked.iter().filter(|other| other.project == draft.project);
-        let oldest = peers.filter_map(|other| Some(other.version.as_ref()?.0)).min();
-        let target = draft.target(asked, oldest, &catalogs[catalog].coverage);
+        let is_peer =
+            |it: &&Draft| it.project == draft.project && (it.is_picked || !draft.is_one_cluster);
+        let peers: Vec<_> =
+            drafts.iter().filter(is_peer).filter_map(|it| Some(it.version.as_ref()?.0)).collect();
+        let target = draft.target(asked, &peers, &catalogs[catalog].coverage);
         let own = || draft.items.iter().map(|&id| &parts[id]);
         draft.items.iter().for_each(|&id| counted[id] = counted[id].max(parts[id].usages[catalog]));
         clusters.push(Cluster {

@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
-use crate::model::Version;
+use anyhow::{Context, Result};
+
+use crate::model::{Coverage, Version};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
@@ -32,6 +34,25 @@ impl FromStr for Goal {
                 .map(Self::Exactly)
                 .map_err(|error| format!("{error}, or next or latest")),
         }
+    }
+}
+
+impl Goal {
+    /// At the end of the data there is no next, and what runs stays.
+    pub(super) fn resolve(self, running: Option<Version>, coverage: &Coverage) -> Result<Version> {
+        Ok(match self {
+            Self::Exactly(version) => version,
+            Self::Latest => {
+                coverage.newest_release().context("the database holds no release")?.into()
+            }
+            Self::Next => {
+                let running = running.context(
+                    "no file declares the version that runs now; give --to VERSION, or --from VERSION",
+                )?;
+                let next = coverage.versions().iter().find(|minor| **minor > running.minor());
+                next.map_or(running, |&minor| minor.into())
+            }
+        })
     }
 }
 

@@ -32,6 +32,11 @@ pub fn check(target: &Target, facts: &Facts, files: &ClusterFiles) -> Result<Opt
         return Ok(None);
     };
     let (to, is_rollback) = (facts.exact.to, facts.exact.is_rollback());
+    let (from, to) = if from.minor() == to.minor() {
+        (from, to)
+    } else {
+        (from.minor().into(), to.minor().into())
+    };
     let mut message = format!("gates that are left unset change their default from {from} to {to}");
     for (change, up, back) in HEADINGS {
         let names: Vec<&str> =

@@ -6,6 +6,7 @@ mod deprecated_gate;
 mod deprecated_metric;
 mod emulated_version;
 mod future_gate;
+mod future_metric;
 mod ga_gate;
 mod hidden_metric;
 mod invalid_prefix;
@@ -60,6 +61,7 @@ pub static RULES: &[(&Rule, Check)] = &[
     (&partly_enabled::RULE, Check::GateList(partly_enabled::check)),
     (&emulated_version::RULE, Check::File(emulated_version::check)),
     (&removed_metric::RULE, Check::Metric(removed_metric::check)),
+    (&future_metric::RULE, Check::Metric(future_metric::check)),
     (&hidden_metric::RULE, Check::Metric(hidden_metric::check)),
     (&deprecated_metric::RULE, Check::Metric(deprecated_metric::check)),
     (&lost_label::RULE, Check::Labels(lost_label::check)),
