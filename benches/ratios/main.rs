@@ -107,6 +107,16 @@ fn main() -> Result<()> {
     results.time("check, 5,000 files", small, "rg -F -f", rg, 5.0);
     results.growth("check", large, small);
 
+    let settings = |name: fn(usize) -> String| {
+        let line = |number| format!("kubelet --feature-gates={}=true\n", name(number));
+        (0..10_000).map(line).collect::<String>()
+    };
+    fs::write(root.join("unknown.sh"), settings(|number| format!("NodeVolumeCache{number}")))?;
+    fs::write(root.join("removed.sh"), settings(|_| "CPUManager".to_owned()))?;
+    let rows = |file: &str| gates(&["check", file, "--to", "1.34", "-o", "csv"]);
+    let [unknown, removed] = race(5, [rows("unknown.sh"), rows("removed.sh")])?;
+    results.time("check, 10,000 unknown gates", unknown, "one removed gate as often", removed, 3.0);
+
     inputs::fleet(root, "files1", 200)?;
     let check = |config: &str| gates(&["check", "--config", config]);
     let [many, one] = race(9, [check("many.toml"), check("one.toml")])?;

@@ -1,6 +1,7 @@
 //! Finding files, reading them as text and replacing them, for `import` and for the scan.
 
 pub mod git;
+pub mod lines;
 pub mod offsets;
 pub mod samples;
 pub mod save;

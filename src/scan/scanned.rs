@@ -12,11 +12,9 @@ use super::listing::PassedOver;
 use super::owner::Program;
 use super::place::Place;
 use super::usage::{Form, Site, Usages};
-use crate::input::text::{self, Decoded};
+use crate::input::lines::Lines;
+use crate::input::text::Decoded;
 use crate::model::{Kind, Project, Skipped};
-
-/// Characters are counted in blocks of this many bytes, so a column in a long line is cheap.
-const BLOCK: usize = 1024;
 
 static IGNORE_COMMENT: LazyLock<Regex> =
     LazyLock::new(|| super::mentions::pattern(r"(?-u)(?:#|//|;|/\*)[ \t]*gates:[ \t]*ignore\b"));
@@ -44,9 +42,7 @@ pub struct ScannedFile {
 
 #[derive(Debug)]
 struct Index {
-    line_starts: Vec<usize>,
-    /// How many characters come before each block.
-    characters: Vec<usize>,
+    lines: Lines,
     /// The lines, counted from 0, that a comment asks to leave alone.
     ignored: Vec<usize>,
 }
@@ -66,7 +62,7 @@ impl Scan {
         let file =
             ScannedFile { path: path.to_owned(), usages, text, is_utf8, index: OnceCell::new() };
         for gap in gaps {
-            let line = file.index().line_of(gap.offset);
+            let line = file.index().lines.line_of(gap.offset);
             let reason = format!("line {}: {}", line + 1, gap.reason);
             if gap.refused {
                 bail!(reason);
@@ -93,7 +89,9 @@ impl Scan {
             return Ok(self);
         }
         let causes = self.skipped.iter().map(|it| format!("\n  {}: {}", it.path, it.reason));
-        bail!("found nothing to read in {source}{}", causes.collect::<String>())
+        let others = (self.passed_over != PassedOver::default())
+            .then(|| "\n  media files, and what .gitignore matches, are passed over".to_owned());
+        bail!("found nothing to read in {source}{}", causes.chain(others).collect::<String>())
     }
 
     /// The kinds of subject that the files use.
@@ -133,53 +131,35 @@ impl ScannedFile {
 
     pub fn is_ignored(&self, offset: usize) -> bool {
         let index = self.index();
-        index.ignored.binary_search(&index.line_of(offset)).is_ok()
+        index.ignored.binary_search(&index.lines.line_of(offset)).is_ok()
     }
 
     pub fn place(&self, site: &Site) -> Place {
-        let (text, index, span) = (&self.text, self.index(), &site.name);
-        let start = text.floor_char_boundary(span.start).max(index.line_starts[0]);
-        let line = index.line_of(start);
-        let line_start = index.line_starts[line];
-        let line_end = index.line_starts.get(line + 1).map_or(text.len(), |next| next - 1);
-        let usage = start - line_start..span.end.clamp(start, line_end) - line_start;
-        let before = |offset: usize| {
-            index.characters[offset / BLOCK]
-                + characters(&text.as_bytes()[offset / BLOCK * BLOCK..offset])
-        };
+        let (text, lines) = (&self.text, &self.index().lines);
+        let number = lines.line_of(site.name.start);
+        let line = lines.span(number);
+        let start = text.floor_char_boundary(site.name.start).max(line.start);
+        let usage = start - line.start..site.name.end.clamp(start, line.end) - line.start;
         Place {
             path: Some(self.path.clone()),
-            line: Some(line as u32 + 1),
-            column: Some((before(start) - before(line_start)) as u32 + 1),
-            excerpt: Excerpt::new(&text[line_start..line_end], usage, site.encoded),
+            line: Some(number as u32 + 1),
+            column: Some(lines.column_of(text, start) as u32 + 1),
+            excerpt: Excerpt::new(&text[line], usage, site.encoded),
         }
     }
 }
 
 impl Index {
     fn new(text: &str) -> Self {
-        let breaks = memchr::memchr_iter(text::line_break(text), text.as_bytes());
-        let first = text.len() - text.trim_start_matches('\u{feff}').len();
-        let line_starts = std::iter::once(first).chain(breaks.map(|at| at + 1)).collect();
-        let mut index = Self { line_starts, characters: vec![0], ignored: Vec::new() };
-        for (number, block) in text.as_bytes().chunks(BLOCK).enumerate() {
-            index.characters.push(index.characters[number] + characters(block));
-        }
-        for comment in IGNORE_COMMENT.find_iter(text) {
-            let line = index.line_of(comment.start());
-            let lead = &text[index.line_starts[line]..comment.start()];
+        let lines = Lines::new(text);
+        let ignored_line = |comment: regex::Match<'_>| {
+            let line = lines.line_of(comment.start());
+            let lead = &text[lines.span(line).start..comment.start()];
             let stands_alone = lead.bytes().all(|byte| b" \t{-".contains(&byte));
-            index.ignored.push(line + usize::from(stands_alone));
-        }
-        index.ignored.sort_unstable();
-        index
+            line + usize::from(stands_alone)
+        };
+        let mut ignored: Vec<usize> = IGNORE_COMMENT.find_iter(text).map(ignored_line).collect();
+        ignored.sort_unstable();
+        Self { lines, ignored }
     }
-
-    fn line_of(&self, offset: usize) -> usize {
-        self.line_starts.partition_point(|start| *start <= offset).saturating_sub(1)
-    }
-}
-
-fn characters(utf8: &[u8]) -> usize {
-    utf8.iter().filter(|byte| **byte & 0xC0 != 0x80).count()
 }
