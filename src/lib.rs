@@ -3,6 +3,7 @@
 mod check;
 mod cite;
 mod cli;
+mod fix;
 mod fleet;
 mod import;
 mod input;

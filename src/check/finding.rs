@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 
 use super::fix::{Fix, When};
 use super::problem::Problem;
+use super::repair::Repair;
 use super::rule::{Rule, Severity};
 use crate::model::{Basis, Kind, Minor};
 use crate::query::Row;
@@ -21,6 +22,8 @@ pub struct Finding {
     #[serde(serialize_with = "shared")]
     pub cluster: Rc<str>,
     pub when: When,
+    #[serde(flatten, serialize_with = "shared")]
+    pub repair: Rc<Repair>,
 }
 
 /// Clusters that read one file and make the same move share its diagnoses.
@@ -34,7 +37,6 @@ pub struct Diagnosis {
     #[serde(flatten)]
     pub place: Place,
     #[serde(skip)]
-    #[expect(dead_code)]
     pub site: Site,
     pub component: Option<String>,
     /// The version from which the finding holds.
@@ -70,6 +72,8 @@ impl Row for Finding {
         "doubt",
         "cluster",
         "when",
+        "applicability",
+        "fix_note",
         "summary",
     ];
 }
@@ -80,7 +84,12 @@ fn shared<T: Serialize + ?Sized, S: Serializer>(value: &Rc<T>, out: S) -> Result
 
 impl Finding {
     pub(super) fn new(diagnosis: Rc<Diagnosis>, cluster: &Rc<str>) -> Self {
-        Self { when: diagnosis.fix.when, diagnosis, cluster: cluster.clone() }
+        Self {
+            when: diagnosis.fix.when,
+            diagnosis,
+            cluster: cluster.clone(),
+            repair: Rc::default(),
+        }
     }
 }
 

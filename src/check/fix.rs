@@ -31,6 +31,13 @@ pub enum Remedy {
     Add(Vec<String>),
     /// Query this metric. A series keeps its `_bucket`, `_sum` or `_count`.
     Rename(String),
+    /// The same, where each version serves one of the names, so that only an `or` suits both.
+    Either(String),
+    /// Add this metric to the list of names to keep.
+    Keep(String),
+    /// Add this group and version to the component's `--runtime-config`.
+    #[allow(dead_code)]
+    EnableApi(String),
     /// Only a person can make the change.
     Advice(String),
 }
@@ -98,6 +105,14 @@ impl fmt::Display for Fix {
             Remedy::DropPrefix(prefix) => write!(out, "drop the `{prefix}:`"),
             Remedy::Add(entries) => write!(out, "set {}", entries.join(" and ")),
             Remedy::Rename(name) => write!(out, "use `{name}` instead"),
+            Remedy::Either(name) => {
+                write!(
+                    out,
+                    "use `{name}` instead with the upgrade, or both names in an `or` before"
+                )
+            }
+            Remedy::Keep(name) => write!(out, "keep `{name}` too"),
+            Remedy::EnableApi(api) => write!(out, "add `{api}=true` to --runtime-config"),
             Remedy::Advice(text) => write!(out, "{text}"),
         }?;
         let separator = match self.remedy {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::facts::Facts;
-use super::fix::{Fix, Remedy, When};
+use super::fix::{Fix, When};
 use super::problem::{CONDITIONAL, Problem};
 use super::rule::Rule;
 use super::surroundings::Surroundings;
@@ -21,7 +21,7 @@ pub struct Metric<'a> {
     pub usage: &'a MetricUse,
     pub timeline: Arc<Timeline>,
     /// The first of its successors that the target serves.
-    replacement: Option<Replacement>,
+    pub replacement: Option<Replacement>,
     /// A series on the other side of an `or` that still has data.
     fallback: Option<&'a str>,
 }
@@ -83,50 +83,6 @@ impl<'a> Metric<'a> {
         self.usage.labels.iter().filter(is_own)
     }
 
-    /// What to use instead, and how its labels differ.
-    pub fn succession(&self) -> Fix {
-        let (running, to) = (self.facts.running, self.facts.to);
-        let is_served_now = self.replacement.iter().any(|it| it.timeline.is_served(running));
-        let when = if is_gone(&self.timeline, running) || is_served_now {
-            When::Before
-        } else if self.served().is_some() {
-            When::After
-        } else {
-            When::With
-        };
-        let Some(Replacement { timeline, via, inferred }) = &self.replacement else {
-            let advice = match &self.timeline.details.replacement {
-                Some(name) => format!(
-                    "it was replaced by `{name}`, which {to} does not serve; see `gates history {name}`"
-                ),
-                None => "no replacement is known; rewrite or delete what uses it".to_owned(),
-            };
-            return Fix::advice(advice, when);
-        };
-        let fix = Fix::new(Remedy::Rename(timeline.subject.name.clone()), when);
-        let mut cautions = Vec::new();
-        if *inferred {
-            cautions.push("no source names it as the replacement; that is inferred".to_owned());
-        }
-        if let Some((old, new)) = self.timeline.labels_at(to).zip(timeline.labels_at(to)) {
-            for (verb, these, those) in [("lacks", old, new), ("adds", new, old)] {
-                let only: Vec<&str> =
-                    these.iter().filter(|it| !those.contains(it)).map(String::as_str).collect();
-                if !only.is_empty() {
-                    cautions.push(format!("it {verb} the labels: {}", only.join(", ")));
-                }
-            }
-        }
-        let is_alike = cautions.is_empty();
-        cautions
-            .extend(via.iter().map(|name| format!("`{name}` came in between, and is gone too")));
-        match (cautions.is_empty(), is_alike) {
-            (true, _) => fix,
-            (false, true) => fix.because(cautions.join("; ")),
-            (false, false) => fix.changing(cautions.join("; ")),
-        }
-    }
-
     /// Weakens a problem by how sure it is that the series comes from the project.
     pub fn with_doubts(&self, mut problem: Problem) -> Problem {
         if let Some(successor) = self.kept_successor() {
@@ -161,7 +117,7 @@ fn metric_of(series: &str, facts: &Facts) -> Result<Option<Arc<Timeline>>> {
     Ok(if is_typed { whole } else { exact.or(whole) })
 }
 
-fn is_gone(timeline: &Timeline, version: Minor) -> bool {
+pub fn is_gone(timeline: &Timeline, version: Minor) -> bool {
     match timeline.standing(version) {
         Standing::Present(state) => state.is_served() == Some(false),
         standing => matches!(standing, Standing::Removed { .. }),

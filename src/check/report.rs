@@ -6,6 +6,7 @@ use chrono::NaiveDate;
 use serde::Serialize;
 
 use super::finding::Finding;
+use super::repair::Fixed;
 use super::rule::Severity;
 use crate::model::{Minor, Skipped, Version};
 use crate::scan::PassedOver;
@@ -21,6 +22,7 @@ pub struct Report {
     pub skipped: Vec<Skipped>,
     pub clusters: Vec<ClusterSummary>,
     pub passed_over: PassedOver,
+    pub fixed: Vec<Fixed>,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -4,6 +4,7 @@ use anyhow::{Result, bail};
 use clap::ValueEnum;
 
 use super::clusters::{self, Clusters};
+use super::fixing::Fixing;
 use super::output::{self, Output};
 use super::{Settings, Verdict};
 use crate::check::{Finding, Report, Severity};
@@ -25,6 +26,9 @@ pub struct Args {
     /// Also exit 1 when something that might hold a usage was not read
     #[arg(long)]
     fail_on_unread: bool,
+
+    #[command(flatten)]
+    fixing: Fixing,
 
     /// Also read a live cluster, with `kubectl get`; --from defaults to its version
     #[arg(long)]
@@ -64,11 +68,13 @@ impl FailOn {
 }
 
 pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
+    let format = settings.output();
+    args.fixing.validate(&args.clusters.paths, format)?;
     let live = args.cluster.then(|| Live::new(args.kubeconfig, args.context, args.user));
     if args.clusters.paths.is_empty() && live.is_none() && args.clusters.config(false)?.is_none() {
         return clusters::no_input("a PATH or --cluster");
     }
-    let (fleet, scan) = args.clusters.read(live, settings)?;
+    let (fleet, mut scan) = args.clusters.read(live, settings)?;
     if args.fail_on == FailOn::New
         && fleet.clusters.iter().any(|it| it.target.versions.from.is_none())
     {
@@ -79,9 +85,13 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
         |catalog| fleet.targets_of(catalog).map(|target| target.versions.to.minor()).collect(),
         |catalog| Vec::from_iter(scan.kinds(&catalog.project)),
     );
-    let findings = fleet.judge(&scan)?;
-    let report = fleet.report(scan, findings);
-    show(&report, settings.output())?;
+    let (findings, fixed) = args.fixing.judge(&fleet, &mut scan, format)?;
+    let report = Report { fixed, ..fleet.report(scan, findings) };
+    if args.fixing.diff {
+        output::inform(&diagnostic::closing(&report));
+    } else {
+        show(&report, format)?;
+    }
     let failed = report.findings.iter().any(|finding| args.fail_on.is_met_by(finding))
         || args.fail_on_unread && report.skipped.iter().any(|unread| unread.reason != LOOP);
     Ok(if failed { Verdict::Failed } else { Verdict::Fine })

@@ -7,6 +7,7 @@ mod conflicts;
 mod diff;
 mod dump_facts;
 mod export;
+mod fixing;
 mod history;
 mod import;
 mod init;

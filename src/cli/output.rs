@@ -68,6 +68,8 @@ static HELD: Mutex<Vec<Piece>> = Mutex::new(Vec::new());
 
 enum Piece {
     Data(String),
+    /// Bytes for another program, with any escape sequences that they hold.
+    Exact(String),
     Remark(String),
 }
 
@@ -85,17 +87,29 @@ pub fn print(text: &str) -> Result<()> {
     Ok(())
 }
 
+/// For stdout, unchanged, unless that is a terminal, which must not obey a file's text.
+pub fn print_exactly(text: String) {
+    held().push(match std::io::stdout().is_terminal() {
+        true => Piece::Data(render::plain(&text.replace("\r\n", "\n")).into_owned()),
+        false => Piece::Exact(text),
+    });
+}
+
 /// Writes what is held. A closed pipe is no error.
 pub fn finish() -> Result<()> {
     let pieces = std::mem::take(&mut *held());
-    let mut out = anstream::stdout().lock();
+    let write = |out: &mut dyn Write, text: &str| match out
+        .write_all(text.as_bytes())
+        .and_then(|()| out.flush())
+    {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        other => other.context("cannot write to standard output"),
+    };
     for piece in pieces {
         match piece {
             Piece::Remark(text) => inform(&text),
-            Piece::Data(text) => match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
-                Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
-                other => other.context("cannot write to standard output")?,
-            },
+            Piece::Data(text) => write(&mut anstream::stdout().lock(), &text)?,
+            Piece::Exact(text) => write(&mut std::io::stdout().lock(), &text)?,
         }
     }
     Ok(())

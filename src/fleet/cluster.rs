@@ -100,6 +100,7 @@ impl Fleet {
         let clusters = self.summaries(findings.iter());
         let Scan { files_read: files, skipped, passed_over, .. } = scan;
         Report {
+            fixed: Vec::new(),
             from: self.from,
             to: self.to,
             files,

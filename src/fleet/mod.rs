@@ -15,9 +15,9 @@ mod kustomize;
 mod layout;
 mod request;
 
-pub use cluster::Fleet;
+pub use cluster::{Cluster, Fleet};
 pub use config::{Config, FILE_NAME};
 pub use goal::{Asked, Goal};
 pub use init::first_config;
-pub use layout::read;
+pub use layout::{read, scanner};
 pub use request::Request;

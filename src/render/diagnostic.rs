@@ -6,6 +6,7 @@ use textwrap::core::Word;
 use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
 
 use super::Table;
+use super::fixes::fixable;
 use super::fleet::{names, places, same_problems, summary_table};
 use super::text::{count, one_line, or_blank, plain};
 use crate::check::{Finding, Report, Severity};
@@ -54,8 +55,9 @@ pub fn summary(report: &Report) -> String {
         skipped => format!("; {skipped} not read"),
     };
     let passed_over = passed_over(report.passed_over);
+    let fixable = or_blank(fixable(&report.findings).map(|line| format!("\n{line}")));
     format!(
-        "Read {} with {held}{unread}. For {}: {}.\n{passed_over}\
+        "Read {} with {held}{unread}. For {}: {}.{fixable}\n{passed_over}\
          API versions and flags other than feature gates are not checked.",
         count(report.files, "file"),
         match &report.clusters[..] {

@@ -3,6 +3,7 @@
 pub mod conflicts;
 pub mod diagnostic;
 pub mod diff;
+pub mod fixes;
 mod fleet;
 pub mod github;
 pub mod history;

@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::diagnostic::summary;
-use crate::check::{Diagnosis, Finding, RULES, Report, Rule};
+use crate::check::{Diagnosis, Finding, PlacedEdit, RULES, Report, Rule};
 use crate::model::Skipped;
 
 const SILENCING: &str = "To keep a usage as it is, put a `# gates: ignore` comment on its line or \
@@ -66,7 +66,7 @@ fn result(finding: &Finding, fingerprint: String) -> Option<Value> {
         "startColumn": place.column?,
         "endColumn": place.column? + place.width(),
     });
-    Some(json!({
+    let mut result = json!({
         "ruleId": finding.rule,
         "level": finding.severity,
         "message": message(&finding.full_text()),
@@ -82,6 +82,32 @@ fn result(finding: &Finding, fingerprint: String) -> Option<Value> {
             "basis": finding.basis,
             "new": finding.new,
         },
+    });
+    if let Some(fix) = fix(finding) {
+        result["fixes"] = json!([fix]);
+    }
+    Some(result)
+}
+
+fn fix(finding: &Finding) -> Option<Value> {
+    let replacement = |edit: &PlacedEdit| {
+        json!({
+            "deletedRegion": {
+                "startLine": edit.line,
+                "startColumn": edit.column,
+                "endLine": edit.end_line,
+                "endColumn": edit.end_column,
+            },
+            "insertedContent": {"text": edit.text},
+        })
+    };
+    Some(json!({
+        "description": message(&finding.fix.to_string()),
+        "artifactChanges": [{
+            "artifactLocation": {"uri": uri(finding.place.path.as_ref()?)},
+            "replacements": finding.repair.edits.iter().map(replacement).collect::<Value>(),
+        }],
+        "properties": {"applicability": finding.repair.applicability?},
     }))
 }
 
