@@ -76,3 +76,11 @@ fn no_format_prints_what_shares_a_line_with_a_finding() {
         assert!(!printed.contains("hunter2"), "{printed}");
     }
 }
+
+#[test]
+fn a_masked_line_keeps_its_true_column() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.sh", "kubelet --token=0123456789 --feature-gates=CPUManager=true\n");
+    let shown = " --> a.sh:1:44\n  |\n1 | kubelet --token=*** --feature-gates=CPUManager=true\n";
+    assert_has(&check(&sandbox, "table"), &[shown]);
+}

@@ -156,4 +156,7 @@ fn pre_commit_stops_a_broken_file_and_lets_others_through() {
     let run = |args: &str| shell(&format!("cd work; git add .; \"$PRE_COMMIT\" run {args}"));
     assert_has(&run("gates").exits(1).stdout, &["locked-gate", "start.sh"]);
     run("gates --files .gitkeep").exits(0);
+    let cluster = "[[cluster]]\nname = 'one'\nversion = '1.33'\npaths = ['start.sh']\n";
+    sandbox.write("work/gates.toml", cluster);
+    assert_has(&run("gates-clusters --files .gitkeep").exits(1).stdout, &["locked-gate"]);
 }

@@ -1,6 +1,7 @@
 //! Findings as a compiler prints them, with the source line and the fix, or as a table.
 
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
+use anstream::adapter::strip_str;
 use anyhow::Result;
 use textwrap::core::Word;
 use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
@@ -19,7 +20,7 @@ const WIDTH: usize = 90;
 /// With colours, which the output stream strips unless it is a terminal that wants them.
 pub fn text(report: &Report, width: Option<u16>) -> String {
     let renderer = Renderer::styled();
-    let diagnostic = |same: &Vec<&Finding>| renderer.render(&[group(same, report)]) + "\n\n";
+    let diagnostic = |same: &Vec<&Finding>| tidied(&renderer.render(&[group(same, report)])) + "\n";
     let mut text: String = same_problems(report.findings.iter()).iter().map(diagnostic).collect();
     if names_clusters(report) {
         text += &(summary_table(&report.clusters).terminal(width) + "\n");
@@ -167,6 +168,12 @@ fn source(place: &Place, component: Option<&str>) -> Option<Vec<Element<'static>
     } else {
         vec![Origin::path(path).line(line).char_column(column).into(), snippet.into()]
     })
+}
+
+/// A snippet that follows its own place gets a line with an empty path, which says nothing.
+fn tidied(diagnostic: &str) -> String {
+    let is_stub = |line: &str| line.contains(":::") && strip_str(line).to_string().trim() == ":::";
+    diagnostic.lines().filter(|line| !is_stub(line)).flat_map(|line| [line, "\n"]).collect()
 }
 
 /// Breaks a list after its commas.
