@@ -81,6 +81,7 @@ fn a_gate_that_only_one_of_its_components_has_is_a_warning() {
             .is_empty()
     };
     assert!(warns("kubelet --feature-gates=MemoryQoS=true"));
+    assert!(warns("kubelet --max-pods=50"));
     assert!(!warns("kubelet --feature-gates=UserNamespacesSupport=true"));
     assert!(!warns("kubelet --feature-gates=AllBeta=true"));
     assert!(!warns("kubelet --feature-gates=MemoryQoS=true,$MORE"));

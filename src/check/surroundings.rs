@@ -32,7 +32,7 @@ pub struct ClusterFiles<'s> {
 struct Gates<'s> {
     /// For each gate that is set, how, and in which files.
     settings: HashMap<&'s str, Vec<(Shape, Vec<&'s str>)>>,
-    /// The programs that are given gates, and whether a variable may give them more.
+    /// The programs that are configured, and whether a variable may give them more gates.
     programs: HashMap<Program, bool>,
 }
 
@@ -119,6 +119,13 @@ impl<'s> ClusterFiles<'s> {
                 lists
                     .filter(|it| !matches!(it.form, Form::Scrape(_)))
                     .for_each(|it| gates.add(it, &file.path));
+                let start_up = &file.usages.start_up;
+                let lines = start_up.lines.iter().map(|line| (line.owner, line.open));
+                let configs = start_up.configs.iter().map(|config| (config.owner, config.open));
+                // Settings that a template or another file adds to do not show that a gate is off.
+                for (owner, _) in lines.chain(configs).filter(|(owner, open)| owner.sure && !open) {
+                    gates.programs.entry(owner.program).or_default();
+                }
             }
             gates
         })

@@ -39,6 +39,9 @@ const OTHER_FILES: [&str; 5] = ["chart.yaml", "makefile", "tiltfile", "dockerfil
 /// How far back a version's key is looked for.
 const LONGEST_LEAD: usize = 200;
 
+/// Bounds the work on a list of many clusters.
+const MOST_DECLARATIONS: usize = 1000;
+
 /// Bounds the search for the parent of a `version` key.
 const LONGEST_BLOCK: usize = 2000;
 
@@ -61,6 +64,7 @@ pub fn declared_version(path: &str, text: &str) -> Option<Declared> {
         return None;
     }
     let found = VERSION.find_iter(text).filter(|it| is_declaration(text, it.start(), it.end()));
+    let found = found.take(MOST_DECLARATIONS).filter(|it| !is_in_comment(&text[..it.start()]));
     let (version, offset) =
         found.filter_map(|it| Some((it.as_str().parse().ok()?, it.start()))).min()?;
     Some(Declared { line: line_of(text, offset), version })
@@ -75,12 +79,16 @@ fn may_declare(path: &str) -> bool {
         && !name.ends_with("-ci.yml")
 }
 
+fn is_in_comment(before: &str) -> bool {
+    let line = before.rsplit('\n').next().unwrap_or(before).trim_start();
+    line.starts_with('#') || line.starts_with("//") || line.contains(" #")
+}
+
 fn is_declaration(text: &str, start: usize, end: usize) -> bool {
     let window = &text[text.ceil_char_boundary(start.saturating_sub(LONGEST_LEAD))..start];
     let lead = window.rsplit('\n').next().unwrap_or(window);
     let ends_there = !text[end..].starts_with(|c: char| c.is_alphanumeric() || c == '.');
-    let is_comment = || lead.contains('#') || lead.trim_start().starts_with("//");
-    if !ends_there || !lead.ends_with(['v', '"', '\'', ' ', '\t', '=', ':']) || is_comment() {
+    if !ends_there || !lead.ends_with(['v', '"', '\'', ' ', '\t', '=', ':']) {
         return false;
     }
     if IMAGES.iter().any(|image| lead.trim_end_matches('v').ends_with(image)) {
@@ -155,6 +163,7 @@ mod tests {
     fn other_versions_declare_nothing() {
         for (path, text) in [
             ("a.yaml", "# kubernetesVersion: v1.33.5"),
+            ("a.yaml", &format!("# {} kube-apiserver:v1.33.5", "word ".repeat(99))),
             ("a.yaml", "minKubernetesVersion: 1.33.5"),
             ("a.yaml", "kubeVersion: \">=1.33.5\""),
             ("Chart.yaml", "kubeVersion: 1.33.5"),

@@ -85,7 +85,7 @@ pub fn first_config(
     }
     let mut text = String::from("# The clusters that `gates check` and `gates plan` judge.\n");
     if !shared.is_empty() {
-        text += "# What lies outside every cluster's folder is given to all; take it from those that do not read it.\n";
+        text += "# Each was given every other folder that has a usage today. Take those from the\n# clusters that do not read them, and add any that may gain one.\n";
     }
     if !exclude.is_empty() {
         text += &format!("exclude = {}\n", Value::from(exclude.to_vec()));
