@@ -1,19 +1,68 @@
-//! Indexes `data/facts` by name, so that a query finds one subject without parsing the rest.
+//! Indexes `data/facts` by name, so that a query finds one subject without parsing the rest,
+//! and resolves it with the binary's own resolver, so that no query has to.
+
+#![allow(
+    dead_code,
+    unused_imports,
+    reason = "the modules are the library's, and only a part is used"
+)]
 
 use std::collections::BTreeSet;
 use std::error::Error;
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::{env, fs};
+
+use model::{Coverage, KUBERNETES, Kind, Project};
+use store::record::{Record, UNNAMED_COLUMNS};
+
+#[path = "src/model/mod.rs"]
+mod model;
+#[path = "src/resolve/mod.rs"]
+mod resolve;
+#[path = "src/store"]
+mod store {
+    mod claim_record;
+    pub mod pack;
+    pub mod record;
+}
+
+/// What a resolved timeline depends on, besides `data/facts`.
+const RESOLVER: [&str; 4] = ["data", "src/model", "src/resolve", "src/store"];
+
+fn files_in(folder: &str) -> std::io::Result<Vec<PathBuf>> {
+    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path()));
+    let mut files = paths.collect::<std::io::Result<Vec<PathBuf>>>()?;
+    files.retain(|path| path.is_file());
+    files.sort();
+    Ok(files)
+}
+
+/// Each line of `claims` and `dates` starts with the number of a line of `sources`.
+fn packs(sources: &str, claims: &str, dates: &str) -> anyhow::Result<Vec<(Kind, Vec<u8>)>> {
+    let source = |line: &str| Ok(Arc::new(Record::parse(line, &[]).to_source(true)?));
+    let sources = sources.lines().map(source).collect::<anyhow::Result<Vec<_>>>()?;
+    let day = |line: &str| Record::parse(line, &["source"]).to_dates();
+    let calendar = dates.lines().map(day).collect::<anyhow::Result<_>>()?;
+    let columns = [&["source"], &UNNAMED_COLUMNS[..]].concat();
+    let evidence = claims.lines().map(|line| {
+        let record = Record::parse(line, &columns);
+        record.to_evidence(&sources[record.required::<usize>("source")?])
+    });
+    let timelines = resolve::resolve_all(
+        evidence.collect::<anyhow::Result<Vec<_>>>()?,
+        &Coverage::new(&sources, &calendar),
+        &Project::new(KUBERNETES, None),
+    );
+    Ok(store::pack::by_kind(&timelines)?)
+}
 
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=data/facts");
-    let mut files = fs::read_dir("data/facts")?
-        .map(|entry| Ok(entry?.path()))
-        .collect::<Result<Vec<PathBuf>, std::io::Error>>()?;
+    let mut files = files_in("data/facts")?;
     files.retain(|path| path.extension().is_some_and(|extension| extension == "tsv"));
-    files.sort();
 
     let (mut sources, mut notes, mut dates) = (String::new(), String::new(), String::new());
     let mut claims: Vec<(String, usize, String)> = Vec::new();
@@ -61,7 +110,18 @@ fn main() -> Result<(), Box<dyn Error>> {
     let essential = format!("{:?}", marked.map(|(number, _)| number).collect::<Vec<_>>());
 
     let out = PathBuf::from(env::var("OUT_DIR")?);
+    let mut packed = String::new();
+    for (kind, bytes) in packs(&sources, &claims, &dates)? {
+        fs::write(out.join(format!("{kind}.pack")), bytes)?;
+        write!(packed, "(Kind::{kind:?}, include_bytes!(\"{kind}.pack\")),")?;
+    }
+    for folder in RESOLVER {
+        for path in files_in(folder)? {
+            fs::read(path)?.hash(&mut digest);
+        }
+    }
     for (name, text) in [
+        ("packs", format!("[{packed}]")),
         ("sources", sources),
         ("essential", essential),
         ("notes", notes),

@@ -189,6 +189,15 @@ CREATE TABLE transition (
     PRIMARY KEY (subject, version, event, patch)
 ) STRICT, WITHOUT ROWID;
 
+-- The timelines again, in a form that is quick to load. A binary with another digest ignores them.
+CREATE TABLE pack (
+    project TEXT NOT NULL REFERENCES project (name) ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    timelines BLOB NOT NULL,
+    PRIMARY KEY (project, kind)
+) STRICT;
+
 CREATE VIEW releases AS
 SELECT project, version, position, released, end_of_life, prerelease FROM version;
 

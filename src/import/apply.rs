@@ -15,6 +15,7 @@ use super::summary::Summary;
 use crate::model::{
     Calendar, Claim, Coverage, Document, Evidence, KUBERNETES, Project, Source, SourceId, Timeline,
 };
+use crate::resolve::resolve_all;
 use crate::store::{Database, SourceKey, builtin};
 
 pub struct Target<'a> {
@@ -221,6 +222,7 @@ impl<'a> Imports<'a> {
                 Coverage::essential(&sources).into_iter().filter_map(|index| self.keys[index]);
             self.database.mark_essential(&project.name, essential)?;
             self.database.replace_resolved(&project.name, &coverage, &calendar, &timelines)?;
+            self.database.replace_packs(&project.name, &timelines)?;
         }
         Ok(())
     }
@@ -244,14 +246,19 @@ fn mine_and_resolve(
         builtin.iter().map(|document| (document, &document.claims)).chain(fresh).flat_map(
             |(document, claims)| {
                 let source = Arc::new(document.source.clone());
-                // Only the views are resolved here, and they hold gates and metrics.
                 claims
                     .iter()
-                    .filter(|claim| !claim.subject.kind.is_start_up())
                     .map(move |claim| Evidence { claim: claim.clone(), source: source.clone() })
             },
         );
-    let (timelines, cited) = resolve_and_cite(evidence, [builtin, imported], coverage, project);
+    // No note is searched for on behalf of a start-up setting.
+    let (start_up, evidence): (Vec<_>, Vec<_>) =
+        evidence.partition(|item| item.claim.subject.kind.is_start_up());
+    let ((mut timelines, cited), start_up) = rayon::join(
+        || resolve_and_cite(evidence.into_iter(), [builtin, imported], coverage, project),
+        || resolve_all(start_up, coverage, project),
+    );
+    timelines.extend(start_up);
     for (index, claim) in cited {
         mined[index].get_or_insert_default().push(claim);
     }

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::cite;
 use crate::model::{Claim, Coverage, Document, Evidence, Project, Subject, Timeline};
-use crate::resolve::{resolve, resolve_all};
+use crate::resolve::{resolve, resolve_all, succession};
 use crate::store::summary;
 
 /// The timelines, and the claims to add to the imported documents, by index. `evidence` holds
@@ -50,5 +50,6 @@ pub fn resolve_and_cite(
             *timeline = Arc::new(resolve(timeline.subject.clone(), evidence, coverage, project));
         }
     });
+    succession::infer(&mut timelines);
     (timelines, found)
 }

@@ -1,10 +1,11 @@
 //! What one source says about one subject.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use strum::{Display, EnumString, IntoStaticStr};
 
 use super::{Minor, Need, Release, Stage, Subject};
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub struct Claim {
     pub subject: Subject,
     /// The name as the source spells it.
@@ -16,7 +17,7 @@ pub struct Claim {
     pub says: Statement,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub enum Statement {
     Event(EventClaim),
     Observation(Observation),
@@ -24,7 +25,19 @@ pub enum Statement {
 }
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, IntoStaticStr,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    BorshSerialize,
+    BorshDeserialize,
 )]
 #[strum(serialize_all = "snake_case")]
 pub enum Event {
@@ -47,7 +60,19 @@ pub enum Event {
 
 /// A doubtful claim never removes or locks anything.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, IntoStaticStr,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    BorshSerialize,
+    BorshDeserialize,
 )]
 #[strum(serialize_all = "lowercase")]
 pub enum Confidence {
@@ -56,7 +81,7 @@ pub enum Confidence {
 }
 
 /// "It went beta": mined from a note.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub struct EventClaim {
     pub event: Event,
     pub pr: Option<u32>,
@@ -69,7 +94,9 @@ pub struct EventClaim {
 }
 
 /// "It exists, and is beta, on and unlocked." A field left `None` is not stated.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize,
+)]
 pub struct Observation {
     pub reach: Reach,
     /// The source dates the start of this state, and says that nothing came before it.
@@ -91,7 +118,9 @@ pub struct Observation {
 }
 
 /// How far past its claim's release an observation holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize,
+)]
 pub enum Reach {
     /// A snapshot of one release.
     #[default]
@@ -102,7 +131,9 @@ pub enum Reach {
 }
 
 /// What a subject is, as opposed to where it stands.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize,
+)]
 pub struct Details {
     pub kep: Option<u32>,
     /// The KEP was withdrawn, rejected or replaced.
@@ -124,7 +155,7 @@ pub struct Details {
 }
 
 /// The claim's note tells of an event that other evidence shows at the claim's release.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub struct Announcement {
     pub event: Event,
     pub pr: u32,

@@ -4,6 +4,7 @@ mod calendar;
 mod claim;
 mod convention;
 mod coverage;
+mod evidence;
 mod given_version;
 mod kep;
 pub mod metric_name;
@@ -24,6 +25,7 @@ pub use claim::{
 };
 pub use convention::{Convention, Conventions};
 pub use coverage::{Coverage, Quality};
+pub use evidence::{Evidence, LazyEvidence};
 pub use given_version::Version;
 pub use kep::{kep_number, linked_keps};
 pub use need::{ApiNeed, FieldNeed, Need, Trigger};
@@ -34,7 +36,7 @@ pub use source::{Document, Download, Format, Source, SourceId};
 pub use state::{Basis, Fact, Stage, State};
 pub use subject::{Kind, Subject};
 pub use timeline::{
-    Citation, Conflict, EarlyState, Evidence, Field, Position, Standing, Timeline, Transition,
+    Citation, Conflict, EarlyState, Field, Position, Standing, Timeline, Transition,
 };
 pub use version::{Minor, Release};
 

@@ -3,14 +3,16 @@
 use std::fmt;
 use std::str::FromStr;
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+use borsh::{BorshDeserialize, BorshSerialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub enum Need {
     Api(ApiNeed),
     Field(FieldNeed),
 }
 
 /// While the gate is on, kube-apiserver must serve one of these APIs.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub struct ApiNeed {
     /// The one to recommend is first.
     pub any_of: Vec<String>,
@@ -19,7 +21,7 @@ pub struct ApiNeed {
 }
 
 /// While the gate is off, a component refuses this field of its configuration file.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub struct FieldNeed {
     pub component: String,
     /// Keys joined by dots.
@@ -28,7 +30,7 @@ pub struct FieldNeed {
 }
 
 /// Which values of a field need the gate.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub enum Trigger {
     /// Any but the zero value of its type.
     Set,

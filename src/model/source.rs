@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
 use super::upstream::METRIC_LIST_CURRENT_FROM;
@@ -20,6 +21,8 @@ use super::{Basis, Claim, Kind, Minor, Note, Project, Release, ReleaseDates};
     EnumString,
     IntoStaticStr,
     VariantArray,
+    BorshSerialize,
+    BorshDeserialize,
 )]
 #[strum(serialize_all = "kebab-case")]
 pub enum Format {
@@ -49,7 +52,7 @@ pub enum Format {
 }
 
 /// What a source covers. A later import with the same identity replaces the earlier one.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, BorshSerialize, BorshDeserialize)]
 pub struct SourceId {
     pub format: Format,
     pub release: Option<Release>,
@@ -57,7 +60,7 @@ pub struct SourceId {
     pub component: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub struct Source {
     pub id: SourceId,
     pub path: String,

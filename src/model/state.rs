@@ -1,5 +1,6 @@
 //! Where a subject stands at one minor version, and on what evidence.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::Serialize;
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
@@ -19,6 +20,8 @@ use super::Minor;
     EnumString,
     IntoStaticStr,
     VariantArray,
+    BorshSerialize,
+    BorshDeserialize,
 )]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Stage {
@@ -31,7 +34,19 @@ pub enum Stage {
 
 /// Weakest first, so that the stronger basis is the greater.
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString, IntoStaticStr,
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    EnumString,
+    IntoStaticStr,
+    BorshSerialize,
+    BorshDeserialize,
 )]
 #[strum(serialize_all = "lowercase")]
 pub enum Basis {
@@ -45,14 +60,14 @@ pub enum Basis {
     Verified,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, BorshSerialize, BorshDeserialize)]
 pub struct Fact<T> {
     pub value: T,
     pub basis: Basis,
 }
 
 /// A subject at a minor in which it exists. `None` is unknown, or does not apply to the kind.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct State {
     pub version: Minor,
     pub exists: Basis,

@@ -1,5 +1,6 @@
 //! The things that have a lifecycle.
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::Serialize;
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
@@ -16,6 +17,8 @@ use strum::{Display, EnumString, IntoStaticStr, VariantArray};
     EnumString,
     IntoStaticStr,
     VariantArray,
+    BorshSerialize,
+    BorshDeserialize,
 )]
 #[strum(serialize_all = "kebab-case")]
 pub enum Kind {
@@ -30,7 +33,9 @@ pub enum Kind {
 }
 
 /// A gate, metric or start-up setting of one project.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, BorshSerialize, BorshDeserialize,
+)]
 pub struct Subject {
     pub kind: Kind,
     pub name: String,

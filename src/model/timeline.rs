@@ -3,19 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use serde::Serialize;
 use strum::{Display, EnumString};
 
-use super::{Basis, Claim, Details, Event, Minor, Release, Source, State, Subject, Version};
+use super::{Basis, Details, Event, LazyEvidence, Minor, Release, Source, State, Subject, Version};
 
-/// A claim together with its source.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Evidence {
-    pub claim: Claim,
-    pub source: Arc<Source>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Timeline {
     pub subject: Subject,
     /// One for each minor in which the subject exists, as of its newest patch, oldest first.
@@ -28,15 +22,18 @@ pub struct Timeline {
     pub conflicts: Vec<Conflict>,
     /// `requires` is as of the newest release that states it; see [`Timeline::requires_at`].
     pub details: Details,
+    /// Each gate that it requires, with the minor of the list that says so. Sorted.
+    pub requirements: Vec<(Minor, String)>,
     /// How well `details.replacement` is known.
     pub replacement_basis: Option<Basis>,
     pub metric_type: Option<String>,
     /// Every claim, in a fixed order.
-    pub evidence: Vec<Evidence>,
+    #[borsh(skip)]
+    pub evidence: LazyEvidence,
 }
 
 /// What held in the patches of a minor that came before `until`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct EarlyState {
     pub until: Release,
     /// `None` when the subject was not there.
@@ -44,7 +41,7 @@ pub struct EarlyState {
     pub exists: Basis,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Transition {
     pub version: Minor,
     /// The tag, when it came after x.y.0.
@@ -56,7 +53,7 @@ pub struct Transition {
     pub citation: Option<Citation>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Citation {
     pub pr: Option<u32>,
     pub release: Release,
@@ -65,7 +62,7 @@ pub struct Citation {
 }
 
 /// Two sources that disagree about one field at one minor.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Conflict {
     pub version: Minor,
     pub field: Field,
@@ -73,7 +70,20 @@ pub struct Conflict {
     pub loser: Position,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Display, EnumString)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Display,
+    EnumString,
+    BorshSerialize,
+    BorshDeserialize,
+)]
 #[strum(serialize_all = "snake_case")]
 pub enum Field {
     Exists,
@@ -84,7 +94,9 @@ pub enum Field {
 }
 
 /// One side of a conflict.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(
+    Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, BorshSerialize, BorshDeserialize,
+)]
 pub struct Position {
     pub value: String,
     pub basis: Basis,
@@ -239,13 +251,7 @@ impl Timeline {
     /// The gates that this one needs, as the dependency list of `listed` states them.
     /// [`super::Coverage::dependency_list`] finds the list that applies to a version.
     pub fn requires_at(&self, listed: Minor) -> Vec<&str> {
-        let claims = self.evidence.iter().map(|evidence| &evidence.claim);
-        let details =
-            claims.filter(|claim| claim.minor() == Some(listed)).filter_map(Claim::details);
-        let mut names: Vec<&str> =
-            details.flat_map(|details| &details.requires).map(String::as_str).collect();
-        names.sort_unstable();
-        names.dedup();
-        names
+        let here = self.requirements.iter().filter(|(minor, _)| *minor == listed);
+        here.map(|(_, name)| name.as_str()).collect()
     }
 }

@@ -2,17 +2,22 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
+use strum::VariantArray;
 
 use crate::model::{
     Calendar, Citation, Coverage, Document, Evidence, KUBERNETES, Kind, Note, Project, Source,
     Subject, Timeline,
 };
 use crate::resolve::{makes_subject, resolve, resolve_all, succession};
-use crate::store::{Database, builtin};
+use crate::store::{Database, Pack, builtin};
+
+const MOST_RESOLVED_ALONE: usize = 16;
 
 /// What only the questions about start-up settings need, read on first use.
 #[derive(Default)]
@@ -32,7 +37,9 @@ pub struct Catalog {
     pub(super) start_up: StartUpIndex,
     evidence: RefCell<HashMap<String, Rc<[Evidence]>>>,
     resolved: RefCell<HashMap<Subject, Option<Arc<Timeline>>>>,
-    by_kind: RefCell<HashMap<Kind, Vec<Arc<Timeline>>>>,
+    packs: RefCell<HashMap<Kind, Option<Arc<Pack>>>>,
+    /// Left to the end of the process: freeing them would take as long as loading them.
+    by_kind: ManuallyDrop<RefCell<HashMap<Kind, Vec<Arc<Timeline>>>>>,
 }
 
 impl Catalog {
@@ -67,7 +74,8 @@ impl Catalog {
             start_up: StartUpIndex::default(),
             evidence: RefCell::default(),
             resolved: RefCell::default(),
-            by_kind: RefCell::default(),
+            packs: RefCell::default(),
+            by_kind: ManuallyDrop::default(),
         };
         let imported_dates = catalog.stored(Database::dates)?.into_iter().map(|(_, dates)| dates);
         catalog.calendar =
@@ -108,23 +116,50 @@ impl Catalog {
         Ok(self.evidence.borrow_mut().entry(key).or_insert(evidence.into()).clone())
     }
 
+    /// The timelines of a kind as the build or the last import resolved them, if they still hold.
+    fn pack(&self, kind: Kind) -> Result<Option<Arc<Pack>>> {
+        if let Some(known) = self.packs.borrow().get(&kind) {
+            return Ok(known.clone());
+        }
+        let pack = match &self.database {
+            Some(database) => database.pack(&self.project.name, kind)?,
+            None => self.built_in(|| builtin::pack(kind))?,
+        };
+        self.packs.borrow_mut().insert(kind, pack.clone());
+        Ok(pack)
+    }
+
     /// The timeline of a subject, by its exact name.
     pub fn timeline(&self, subject: &Subject) -> Result<Option<Arc<Timeline>>> {
         if let Some(known) = self.resolved.borrow().get(subject) {
             return Ok(known.clone());
         }
-        let mut evidence = self.evidence_for(&subject.name)?.to_vec();
-        evidence.retain(|item| item.claim.subject == *subject);
-        let timeline = makes_subject(&evidence)
-            .then(|| Arc::new(resolve(subject.clone(), evidence, &self.coverage, &self.project)));
-        let timeline = match timeline {
-            Some(alone) if succession::may_be_inferred(&alone) => {
-                self.timelines_of(subject.kind)?.into_iter().find(|it| it.subject == *subject)
-            }
-            other => other,
-        };
+        let timeline = self.look_up(subject)?;
         self.resolved.borrow_mut().insert(subject.clone(), timeline.clone());
         Ok(timeline)
+    }
+
+    fn look_up(&self, subject: &Subject) -> Result<Option<Arc<Timeline>>> {
+        // For a few names, resolving is quicker than reading a pack out of the database.
+        let is_cheap = self.database.is_none()
+            || self.packs.borrow().contains_key(&subject.kind)
+            || self.resolved.borrow().len() >= MOST_RESOLVED_ALONE;
+        if is_cheap && let Some(pack) = self.pack(subject.kind)? {
+            return Ok(pack.find(subject)?);
+        }
+        let mut evidence = self.evidence_for(&subject.name)?.to_vec();
+        evidence.retain(|item| item.claim.subject == *subject);
+        if !makes_subject(&evidence) {
+            return Ok(None);
+        }
+        let alone = resolve(subject.clone(), evidence, &self.coverage, &self.project);
+        if !succession::may_be_inferred(&alone) {
+            return Ok(Some(Arc::new(alone)));
+        }
+        Ok(match self.pack(subject.kind)? {
+            Some(pack) => pack.find(subject)?,
+            None => self.timelines_of(subject.kind)?.into_iter().find(|it| it.subject == *subject),
+        })
     }
 
     /// Every gate's and metric's timeline, sorted by kind and name.
@@ -133,22 +168,34 @@ impl Catalog {
     }
 
     pub fn timelines_of(&self, kind: Kind) -> Result<Vec<Arc<Timeline>>> {
-        if let Some(known) = self.by_kind.borrow().get(&kind) {
-            return Ok(known.clone());
-        }
-        let timelines = self.timelines_where(|other| other == kind)?;
-        self.by_kind.borrow_mut().insert(kind, timelines.clone());
-        Ok(timelines)
+        self.timelines_where(|other| other == kind)
     }
 
     pub(super) fn timelines_where(
         &self,
         wanted: impl Fn(Kind) -> bool,
     ) -> Result<Vec<Arc<Timeline>>> {
-        let mut evidence = self.stored(|database, project| database.evidence(project, None))?;
-        evidence.retain(|item| wanted(item.claim.subject.kind));
-        evidence.extend(self.built_in(|| builtin::all_evidence(&wanted))?);
-        Ok(resolve_all(evidence, &self.coverage, &self.project))
+        let kinds = || Kind::VARIANTS.iter().copied().filter(|&kind| wanted(kind));
+        let (mut by_kind, mut unpacked) = (self.by_kind.borrow_mut(), Vec::new());
+        for kind in kinds() {
+            if let Entry::Vacant(entry) = by_kind.entry(kind) {
+                match self.pack(kind)? {
+                    Some(pack) => drop(entry.insert(pack.timelines()?)),
+                    None => unpacked.push(kind),
+                }
+            }
+        }
+        if !unpacked.is_empty() {
+            let mut evidence = self.stored(|database, project| database.evidence(project, None))?;
+            evidence.retain(|item| unpacked.contains(&item.claim.subject.kind));
+            evidence
+                .extend(self.built_in(|| builtin::all_evidence(|kind| unpacked.contains(&kind)))?);
+            by_kind.extend(unpacked.iter().map(|&kind| (kind, Vec::new())));
+            for timeline in resolve_all(evidence, &self.coverage, &self.project) {
+                by_kind.entry(timeline.subject.kind).or_default().push(timeline);
+            }
+        }
+        Ok(kinds().flat_map(|kind| &by_kind[&kind]).cloned().collect())
     }
 
     /// The gates and metrics, sorted by kind and name.
@@ -182,5 +229,21 @@ impl Catalog {
 
     pub fn builtin_documents(&self) -> Result<Vec<Document>> {
         self.built_in(builtin::documents)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_packed_timelines_are_those_that_the_claims_resolve_to() {
+        let catalog = Catalog::new(None, KUBERNETES).unwrap();
+        let evidence = builtin::all_evidence(|_| true).unwrap();
+        let resolved = resolve_all(evidence, &catalog.coverage, &catalog.project);
+        assert!(catalog.timelines_where(|_| true).unwrap() == resolved);
+        for timeline in resolved {
+            assert_eq!(catalog.timeline(&timeline.subject).unwrap(), Some(timeline));
+        }
     }
 }

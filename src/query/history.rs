@@ -136,7 +136,7 @@ fn step(catalog: &Catalog, timeline: &Timeline, transition: &Transition) -> Resu
 fn stay(catalog: &Catalog, timeline: &Timeline, entry: &Transition) -> Option<Stay> {
     entry.event.stage()?;
     let ends_it = |step: &&Transition| {
-        step.version > entry.version
+        step.release() > entry.release()
             && (step.event.stage().is_some() || step.event == Event::Removed)
     };
     let exit = timeline.transitions.iter().find(ends_it).map(|step| step.version);

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_saphyr::Spanned;
 
-use super::{NO_RELEASE, value};
+use super::value::{self, NO_RELEASE};
 use crate::model::{
     Claim, Details, Document, Format, Kind, Minor, Observation, Release, SourceId, Statement,
     Subject,

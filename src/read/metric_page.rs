@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use regex::Regex;
 use tl::{HTMLTag, Node, Parser, ParserOptions};
 
-use super::{NO_RELEASE, value};
+use super::value::{self, NO_RELEASE};
 use crate::model::{
     Claim, Document, Format, Kind, Observation, Release, SourceId, Statement, Subject,
 };

@@ -20,9 +20,6 @@ use anyhow::{Context, Result};
 
 use crate::model::{Document, Format, Release};
 
-const NO_RELEASE: &str =
-    "neither its content nor its path names a release; pass --release, such as --release 1.30";
-
 /// The format that a text has, by its content. Any notes in Markdown count as a changelog.
 pub fn recognise(text: &str) -> Option<Format> {
     type Test = fn(&str) -> bool;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 
-use super::{NO_RELEASE, value};
+use super::value::{self, NO_RELEASE};
 use crate::input::samples::{self, Sample};
 use crate::model::{
     Claim, Document, Format, Kind, Observation, Release, SourceId, Stage, Statement, Subject,

@@ -7,6 +7,9 @@ use serde_saphyr::Spanned;
 
 use crate::model::{Release, Stage};
 
+pub const NO_RELEASE: &str =
+    "neither its content nor its path names a release; pass --release, such as --release 1.30";
+
 const LONGEST_NAME: usize = 256;
 
 pub fn is_name(text: &str) -> bool {

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Case;
-use crate::model::{Basis, Confidence, Details, Fact, Format, Kind};
+use super::case::Case;
+use crate::model::{Basis, Confidence, Details, Fact, Format, Kind, Minor};
 
 pub fn merge(case: &Case<'_>) -> Details {
     let claims = || case.evidence.iter().map(|item| &item.claim);
@@ -45,6 +45,13 @@ pub fn merge(case: &Case<'_>) -> Details {
         requires: distinct(dependencies.flat_map(|details| &details.requires)),
         ..Details::default()
     }
+}
+
+pub fn requirements(case: &Case<'_>) -> Vec<(Minor, String)> {
+    let listed = case.evidence.iter().filter_map(|it| it.claim.minor().zip(it.claim.details()));
+    let pairs =
+        listed.flat_map(|(minor, it)| it.requires.iter().map(move |name| (minor, name.clone())));
+    Vec::from_iter(pairs.collect::<BTreeSet<_>>())
 }
 
 /// A page's `custom` says only how the metric is collected, so any other type is better.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Case;
+use super::case::Case;
 use super::vote::{Strength, Vote};
 use crate::model::{Conflict, Fact, Field, Minor};
 

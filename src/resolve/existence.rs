@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use super::case::Case;
 use super::election::Election;
+use super::omission;
 use super::vote::{self, Strength, Vote};
-use super::{Case, omission};
 use crate::model::{
     Basis, Claim, Confidence, Conflict, Convention, Event, EventClaim, Fact, Field, Kind, Minor,
     Quality,

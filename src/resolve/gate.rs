@@ -1,6 +1,6 @@
 //! A gate's stage, default and lock in each minor that has it.
 
-use super::Case;
+use super::case::Case;
 use super::election::Election;
 use super::vote;
 use crate::model::{

@@ -1,6 +1,6 @@
 //! A metric's stability, labels and deprecation, and whether it is served.
 
-use super::Case;
+use super::case::Case;
 use super::election::Election;
 use super::gate::told_stage;
 use super::vote::{self, Strength, Vote};

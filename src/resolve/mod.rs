@@ -1,6 +1,7 @@
 //! Claims to states, transitions and conflicts. Pure: the same claims, in any order, give the
 //! same timeline.
 
+mod case;
 mod citations;
 mod conventions;
 mod details;
@@ -23,22 +24,10 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use crate::model::{Conflict, Coverage, Evidence, Kind, Minor, Project, State, Subject, Timeline};
-
-/// One subject's evidence, and the releases that it is resolved over.
-struct Case<'a> {
-    subject: &'a Subject,
-    evidence: &'a [Evidence],
-    notes: notes::Notes<'a>,
-    coverage: &'a Coverage,
-    project: &'a Project,
-}
-
-impl Case<'_> {
-    fn versions(&self) -> &[Minor] {
-        self.coverage.versions()
-    }
-}
+#[cfg(test)]
+use crate::model::Minor;
+use crate::model::{Conflict, Coverage, Evidence, Kind, Project, State, Subject, Timeline};
+use case::Case;
 
 pub fn resolve(
     subject: Subject,
@@ -87,6 +76,7 @@ pub fn resolve(
     citations::attach(&mut transitions, &evidence);
     let (details, metric_type) = (details::merge(&case), details::metric_type(&case));
     let replacement_basis = details::replacement(&case).map(|fact| fact.basis);
+    let requirements = details::requirements(&case);
     let mut timeline = Timeline {
         subject,
         states,
@@ -95,9 +85,10 @@ pub fn resolve(
         transitions,
         conflicts,
         details,
+        requirements,
         replacement_basis,
         metric_type,
-        evidence,
+        evidence: evidence.into(),
     };
     conventions::refuse_ga(&project.conventions, coverage.versions(), &mut timeline);
     timeline

@@ -1,7 +1,7 @@
 //! What it means that a source leaves a name out. Absence counts only in a source that would have
 //! listed the name.
 
-use super::Case;
+use super::case::Case;
 use super::vote::{Strength, Vote};
 use crate::model::metric_name::would_be_listed;
 use crate::model::{Format, Kind, Minor, Source};

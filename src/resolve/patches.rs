@@ -3,9 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::case::Case;
 use super::existence::{self, Presence};
+use super::gate;
 use super::vote::{self, Strength, Vote};
-use super::{Case, gate};
 use crate::model::{Basis, EarlyState, Event, Fact, Minor, Release, Stage, State, Transition};
 
 #[derive(Default)]

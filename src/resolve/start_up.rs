@@ -1,6 +1,6 @@
 //! Whether a flag, an admission plugin or an API version is deprecated, and on by default.
 
-use super::Case;
+use super::case::Case;
 use crate::model::{Basis, Confidence, Event, Fact, Kind, Minor, Observation, Stage, State};
 
 pub fn fill(case: &Case<'_>, states: &mut [State]) {

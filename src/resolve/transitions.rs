@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Case;
+use super::case::Case;
 use super::notes::Noted;
 use super::patches::Patches;
 use crate::model::{

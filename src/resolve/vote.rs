@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::Case;
+use super::case::Case;
 use crate::model::upstream::FEATURE_LIST_EXACT_FROM;
 use crate::model::{
     Basis, Claim, Confidence, EventClaim, Evidence, Format, Minor, Observation, Position, Project,

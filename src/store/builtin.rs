@@ -4,10 +4,11 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use anyhow::{Context, Result};
 
-use super::dump::UNNAMED_COLUMNS;
-use super::record::Record;
+use super::pack::Pack;
+use super::record::{Record, UNNAMED_COLUMNS};
 use crate::model::{Document, Evidence, Kind, Note, Project, ReleaseDates, Source, Subject};
 
+/// Of the facts, and of the code that resolves them.
 pub const DIGEST: &str = env!("GATES_FACTS_DIGEST");
 
 static SOURCES: &str = include_str!(concat!(env!("OUT_DIR"), "/sources"));
@@ -17,20 +18,10 @@ static START_UP: &str = include_str!(concat!(env!("OUT_DIR"), "/start_up"));
 /// Each line of the rest starts with the number of its source. Claims are sorted by lower-case name.
 static CLAIMS: &str = include_str!(concat!(env!("OUT_DIR"), "/claims"));
 static NEEDS: &str = include_str!(concat!(env!("OUT_DIR"), "/needs"));
+/// The timelines of each kind that has any.
+static PACKS: &[(Kind, &[u8])] = &include!(concat!(env!("OUT_DIR"), "/packs"));
 static NOTES: &str = include_str!(concat!(env!("OUT_DIR"), "/notes"));
 static DATES: &str = include_str!(concat!(env!("OUT_DIR"), "/dates"));
-
-/// The leading fields take the names in `unnamed`; the others are `name=value`.
-fn record<'a>(line: &'a str, unnamed: &[&'a str]) -> Record<'a> {
-    let field = |(index, field): (usize, &'a str)| match unnamed.get(index) {
-        Some(&name) => (name, field),
-        None => field.split_once('=').unwrap_or((field, "")),
-    };
-    let mut fields = Vec::with_capacity(12);
-    fields
-        .extend(line.split('\t').enumerate().map(field).map(|(name, value)| (name, value.into())));
-    Record(fields)
-}
 
 fn damaged(line: &str) -> String {
     format!("this build's facts are damaged at {line:?}")
@@ -47,7 +38,7 @@ fn source(number: usize) -> Result<&'static Arc<Source>> {
     if let Some(source) = parsed.get() {
         return Ok(source);
     }
-    let source = record(line, &[]).to_source(true).with_context(|| damaged(line))?;
+    let source = Record::parse(line, &[]).to_source(true).with_context(|| damaged(line))?;
     Ok(parsed.get_or_init(|| Arc::new(source)))
 }
 
@@ -69,17 +60,13 @@ fn numbered<T>(
     let parse = || {
         let (number, rest) = line.split_once('\t').context("no source")?;
         let number: usize = number.parse()?;
-        anyhow::Ok((number, read(record(rest, unnamed), source(number)?)?))
+        anyhow::Ok((number, read(Record::parse(rest, unnamed), source(number)?)?))
     };
     parse().with_context(|| damaged(line))
 }
 
 fn evidence_in(line: &'static str) -> Result<(usize, Evidence)> {
-    numbered(line, &UNNAMED_COLUMNS, |record, source| {
-        let mut claim = record.to_claim()?;
-        claim.release = claim.release.or(source.id.release);
-        Ok(Evidence { claim, source: source.clone() })
-    })
+    numbered(line, &UNNAMED_COLUMNS, |record, source| record.to_evidence(source))
 }
 
 fn evidence(lines: impl Iterator<Item = &'static str>) -> Result<Vec<Evidence>> {
@@ -115,6 +102,11 @@ pub fn all_evidence(wanted: impl Fn(Kind) -> bool) -> Result<Vec<Evidence>> {
     evidence(CLAIMS.lines().filter(|line| {
         line.split('\t').nth(2).and_then(|kind| kind.parse().ok()).is_none_or(&wanted)
     }))
+}
+
+pub fn pack(kind: Kind) -> Result<Option<Arc<Pack>>> {
+    let bytes = PACKS.iter().find(|(packed, _)| *packed == kind);
+    Ok(bytes.map(|&(_, bytes)| Pack::open(bytes.into())).transpose()?)
 }
 
 pub fn subjects() -> Result<Vec<Subject>> {

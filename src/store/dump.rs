@@ -2,11 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::record::Record;
+use super::record::{Record, UNNAMED_COLUMNS};
 use crate::model::{Claim, Coverage, Document, Format};
-
-/// A claim's line starts with these, without their names.
-pub const UNNAMED_COLUMNS: [&str; 3] = ["name", "kind", "says"];
 
 const HEADER: &str =
     "# Written by `gates dump-facts`. data/README.md has the format and the credits.\n";

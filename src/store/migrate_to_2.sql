@@ -104,3 +104,11 @@ FROM claim c JOIN source s ON s.id = c.source
 WHERE c.says != 'details' AND c.component IS NULL;
 
 ALTER TABLE project ADD COLUMN conventions TEXT;
+
+CREATE TABLE pack (
+    project TEXT NOT NULL REFERENCES project (name) ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    timelines BLOB NOT NULL,
+    PRIMARY KEY (project, kind)
+) STRICT;

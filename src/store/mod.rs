@@ -6,6 +6,8 @@ mod database;
 mod downloads;
 pub mod dump;
 mod load;
+mod pack;
+mod packs;
 mod record;
 mod resolved;
 mod save;
@@ -14,5 +16,6 @@ mod summaries;
 
 pub use database::Database;
 pub use load::SourceKey;
+pub use pack::Pack;
 pub use search::{MATCH_END, MATCH_START};
 pub use summaries::summary;

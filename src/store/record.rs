@@ -12,11 +12,26 @@ use crate::model::{ReleaseDates, Source, SourceId};
 pub const SOURCE_COLUMNS: [&str; 7] =
     ["format", "release", "component", "path", "covers", "span", "title"];
 
+/// A claim's line in `data/facts` starts with these, without their names.
+pub const UNNAMED_COLUMNS: [&str; 3] = ["name", "kind", "says"];
+
 /// The fields that have a value, by column name.
 #[derive(Debug, Default)]
 pub struct Record<'a>(pub Vec<(&'a str, Cow<'a, str>)>);
 
 impl<'a> Record<'a> {
+    /// A line of `data/facts`. The leading fields take the names in `unnamed`; the others are
+    /// `name=value`.
+    pub fn parse(line: &'a str, unnamed: &[&'a str]) -> Self {
+        let field = |(index, field): (usize, &'a str)| match unnamed.get(index) {
+            Some(&name) => (name, field),
+            None => field.split_once('=').unwrap_or((field, "")),
+        };
+        let mut fields = Vec::with_capacity(12);
+        fields.extend(line.split('\t').enumerate().map(field).map(|(name, it)| (name, it.into())));
+        Self(fields)
+    }
+
     pub fn text(&self, column: &str) -> Option<&str> {
         self.0.iter().find(|(name, _)| *name == column).map(|(_, value)| value.as_ref())
     }

@@ -44,7 +44,9 @@ impl Database {
                 coverage.is_prerelease(version)
             ])?;
         }
-        timelines.iter().try_for_each(|timeline| self.add_timeline(project, timeline))
+        // The views hold gates and metrics.
+        let mut shown = timelines.iter().filter(|timeline| !timeline.subject.kind.is_start_up());
+        shown.try_for_each(|timeline| self.add_timeline(project, timeline))
     }
 
     fn add_timeline(&self, project: &str, timeline: &Timeline) -> Result<()> {
