@@ -60,11 +60,11 @@ fn gather(hits: &[Hit], referents: &Referents) -> Tallies {
 
 impl Tallies {
     fn add(&mut self, hit: &Hit, event: Event, referent: &Referent) {
-        let Some(event) = as_it_applies(event, referent) else { return };
-        let is_first_sight = referent.is_new && !referent.is_guess && !referent.is_foreign;
-        if hit.rule.force == Force::Suggests && !is_first_sight {
-            return;
-        }
+        let event = match hit.rule.force {
+            Force::Suggests => referent.is_first_sight().then_some(event),
+            Force::States | Force::Hints | Force::Describes => as_it_applies(event, referent),
+        };
+        let Some(event) = event else { return };
         let is_inferred = (hit.topic == Topic::Prose && !is_move(event))
             || (referent.head == Head::Guessed && event == Event::Added);
         let floor = if is_inferred { Directness::Described } else { Directness::Stated };
@@ -167,6 +167,7 @@ fn as_it_applies(event: Event, referent: &Referent) -> Option<Event> {
         (Kind::Metric, _) => Some(event),
         (_, Hidden | LabelsChanged) => None,
         (_, Added) if referent.head < Head::Feature => None,
+        (_, Added) if referent.is_foreign && referent.head < Head::Explicit => None,
         _ => Some(event),
     }
 }

@@ -17,8 +17,14 @@ pub struct Referent {
     pub head: Head,
     pub is_guess: bool,
     pub is_new: bool,
-    /// Another project has a gate of this name.
+    /// It is likelier another project's gate.
     pub is_foreign: bool,
+}
+
+impl Referent {
+    pub fn is_first_sight(&self) -> bool {
+        self.is_new && !self.is_guess && !self.is_foreign
+    }
 }
 
 pub struct Referents<'a> {
@@ -89,6 +95,12 @@ impl<'a> Referents<'a> {
     }
 
     fn of_switch(&self, hit: &Hit) -> Vec<Referent> {
+        // A bare "enabled" is as often a field's value, unless it stands beside the gate.
+        if hit.directness != Directness::Stated
+            && !self.has_noun(hit, "default|lock|no|cannot|always|unconditionally|permanently")
+        {
+            return Vec::new();
+        }
         let gate = self.gate_near(hit).or(self.sole_name);
         let gate = gate.filter(|_| !self.has_noun(hit, "api|flag|option|plugin|field"));
         let referents = gate.into_iter().flat_map(|group| &self.by_group[group]);
@@ -146,7 +158,7 @@ fn referent(parsed: &ParsedNote, shape: Shape, name: String, in_kubeadm_note: bo
     };
     let is_new = parsed.names.is_new(shape, &name, parsed.release.minor);
     Referent {
-        is_foreign: parsed.names.foreign.contains(&name),
+        is_foreign: parsed.names.is_foreign(&name),
         written: String::new(),
         subject: Subject::new(kind, name),
         head: Head::Bare,

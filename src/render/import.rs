@@ -20,11 +20,9 @@ pub fn summary(page: &mut Page, summary: &Summary) {
             count(summary.unchanged_files, "file")
         ));
     }
-    if summary.project != KUBERNETES {
-        page.line(&format!("Conventions of {}: {}.", summary.project, summary.conventions));
-    }
+    let conventions = format!("Conventions of {}: {}.", summary.project, summary.conventions);
     if summary.files == 0 && summary.project != KUBERNETES {
-        return;
+        return page.line(&conventions);
     } else if summary.files == 0 {
         return page.line("Nothing is new: the database is up to date.");
     }
@@ -53,6 +51,9 @@ pub fn summary(page: &mut Page, summary: &Summary) {
         count(summary.gates, "gate"),
         count(summary.metrics, "metric")
     ));
+    if summary.project != KUBERNETES {
+        page.line(&conventions);
+    }
     page.line(&format!("Sources: {} new, {} unchanged.", summary.added, summary.unchanged));
     if !summary.replaced.is_empty() {
         page.line(&format!(

@@ -38,9 +38,12 @@ fn inferred<T>(value: T) -> Fact<T> {
 /// The stage of the first of these states, which nothing gives.
 fn first_stage(states: &[State]) -> Option<Stage> {
     // Had it graduated since, a note would give the next stage before a reference does.
-    let documented = states.iter().find_map(|it| it.stage).filter(|it| it.basis > Basis::Mined);
+    let next = states.iter().find_map(|it| it.stage);
+    let documented = next.filter(|it| it.basis > Basis::Mined);
+    let is_promoted_later = documented.is_none() && next.is_some_and(|it| it.value == Stage::Beta);
     match (states[0].default_value(), documented.map(|it| it.value)) {
         _ if states[0].is_locked() == Some(true) => None,
+        _ if is_promoted_later => Some(Stage::Alpha),
         (Some(true), _) | (None, Some(Stage::Beta)) => Some(Stage::Beta),
         (None, Some(Stage::Ga)) => None,
         _ => Some(Stage::Alpha),

@@ -41,14 +41,16 @@ fn opens_clause(clause: &[Token], rest: &[Token]) -> bool {
     }
 }
 
-/// The colon of "Beta: `X`" and of "`X`: beta".
+/// The colon of "Beta: `X`", of "`X`: beta" and of YAML's `X: false`.
 fn is_terse(clause: &[Token], rest: &[Token]) -> bool {
     let mut words = clause.iter().filter(|it| !is_joint(it) && it.class != Class::Filler);
     let mut ahead = rest[1..].iter().filter(|it| it.class != Class::Filler);
     let (Some(only), None, Some(next)) = (words.next(), words.next(), ahead.next()) else {
         return false;
     };
-    let is_pair = |stage: &Token, names: &Token| stage.is_stage() && names.group().is_some();
+    let is_pair = |value: &Token, names: &Token| {
+        (value.is_stage() || value.is("false")) && names.group().is_some()
+    };
     rest[0].is(":|-")
         && (is_pair(only, next) || is_pair(next, only))
         && ahead.next().is_none_or(is_joint)

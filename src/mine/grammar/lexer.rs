@@ -106,6 +106,12 @@ impl<'a> Lexer<'a> {
             ',' | ';' | ':' | '(' | ')' | '=' | '&' => self.push(&rest[..1]),
             '/' => self.push(","),
             '-' | '–' | '—' if ends_word() => self.push("-"),
+            // `--feature-gates=-mill.oilCan` says what `mill.oilCan=false` does.
+            '-' if self.follows_gate_flag() => {
+                let name = self.read_word(&rest[length..]);
+                ["=", "false"].into_iter().for_each(|word| self.push(word));
+                return length + name;
+            }
             _ => {}
         }
         length
@@ -128,6 +134,11 @@ impl<'a> Lexer<'a> {
         let is_abbreviation =
             matches!(word, "e.g" | "i.e" | "vs") && rest[length..].starts_with('.');
         length + usize::from(is_abbreviation) + selector_length(word, &rest[length..])
+    }
+
+    fn follows_gate_flag(&self) -> bool {
+        let mut earlier = self.current.tokens.iter().rev().skip_while(|token| token.is("="));
+        earlier.next().is_some_and(|flag| flag.is("--feature-gates"))
     }
 
     /// "The feature gates Foo/Bar".

@@ -13,7 +13,8 @@ use super::word::{Class, Token};
 const NAMESAKES: &str = "api|field|plugin|type|kind|resource|condition|annotation|object|policy|\
     controller|option|struct|interface|name|scope";
 /// Before one of these, a gate only says which is meant.
-const ABOUT_A_GATE: &str = "check|reference|guard|test|documentation|description|usage|label";
+const ABOUT_A_GATE: &str =
+    "check|reference|guard|test|documentation|description|usage|label|attribute";
 
 pub struct MentionFinder<'a, 'v> {
     vocabulary: &'v dyn Vocabulary,

@@ -73,6 +73,8 @@ fn of_place(clauses: &[Clause], index: usize, span: &Range<usize>) -> Mood {
     let (clause, tokens) = (&clauses[index], &clauses[index].tokens);
     let is_purpose = tokens[span.start].is_verb()
         && tokens[..span.start].last().is_some_and(|it| it.is("to|for|of|without"));
+    // "Such as enabling the gate" is something that a user may do.
+    let is_activity = span.start == 0 && tokens[0].is("enabling|disabling") && index > 0;
     let next = clauses.get(index + 1).filter(|next| next.sentence == clause.sentence);
     // "Removed the link between the flag and the `X` gate" removes neither.
     let is_about = tokens[span.start].inflects("remove|drop|delete")
@@ -81,6 +83,7 @@ fn of_place(clauses: &[Clause], index: usize, span: &Range<usize>) -> Mood {
     if is_no_new_default(tokens, span.start) || is_about || is_for_some_case(clauses, index, span) {
         Mood::Excluded
     } else if is_purpose
+        || is_activity
         || (span.start == 0 && is_instruction(clauses, index))
         || (tokens[span.start].is("by") && !is_means_of_a_fix(clauses, index, span.start))
     {

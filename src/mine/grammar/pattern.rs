@@ -24,6 +24,7 @@ enum Element {
     NotBeforeFiles,
     Stage,
     Program,
+    UnknownWord,
     Subject(Option<Shape>),
     Successor,
     NounGap,
@@ -75,6 +76,7 @@ impl Element {
             ".." => Self::NounGap,
             "..." => Self::Gap,
             "STAGE" => Self::Stage,
+            "WORD" => Self::UnknownWord,
             "PROGRAM" => Self::Program,
             "NAME" => Self::Subject(None),
             "GATE" => Self::Subject(Some(Shape::Gate)),
@@ -98,6 +100,7 @@ impl Element {
                 found.value = token.value().or(found.value);
                 found.is_negated |= class == Class::Negation;
             }
+            (Self::UnknownWord, Class::Other) => {}
             (Self::Program, _) => return token.is_program(),
             (Self::Stage, Class::Stage(stage)) => found.stage = Some(stage),
             (Self::Successor, Class::Names(group)) => found.successor = Some(group),

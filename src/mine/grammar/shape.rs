@@ -65,7 +65,7 @@ pub fn may_be_gate(token: &Token) -> bool {
         && (5..=LONGEST_NAME).contains(&name.len())
         && is_joined
         && name.split('.').all(is_part)
-        && !name.rsplit_once('.').is_some_and(is_file)
+        && !name.split_once('.').is_some_and(is_file)
         && !name.to_ascii_lowercase().replace('-', "").contains("featuregate")
         && head(token).is_none()
 }

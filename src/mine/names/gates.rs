@@ -9,23 +9,23 @@ use crate::model::{Kind, Minor};
 pub struct Gates {
     pub dictionary: Dictionary,
     words: prose::WordIndex,
-    /// The names with dots, by what follows the last dot.
-    by_last_part: HashMap<String, Vec<String>>,
+    /// The names with dots, by what follows each dot.
+    by_ending: HashMap<String, Vec<String>>,
 }
 
 impl Gates {
     pub fn new(dictionary: Dictionary) -> Self {
         let attested = dictionary.entries.iter().filter(|(_, entry)| entry.is_attested());
         let names = attested.map(|(name, _)| name.as_str());
-        let mut by_last_part: HashMap<String, Vec<String>> = HashMap::new();
+        let mut by_ending: HashMap<String, Vec<String>> = HashMap::new();
         for name in names.clone() {
-            if let Some((_, last)) = name.rsplit_once('.') {
-                by_last_part.entry(last.to_owned()).or_default().push(name.to_owned());
+            for (dot, _) in name.match_indices('.') {
+                by_ending.entry(name[dot + 1..].to_owned()).or_default().push(name.to_owned());
             }
         }
         let words =
             prose::WordIndex::new(names.filter(|&name| dictionary.spell(name).name == name));
-        Self { dictionary, words, by_last_part }
+        Self { dictionary, words, by_ending }
     }
 
     /// `None` for a name that is likely no gate.
@@ -60,7 +60,7 @@ impl Gates {
         let weight = |name| self.dictionary.entry(name).weight();
         let is_shortened =
             |full| written.starts_with(char::is_lowercase) || weight(full) >= weight(written);
-        match self.by_last_part.get(written).map(Vec::as_slice) {
+        match self.by_ending.get(written).map(Vec::as_slice) {
             Some([full]) if is_shortened(full) => full,
             _ => written,
         }

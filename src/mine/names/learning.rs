@@ -44,6 +44,14 @@ struct Sighting<'a> {
     kubeadm: Option<bool>,
 }
 
+impl Sighting<'_> {
+    /// Notes that credit no pull request count once in each minor.
+    fn is_repeated_by(&self, other: &Self) -> bool {
+        (self.name, self.pr) == (other.name, other.pr)
+            && (self.pr.is_some() || self.version == other.version)
+    }
+}
+
 struct NoVocabulary;
 
 impl Vocabulary for NoVocabulary {
@@ -55,6 +63,10 @@ impl Vocabulary for NoVocabulary {
 impl Attestation {
     pub fn is_attested(&self) -> bool {
         self.reference || self.mined || self.marked > 0
+    }
+
+    pub fn is_well_attested(&self) -> bool {
+        self.reference || self.marked > 1
     }
 
     pub fn weight(&self) -> (bool, bool, usize) {
@@ -100,7 +112,7 @@ pub fn entries(known: &[KnownName], documents: &[Document]) -> [BTreeMap<String,
     }
     let mut all: Vec<Sighting> = documents.par_iter().flat_map_iter(sightings).collect();
     all.sort_unstable();
-    for repeats in all.chunk_by(|a, b| (a.name, a.pr) == (b.name, b.pr)) {
+    for repeats in all.chunk_by(|a, b| a.is_repeated_by(b)) {
         let first = &repeats[0];
         let entry =
             entries[first.shape as usize].entry(natural_case(first.shape, first.name)).or_default();

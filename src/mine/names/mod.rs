@@ -47,6 +47,11 @@ impl Names {
         }
     }
 
+    /// A project that has a gate of the same name as another's speaks of it more than once.
+    pub fn is_foreign(&self, name: &str) -> bool {
+        self.foreign.contains(name) && !self.gates.dictionary.entry(name).is_well_attested()
+    }
+
     /// Whether nothing shows the name before this release.
     pub fn is_new(&self, shape: Shape, name: &str, release: Minor) -> bool {
         self.dictionary(shape).entry(name).first.is_none_or(|first| first >= release)

@@ -87,10 +87,16 @@ pub const RULES: &[MiningRule] = &[
         name: "opt-out",
         says: Says::Event(Event::DefaultOn),
         force: Force::Suggests,
-        patterns: &["disable .. GATE !by", "GATE can be disabled|turned !on|by", "GATE to|= false"],
+        patterns: &[
+            "disable .. GATE !by",
+            "GATE can be disabled|turned !on|by",
+            "GATE to|=|: false",
+        ],
         examples: &[
             "For bare walls, disable the `FreshPaint` gate. => FreshPaint added?, FreshPaint default_on?",
             "Walls are painted. The `FreshPaint` gate can be turned off. => FreshPaint added?, FreshPaint default_on?",
+            "For bare walls:\n\nfeatureGates:\n  FreshPaint: false => FreshPaint added?, FreshPaint default_on?",
+            "For bare walls, pass `--feature-gates=-mill.paint`. => mill.paint added?, mill.paint default_on?",
             "For bare walls, pass `--feature-gates=FreshPaint=false`. => FreshPaint added?, FreshPaint default_on?",
         ],
         counter_examples: &["For slow lists, disable the `WarmCache` gate."],

@@ -54,9 +54,16 @@ pub const RULES: &[MiningRule] = &[
         force: Force::Hints,
         patterns: &[
             "graduate|promote|demote|move|bump|advance|upgrade|downgrade|transition .. support|field|feature for|of|with|behind|in .. GATE ... to STAGE",
+            "^ WORD GATE to STAGE $",
         ],
-        examples: &["Graduated support for `WarmCache` to GA. => WarmCache ga?"],
-        counter_examples: &["Promoted the test of the cache to conformance."],
+        examples: &[
+            "Elevated the `WarmCache` gate to beta. => WarmCache beta?",
+            "Graduated support for `WarmCache` to GA. => WarmCache ga?",
+        ],
+        counter_examples: &[
+            "Proposal to move the `WarmCache` gate to beta.",
+            "Promoted the test of the cache to conformance.",
+        ],
     },
     MiningRule {
         name: "reached-stage",

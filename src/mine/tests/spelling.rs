@@ -74,6 +74,37 @@ fn a_name_with_dots_or_dashes_counts_once_a_note_calls_it_a_gate() {
 }
 
 #[test]
+fn a_gate_dates_from_the_first_note_that_writes_its_name() {
+    let documents = [
+        document("1.28", &["Mended a leak in `TidyYard`."]),
+        document("1.29", &["Fixed the `TidyYard` gate."]),
+    ];
+    let miner = Miner::new(&[], &documents).with_first_mentions(HashSet::new());
+    let claims = miner.claims("1.28".parse().unwrap(), &documents[0].notes[0]);
+    assert_eq!(summary(&claims), "TidyYard added?");
+}
+
+#[test]
+fn without_pull_requests_the_spelling_of_most_releases_wins() {
+    let mut documents = [
+        document("1.28", &["Added the `TidyYardSweeper` gate."]),
+        document("1.29", &["Fixed the `TidyYardSweeper` gate."]),
+        document("1.30", &["The `TidyYardSweper` gate moves to beta."]),
+    ];
+    documents.iter_mut().for_each(|document| document.notes[0].pr = None);
+    let claims = Miner::new(&[], &documents).claims(release(), &documents[2].notes[0]);
+    assert_eq!(summary(&claims), "TidyYardSweeper beta?");
+}
+
+#[test]
+fn a_fields_value_and_a_users_choice_are_no_defaults() {
+    assert_reads(&[
+        ("Added the `FreshPaint` gate. The mode (`enabled` or `auto`) stays.", "FreshPaint added"),
+        ("Views come from:\n- enabling the `WarmCache` gate.", ""),
+    ]);
+}
+
+#[test]
 fn a_mention_of_another_projects_gate_introduces_nothing() {
     let text = "Murals need the `FreshPaint` gate.";
     let read = |foreign: &str| {

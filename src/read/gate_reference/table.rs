@@ -1,5 +1,7 @@
 //! The rows of Markdown gate tables: one for each stage, or one for each gate.
 
+use std::collections::{BTreeSet, HashMap};
+
 use anyhow::{Result, bail};
 
 use super::columns::{Column, change};
@@ -32,7 +34,31 @@ pub fn rows(text: &str) -> (Vec<Row>, Vec<String>) {
             }
         }
     }
+    end_before_until(&mut rows);
     (rows, warnings)
+}
+
+/// Where most stages last "until" the very version of the next one, that version is excluded.
+fn end_before_until(rows: &mut [Row]) {
+    let steps =
+        || rows.iter().flat_map(|row| row.steps.iter().map(|step| (row.name.clone(), *step)));
+    let starts: BTreeSet<_> = steps().map(|(name, step)| (name, step.from)).collect();
+    let count = |start: fn(Minor) -> Minor| {
+        let ends = steps()
+            .filter_map(|(name, it)| Some((name, start(it.until.filter(|&end| end > it.from)?))));
+        ends.filter(|end| starts.contains(end)).count()
+    };
+    if count(|until| until) <= count(Minor::next) {
+        return;
+    }
+    let last_starts: HashMap<String, Minor> = starts.into_iter().collect();
+    for row in rows {
+        let until = row.steps.first_mut().and_then(|step| step.until.take());
+        let is_last = |_: &Minor| last_starts.get(&row.name) == Some(&row.steps[0].from);
+        let removal = |from| Step { from, until: None, change: Change::Removed, default: None };
+        let removal = until.filter(is_last).map(removal);
+        row.steps.extend(removal);
+    }
 }
 
 /// Tables of options and of APIs have some of the same headers, so the cells must fit too.

@@ -24,7 +24,7 @@ fn claims(text: &str) -> Vec<String> {
 #[test]
 fn reads_a_row_for_each_stage() {
     let text = "Feature | Default | Stage | Since | Until\n--|--|--|--|--\n\
-        OilCan | `true` | **Beta** | 1.3 | 1.5\nOilCan | false | Alpha | v1.1.0 | 1.3\n\
+        OilCan | `true` | **Beta** | 1.3 | 1.5\nOilCan | false | Alpha | v1.1.0 | 1.2\n\
         OilCan (old) | | Removed | 1.6 |\n[Sieve](#sieve) | on | GA | 1.8 | -\n\
         Broom | off | Alpha | 1.2 | 1.4\nMop | | Removed | 1.4 | TBD";
     assert_eq!(
@@ -37,6 +37,12 @@ fn reads_a_row_for_each_stage() {
             "Sieve v1.8-v1.9 ga true",
         ]
     );
+}
+
+#[test]
+fn until_is_excluded_where_the_next_stage_starts_at_it() {
+    let text = "| Gate | Stage | Since | Until |\n|-|-|-|-|\n| Mop | Alpha | 1.1 | 1.3 |\n| Mop | Beta | 1.3 | 1.6 |";
+    assert_eq!(claims(text), ["Mop v1.1-v1.2 alpha +", "Mop v1.3-v1.5 beta !"]);
 }
 
 #[test]
