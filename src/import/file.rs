@@ -67,7 +67,7 @@ impl<'a> File<'a> {
                 series.in_references.extend(reference.versions().iter().map(|it| it.major));
             }
             Content::Text(Format::Changelog, text) => {
-                series.in_headings.extend(changelog::majors(text))
+                series.in_headings.extend(changelog::major(text))
             }
             Content::Text(..) => {}
         }

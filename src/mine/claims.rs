@@ -17,7 +17,7 @@ pub fn claims(parsed: &ParsedNote, hits: &[Hit]) -> Vec<Claim> {
     if hits.is_empty() {
         return Vec::new();
     }
-    let mut tallies = gather(hits, &Referents::new(parsed));
+    let mut tallies = gather(parsed, hits, &Referents::new(parsed));
     tallies.pass_stages_to_new_names();
     let mut openers = parsed.clauses.iter().take(2).filter_map(|clause| clause.tokens.first());
     let tone = Tone {
@@ -34,9 +34,9 @@ pub fn claims(parsed: &ParsedNote, hits: &[Hit]) -> Vec<Claim> {
     claims
 }
 
-fn gather(hits: &[Hit], referents: &Referents) -> Tallies {
+fn gather(parsed: &ParsedNote, hits: &[Hit], referents: &Referents) -> Tallies {
     let mut tallies = Tallies::default();
-    let mut last_retired = None;
+    let mut retired: Vec<usize> = Vec::new();
     let mut succeeded = BTreeSet::new();
     for hit in hits {
         if let Some(event) = hit.event {
@@ -47,11 +47,20 @@ fn gather(hits: &[Hit], referents: &Referents) -> Tallies {
             _ => None,
         };
         if hit.event.is_some_and(retires) {
-            last_retired = own.or(last_retired);
+            retired.extend(own);
+            retired.dedup();
         }
-        if let (Some(old), Some(new)) = (own.or(last_retired), hit.successor)
-            && succeeded.insert((old, hit.rule.name))
-        {
+        let Some(new) = hit.successor else { continue };
+        let tokens = &parsed.clauses[hit.clause].tokens;
+        let earlier = match own {
+            Some(_) => own.as_slice(),
+            // "In both cases `c` can be used".
+            None if tokens.iter().any(|it| it.is("both|either")) => {
+                &retired[retired.len().saturating_sub(2)..]
+            }
+            None => &retired[retired.len().saturating_sub(1)..],
+        };
+        for &old in earlier.iter().filter(|&&old| succeeded.insert((old, hit.rule.name))) {
             tallies.succeed(hit, referents.of_group(old), referents.of_group(new));
         }
     }

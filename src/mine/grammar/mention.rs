@@ -91,6 +91,11 @@ impl<'a, 'v> MentionFinder<'a, 'v> {
         let marked = leading.iter().chain(&trailing).map(|&(_, head)| head).max();
         let listed = self.references.expects(run.shape, run.before);
         let told = marked.max(listed).max(self.head_by_role(&run));
+        let told = if told == Some(Head::Feature) && is_set_by_gate(&run) {
+            Some(Head::Explicit)
+        } else {
+            told
+        };
         let head = told.or_else(|| self.is_bare_name(&run).then_some(Head::Bare))?;
         let is_unknown = |name: &&str| !self.vocabulary.knows(Shape::Gate, name);
         if run.is_loose && head < Head::Explicit && run.names.iter().all(is_unknown) {
@@ -148,6 +153,14 @@ impl<'a, 'v> MentionFinder<'a, 'v> {
         let known = run.names.iter().filter(|name| self.vocabulary.knows(Shape::Gate, name));
         !is_namesake && (known.count() * 2 >= run.names.len() || run.graduates())
     }
+}
+
+/// "Enable the `oilCan` feature in the feature gates", with no other name that could be the gate.
+fn is_set_by_gate(run: &Run) -> bool {
+    let Some(gate) = run.after.iter().position(|it| it.is("gate|gates")) else { return false };
+    let is_name = |token: &Token| shape(token).is_some() || may_be_gate(token);
+    run.before.iter().any(|it| it.inflects("enable|disable"))
+        && !run.after.iter().take(gate + 2).any(is_name)
 }
 
 /// A plain word that the text calls a gate, or that graduates and is locked as only a gate is.

@@ -84,6 +84,7 @@ pub const RULES: &[MiningRule] = &[
             "`mill_wait_seconds` is deprecated. Please replace `mill_wait_seconds` with `mill_idle_seconds`. => mill_wait_seconds deprecated>mill_idle_seconds",
             "`mill_wait_seconds` is deprecated; query `mill_idle_seconds` instead. => mill_wait_seconds deprecated>mill_idle_seconds",
             "The `ColdStart` gate supersedes the `WarmCache` gate, which is now deprecated. => WarmCache deprecated>ColdStart",
+            "The `a_b_total` metric is deprecated. The `c_d_total` metric is deprecated. In both cases `e_f_total` can be used. => a_b_total deprecated>e_f_total, c_d_total deprecated>e_f_total",
             "Deprecated `mill_wait_seconds`; use `mill_idle_seconds`. => mill_wait_seconds deprecated>mill_idle_seconds",
             "Dropped `mill_wait_seconds`, because `mill_grain_ground_total` can be used. => mill_wait_seconds removed>mill_grain_ground_total",
             "Deprecated `mill_wait_seconds`. It can be derived from `mill_idle_seconds`. => mill_wait_seconds deprecated>mill_idle_seconds",

@@ -47,6 +47,7 @@ fn reads_names_that_nothing_else_knows() {
         ("Sweeping is gated by `NewMop` (default: false).", "NewMop added, NewMop default_off"),
         ("Graduated the `Mop` feature gate to GA.", "Mop ga"),
         ("Removed the Windows feature gate.", ""),
+        ("This is alpha: enable the `newMop` feature in the feature gates.", "newMop alpha?"),
         ("Try this alpha feature with a flag such as `--feature-gates=NewMop=true`.", ""),
         ("Try this alpha feature with `--feature-gates=NewMop=true`.", "NewMop alpha?"),
         ("Mops graduates to GA and is locked.", "Mops ga?, Mops locked?"),

@@ -10,7 +10,7 @@ mod series;
 mod tests;
 mod trailer;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail};
 
@@ -53,11 +53,11 @@ pub fn recognises(text: &str) -> bool {
     listed && credited * 2 >= lines
 }
 
-/// The majors of the headings that name one version.
-pub fn majors(text: &str) -> BTreeSet<u16> {
+/// The major of the topmost heading that names one version, which is as a rule the newest.
+pub fn major(text: &str) -> Option<u16> {
     let headings = text.lines().filter_map(Heading::parse).filter(Heading::is_plain_release);
-    let alone = headings.filter_map(|it| it.release).filter(|it| it.releases.len() == 1);
-    alone.map(|it| it.releases[0].minor.major).collect()
+    let alone = headings.filter_map(|it| it.release).find(|it| it.releases.len() == 1)?;
+    Some(alone.releases[0].minor.major)
 }
 
 /// One document for each release tag. Notes under no version heading belong to `fallback`.

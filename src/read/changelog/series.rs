@@ -13,7 +13,7 @@ pub struct Series {
     pub chosen: Option<u16>,
     /// The majors that its gate references and earlier imports name.
     pub in_references: BTreeSet<u16>,
-    /// Those of its headings that have one version.
+    /// For each changelog, that of its topmost heading with one version.
     pub in_headings: BTreeSet<u16>,
 }
 
