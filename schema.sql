@@ -112,6 +112,7 @@ CREATE TABLE claim (
 ) STRICT;
 CREATE INDEX claim_by_name ON claim (name COLLATE NOCASE);
 CREATE INDEX claim_by_source ON claim (source);
+CREATE INDEX help_by_name ON claim (name) WHERE help IS NOT NULL;
 
 CREATE TABLE release_date (
     source INTEGER NOT NULL REFERENCES source (id) ON DELETE CASCADE,

@@ -1,4 +1,5 @@
 //! Times `gates` beside tools that do a part of the same work, in one run, and prints the ratios.
+//! Fails when one misses its limit.
 //! Needs `sqlite3`, `rg` and GNU `time`. With `GATES_CORPUS` set it imports the real changelogs.
 
 mod inputs;
@@ -7,15 +8,29 @@ mod measure;
 use std::fs;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use comfy_table::Table;
 
 use measure::{Cost, Job, race};
 
 const GATES: &str = env!("CARGO_BIN_EXE_gates");
 const INDEX: &str = "CREATE VIRTUAL TABLE t USING fts5(body); INSERT INTO t SELECT CAST(data AS TEXT) FROM fsdir('logs1') WHERE name GLOB '*.md'";
+const START: &str = "sqlite3 'select 1'";
 
-struct Results(Table);
+const ONE_FILE: &str =
+    "kube-apiserver --feature-gates=NodeSwap=false,CPUManager=true --profiling=false\n";
+/// Each with its limit, as a ratio to the start of `sqlite3`.
+const QUERIES: [(&str, f64); 4] = [
+    ("check start.sh --from 1.33 --to 1.35", 5.0),
+    ("list", 10.0),
+    ("diff 1.33 1.35", 10.0),
+    ("plan --from 1.33 --to 1.35 start.sh", 10.0),
+];
+
+struct Results {
+    table: Table,
+    missed: Vec<String>,
+}
 
 impl Results {
     fn time(&mut self, what: &str, ours: Cost, against: &str, theirs: Cost, limit: f64) {
@@ -44,7 +59,8 @@ impl Results {
 
     fn add(&mut self, cells: [&str; 4], ratio: f64, limit: f64) {
         let verdict = format!("{limit}{}", if ratio > limit { " (missed)" } else { "" });
-        self.0
+        self.missed.extend((ratio > limit).then(|| cells[0].to_owned()));
+        self.table
             .add_row(cells.map(str::to_owned).into_iter().chain([format!("{ratio:.2}"), verdict]));
     }
 }
@@ -62,9 +78,9 @@ fn main() -> Result<()> {
         timelines.lines().skip(1).filter_map(|line| line.split(',').nth(2)).collect();
     fs::write(root.join("names"), names.join("\n"))?;
 
-    let mut results = Results(Table::new());
+    let mut results = Results { table: Table::new(), missed: Vec::new() };
     results
-        .0
+        .table
         .load_style(comfy_table::presets::ASCII_MARKDOWN)
         .set_header(["Command", "Cost", "Beside", "Its cost", "Ratio", "Limit"]);
 
@@ -78,7 +94,7 @@ fn main() -> Result<()> {
             import("10.db", "logs10"),
         ],
     )?;
-    results.time("import", small, "sqlite3 into FTS5", fts, 4.0);
+    results.time("import", small, "sqlite3 into FTS5", fts, 3.0);
     results.growth("import", large, small);
 
     if let Some(corpus) = inputs::corpus() {
@@ -94,17 +110,32 @@ fn main() -> Result<()> {
     ];
     let [built_in, full, large, sqlite, rg] = race(200, jobs)?;
     for (what, cost) in [("history, built-in", built_in), ("history, full database", full)] {
-        results.time(what, cost, "sqlite3 'select 1'", sqlite, 3.0);
+        results.time(what, cost, START, sqlite, 2.0);
         results.time(what, cost, "rg over the changelogs", rg, 1.0);
     }
     results.growth("history", large, full);
+
+    fs::write(root.join("start.sh"), ONE_FILE)?;
+    for (command, limit) in QUERIES {
+        let words: Vec<&str> = command.split(' ').collect();
+        let [built_in, full, sqlite] = race(
+            50,
+            [
+                gates(&words),
+                gates(&[&["--db", "1.db"], &words[..]].concat()),
+                Job::new(root, "sqlite3", &[":memory:", "select 1"]),
+            ],
+        )?;
+        results.time(&format!("{command}, built-in"), built_in, START, sqlite, limit);
+        results.time(&format!("{command}, full database"), full, START, sqlite, limit);
+    }
 
     let check = |files: &str| gates(&["check", files, "--to", "1.34"]);
     let [small, rg, large] = race(
         9,
         [check("files1"), Job::new(root, "rg", &["-F", "-f", "names", "files1"]), check("files10")],
     )?;
-    results.time("check, 5,000 files", small, "rg -F -f", rg, 5.0);
+    results.time("check, 5,000 files", small, "rg -F -f", rg, 1.5);
     results.growth("check", large, small);
 
     let settings = |name: fn(usize) -> String| {
@@ -126,7 +157,8 @@ fn main() -> Result<()> {
         "{:.1} MB of {origin} changelogs; {} names; median times\n\n{}",
         bytes as f64 / 1e6,
         names.len(),
-        results.0
+        results.table
     );
+    ensure!(results.missed.is_empty(), "missed the limit: {}", results.missed.join("; "));
     Ok(())
 }

@@ -49,10 +49,15 @@ pub fn flip(
         .take_while(settable)
         .collect();
     let goes_off = difference.kind == Kind::Gate && difference.change != Change::DefaultOff;
+    let requiring: Vec<&Timeline> = timelines
+        .iter()
+        .map(AsRef::as_ref)
+        .filter(|it: &&Timeline| !it.requirements.is_empty())
+        .collect();
     let mut needed = window
         .iter()
         .filter(|_| goes_off)
-        .map(|&version| (version, dependants(catalog, timelines, &difference.name, version)));
+        .map(|&version| (version, dependants(catalog, &requiring, &difference.name, version)));
     let (dependants_from, dependants) = needed.find(|(_, names)| !names.is_empty()).unzip();
     let opt_out_until = window.last().copied();
     Ok(Flip {
@@ -69,14 +74,14 @@ pub fn flip(
 /// The gates that are on by default and need `name`, directly or through one another.
 fn dependants(
     catalog: &Catalog,
-    timelines: &[Arc<Timeline>],
+    timelines: &[&Timeline],
     name: &str,
     version: Minor,
 ) -> Vec<String> {
     let Some(listed) = catalog.coverage.dependency_list(version) else {
         return Vec::new();
     };
-    let is_on = |timeline: &&Arc<Timeline>| {
+    let is_on = |timeline: &&&Timeline| {
         timeline.state(version).is_some_and(|state| state.default_value() == Some(true))
     };
     let mut found = BTreeSet::new();

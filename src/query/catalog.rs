@@ -129,6 +129,12 @@ impl Catalog {
         Ok(pack)
     }
 
+    /// Loads the timelines of a kind in the background, for a caller that has other work first.
+    pub fn preload(&self, kind: Kind) -> Result<()> {
+        self.pack(kind)?.into_iter().for_each(Pack::preload);
+        Ok(())
+    }
+
     /// The timeline of a subject, by its exact name.
     pub fn timeline(&self, subject: &Subject) -> Result<Option<Arc<Timeline>>> {
         if let Some(known) = self.resolved.borrow().get(subject) {
@@ -177,6 +183,8 @@ impl Catalog {
     ) -> Result<Vec<Arc<Timeline>>> {
         let kinds = || Kind::VARIANTS.iter().copied().filter(|&kind| wanted(kind));
         let (mut by_kind, mut unpacked) = (self.by_kind.borrow_mut(), Vec::new());
+        // The first kind loads on this thread, and the others beside it.
+        kinds().skip(1).try_for_each(|kind| self.preload(kind))?;
         for kind in kinds() {
             if let Entry::Vacant(entry) = by_kind.entry(kind) {
                 match self.pack(kind)? {

@@ -24,8 +24,6 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-#[cfg(test)]
-use crate::model::Minor;
 use crate::model::{Conflict, Coverage, Evidence, Kind, Project, State, Subject, Timeline};
 use case::Case;
 

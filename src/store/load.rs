@@ -13,7 +13,7 @@ use super::Database;
 use super::claim_record::CLAIM_COLUMNS;
 use super::record::{Record, SOURCE_COLUMNS};
 use crate::model::{
-    Citation, Claim, Document, Evidence, Note, Project, ReleaseDates, Source, Subject,
+    Citation, Claim, Document, Evidence, Note, Project, Release, ReleaseDates, Source, Subject,
 };
 
 /// The row of a source in the database.
@@ -209,12 +209,14 @@ impl Database {
 
     /// The newest help text of a metric.
     pub fn help(&self, project: &str, metric: &str) -> Result<Option<String>> {
-        let claims =
-            self.claims_where("name = ?1 COLLATE NOCASE AND help IS NOT NULL", [metric])?;
-        let texts = self.with_sources(project, claims)?.into_iter();
-        let newest =
-            texts.filter_map(|(_, claim)| Some((claim.release, claim.details()?.help.clone()?)));
-        Ok(newest.max().map(|(_, text)| text))
+        let sql = "SELECT claim.release, help FROM claim CROSS JOIN source ON source.id = source
+                   WHERE name = ?2 AND help IS NOT NULL AND project = ?1";
+        let texts = self.rows(sql, [project, metric], |row| {
+            let release =
+                row.get_ref(0)?.as_str_or_null()?.map(str::parse::<Release>).transpose()?;
+            Ok((release, row.get::<_, String>(1)?))
+        })?;
+        Ok(texts.into_iter().max().map(|(_, text)| text))
     }
 
     pub fn actions(&self, project: &str) -> Result<Vec<(Arc<Source>, Note)>> {

@@ -51,6 +51,7 @@ INSERT INTO claim (
 DROP TABLE old_claim;
 CREATE INDEX claim_by_name ON claim (name COLLATE NOCASE);
 CREATE INDEX claim_by_source ON claim (source);
+CREATE INDEX help_by_name ON claim (name) WHERE help IS NOT NULL;
 
 -- Format 1 took a feature list's "Beta 1.0" for a release. It says only what holds on the branch.
 CREATE TEMP TABLE backdated AS

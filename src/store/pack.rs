@@ -19,6 +19,8 @@ pub struct Pack {
     /// Where each part starts in `bytes`, and where the last one ends.
     bounds: Vec<usize>,
     sources: OnceLock<Vec<Arc<Source>>>,
+    /// `None` inside when they are damaged.
+    timelines: OnceLock<Option<Vec<Arc<Timeline>>>>,
 }
 
 /// A pack for every kind. `timelines` must be sorted by subject.
@@ -55,6 +57,10 @@ fn pack(timelines: &[&Timeline]) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
+fn damaged() -> Error {
+    Error::new(ErrorKind::InvalidData, "the packed timelines are damaged")
+}
+
 impl Pack {
     pub fn open(bytes: Cow<'static, [u8]>) -> Result<Arc<Self>> {
         let mut rest = &bytes[..];
@@ -64,9 +70,9 @@ impl Pack {
             bounds.push(bounds[index] + length as usize);
         }
         if lengths.len().is_multiple_of(2) || bounds.last() != Some(&bytes.len()) {
-            return Err(Error::new(ErrorKind::InvalidData, "the packed timelines are damaged"));
+            return Err(damaged());
         }
-        Ok(Arc::new(Self { bytes, bounds, sources: OnceLock::new() }))
+        Ok(Arc::new(Self { bytes, bounds, sources: OnceLock::new(), timelines: OnceLock::new() }))
     }
 
     fn len(&self) -> usize {
@@ -100,7 +106,15 @@ impl Pack {
     }
 
     pub fn timelines(self: &Arc<Self>) -> Result<Vec<Arc<Timeline>>> {
-        (0..self.len()).map(|index| self.timeline(index)).collect()
+        let load = || (0..self.len()).map(|index| self.timeline(index).ok()).collect();
+        self.timelines.get_or_init(load).clone().ok_or_else(damaged)
+    }
+
+    /// Starts to load the timelines on another core. Without one, they load when they are asked for.
+    pub fn preload(self: Arc<Self>) {
+        if self.timelines.get().is_none() {
+            let _ = std::thread::Builder::new().spawn(move || self.timelines().is_ok());
+        }
     }
 
     pub fn find(self: &Arc<Self>, subject: &Subject) -> Result<Option<Arc<Timeline>>> {

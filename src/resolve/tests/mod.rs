@@ -10,7 +10,7 @@ use crate::model::Basis::{Documented, Inferred, Mined, Verified};
 use crate::model::Event::*;
 use crate::model::{
     Basis, Calendar, Claim, Confidence, Event, EventClaim, Fact, Field, Format, KUBERNETES, Kind,
-    Observation, Reach, Release, Source, SourceId, Stage, Standing, Statement,
+    Minor, Observation, Reach, Release, Source, SourceId, Stage, Standing, Statement,
 };
 
 fn v(minor: u16) -> Minor {
