@@ -10,9 +10,10 @@ use serde::de::IgnoredAny;
 use super::find::net::{self, Source, Spot};
 use super::find::{document, promql, scrape, shell, start_up, yaml};
 use super::mentions::{GATE_WORD, Mentions};
+use super::names::Found;
 use super::owner::Program;
 use super::owner::context::{Context, Finders};
-use super::site::{Site, covers, joined};
+use super::site::{Site, Span, covers, joined};
 use super::start_up::StartUp;
 use super::syntax::detect::{Syntax, is_vendored};
 use super::syntax::encoded::{self, Blob};
@@ -20,6 +21,7 @@ use super::syntax::nesting::Nesting;
 use super::syntax::{archive, braces, template, toml};
 use super::usage::{GateList, Handling, MAX_USAGES, Setting, Usages, Value};
 use crate::input::text::decode;
+use crate::model::Kind;
 
 /// How many times one text may be embedded in another.
 const MAX_EMBEDDING: u8 = 16;
@@ -38,7 +40,8 @@ pub fn scan(path: &str, text: &str, mut context: Context, values: Values) -> Usa
     };
     let mut template = None;
     let mut usages = Usages::default();
-    if is_read && has_work_for_finders(source) {
+    let found = context.names.find(text);
+if is_read && has_work_for_finders(source, &found) {
         let template = template.insert(template::mask(text));
         context.templated = template.has_tags();
         usages.extend(embedded(template.text(), source.syntax, context));
@@ -51,7 +54,7 @@ pub fn scan(path: &str, text: &str, mut context: Context, values: Values) -> Usa
         list.open |= list.settings.len() < count;
     }
     usages.visit(|site| claimed.push(site.name.clone()));
-    usages.extend(net::scan(source, &joined(claimed), context));
+    usages.extend(net::scan(source, found, &joined(claimed), context));
     let mut nesting = None;
     for Blob { span, bytes } in blobs {
         let nesting = nesting.get_or_insert_with(|| Nesting::new(text));
@@ -69,13 +72,13 @@ pub fn scan(path: &str, text: &str, mut context: Context, values: Values) -> Usa
     settle(usages, source, context)
 }
 
-fn has_work_for_finders(source: Source) -> bool {
+fn has_work_for_finders(source: Source, found: &[(Span, Found)]) -> bool {
+let names_metric = || found.iter().any(|(_, it)| matches!(it, Found::Stem | Found::Name(Kind::Metric)));
     let mentions = Mentions::of(source.text);
     mentions.gates
         || source.syntax == Some(Syntax::Promql)
         || (!source.is_code()
-            && (mentions.metrics
-                || (mentions.start_up && start_up::names_component(source.path, source.text))))
+            && ((mentions.metrics && (names_metric() || source.text.contains("__name__"))) || (mentions.start_up && start_up::names_component(source.path, source.text))))
 }
 
 /// A finder takes what stands where a gate would. In code, that is often an expression.

@@ -26,10 +26,16 @@ pub fn scan(pattern: &str, name_in: impl Fn(&str) -> Option<&str>) -> Usages {
     }
     // Folded YAML leaves blanks between the alternatives, and names are in lower case anyway.
     let compact: String = pattern.replace("(?i)", "").split_whitespace().collect();
-    let Ok(parsed) = regex_syntax::parse(&compact.replace("${", "$").replace("$$", ".*")) else {
-        return unread("could not be parsed".to_owned());
+    // Most are a plain list, which needs no parser.
+    let matches = if compact.replace(".*", "").bytes().all(|byte| is_word_byte(byte) || byte == b'|') {
+        Some(compact.replace(".*", WILDCARD).split('|').map(String::from).collect())
+    } else {
+        let Ok(parsed) = regex_syntax::parse(&compact.replace("${", "$").replace("$$", ".*")) else {
+            return unread("could not be parsed".to_owned());
+        };
+        expand(&parsed)
     };
-    let Some(matches) = expand(&parsed) else {
+    let Some(matches): Option<Vec<String>> = matches else {
         return unread(format!("spells more than the limit of {MAX_NAMES} names"));
     };
     let runs = runs(pattern);

@@ -208,9 +208,15 @@ impl Owners {
     }
 
     pub fn names_vendor(&self, text: &str) -> bool {
-        let is_vendor = |word: &str| self.get(Match::Vendor, &word.to_ascii_lowercase()).is_some();
-        let mut code = text.lines().filter_map(|line| line.split('#').next());
-        code.any(|line| line.split(|c: char| !c.is_ascii_alphanumeric()).any(is_vendor))
+        let vendors = || self.rows.get(&Match::Vendor).into_iter().flat_map(HashMap::keys);
+        let text = text.to_ascii_lowercase();
+        let is_word_in_code = |(at, name): (usize, &str)| {
+            let (before, after) = (&text[..at], &text[at + name.len()..]);
+            let mut line = before.bytes().rev().take(256).take_while(|byte| *byte != b'\n');
+            !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric) && !line.any(|byte| byte == b'#')
+        };
+        let mut named = vendors().filter(|name| text.contains(name.as_str()));
+        named.any(|name| text.match_indices(name.as_str()).any(is_word_in_code))
     }
 
     pub fn is_shared_metric(&self, name: &str) -> bool {

@@ -69,3 +69,9 @@ pub fn end(text: &str, at: usize, line: &Span, is_quoted: bool) -> Option<usize>
         .or_else(block)
         .or_else(|| rest.starts_with("\"\"\"").then(documentation)?)
 }
+
+/// False for a line in which no comment of several lines can start.
+pub fn may_open_block(line: &str) -> bool {
+    let is_opener = |pair: &[u8]| matches!(pair, b"/*" | b"<!" | b"<#" | b"{#" | b"{-" | b"\"\"");
+    line.as_bytes().windows(2).any(is_opener)
+}

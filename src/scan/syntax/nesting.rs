@@ -76,6 +76,7 @@ impl<'t> Nesting<'t> {
         while self.at < to || self.line.end < to {
             if self.at >= self.line.end {
                 self.start_line(self.line.end + 1);
+if self.line.end < to && self.heads_nothing() { self.at = self.line.end; }
             } else if self.at < self.comment_end {
                 self.at = self.comment_end.min(self.line.end);
             } else if let Some(end) = self.comment() {
@@ -168,7 +169,15 @@ impl<'t> Nesting<'t> {
         self.inherited = self.headings.len();
     }
 
-    fn comment(&self) -> Option<usize> {
+    /// True for a line that the next does not stand under, and which so need not be read.
+fn heads_nothing(&self) -> bool {
+    let next = self.line.end + 1;
+    let next = indentation(&self.text[next..line_end(self.text, next)]);
+    next.is_some_and(|(indent, is_item)| indent + usize::from(is_item) <= self.indent)
+        && !comment::may_open_block(&self.text[self.line.clone()])
+}
+
+fn comment(&self) -> Option<usize> {
         if !b"#/;-<{\"'R:@".contains(&self.text.as_bytes()[self.at]) {
             return None;
         }

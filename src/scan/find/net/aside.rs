@@ -43,21 +43,29 @@ static REMOVES: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+pub fn whole_file(source: Source) -> Option<Aside> {
+    match source.syntax {
+        Some(Syntax::Prose) => Some(Aside::Prose),
+        Some(Syntax::Code) if is_vendored(source.path) => Some(Aside::Vendored),
+        _ => is_schema(source).then_some(Aside::Schema),
+    }
+}
+
 /// What holds whatever the keys around the name.
-pub fn anywhere(spot: &Spot) -> Option<Aside> {
+pub fn by_line(spot: &Spot) -> Option<Aside> {
     let source = spot.source;
     let line = &source.text[spot.nesting.line.clone()];
     Some(match source.syntax {
-        Some(Syntax::Prose) => Aside::Prose,
+        
         _ if spot.before().ends_with("</") => Aside::OtherMeaning,
         Some(Syntax::Patch) if line.starts_with(['-', '@']) => Aside::Removal,
         Some(Syntax::Patch) if line.starts_with("Subject:") => Aside::Prose,
         Some(Syntax::Patch) if line.trim_start_matches(['+', ' ']).starts_with('#') => {
             Aside::Comment
         }
-        Some(Syntax::Code) if is_vendored(source.path) => Aside::Vendored,
+        
         _ if spot.nesting.is_comment(spot.span.start) => Aside::Comment,
-        _ if is_schema(source) => Aside::Schema,
+        
         _ => return None,
     })
 }

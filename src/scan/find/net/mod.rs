@@ -29,34 +29,39 @@ enum Verdict {
 }
 
 /// `claimed` are the places that finders or decoders have dealt with, sorted and apart.
-pub fn scan(source: Source, claimed: &[Span], context: Context) -> Usages {
+pub fn scan(source: Source, found: Vec<(Span, Found)>, claimed: &[Span], context: Context) -> Usages {
     let mut usages = Usages::default();
-    let mut nesting = Nesting::new(source.text);
+    let whole_file = aside::whole_file(source);
+let mut nesting = Nesting::new(source.text);
     let (mut gates, mut metrics) = (gate::Judge::new(source), metric::Judge::default());
     let mut set_aside: HashMap<String, usize> = HashMap::new();
-    for (span, subject) in unclaimed(source.text, claimed, context) {
+    for (span, subject) in unclaimed(source.text, found, claimed, context) {
         if usages.is_too_large() {
             break;
         }
         if subject.kind.is_gate() && !gates.may_count(&span) {
             continue;
         }
-        let spot = Spot::new(source, &mut nesting, span, context);
-        let verdict = match aside::anywhere(&spot) {
-            Some(reason) => Verdict::Aside(reason),
-            None if subject.kind.is_gate() => gates.judge(&spot),
-            None => metrics.judge(&spot, &subject.name),
-        };
-        let aside = match verdict {
-            Verdict::Usage(mut found) => {
-                let is_unsure = spot.is_guarded() || source.is_code();
-                found.mark_conditional(|_| is_unsure);
-                usages.extend(found);
-                continue;
+        let (mut aside, mut owner) = (whole_file, Owner::UNKNOWN);
+        if aside.is_none() {
+            let spot = Spot::new(source, &mut nesting, span.clone(), context);
+            let verdict = match aside::by_line(&spot) {
+    Some(reason) => Verdict::Aside(reason),
+    None if subject.kind.is_gate() => gates.judge(&spot),
+    None => metrics.judge(&spot, &subject.name),
+};
+match verdict {
+                Verdict::Usage(mut found) => {
+                    let is_unsure = source.is_code() || spot.is_guarded();
+                    found.mark_conditional(|_| is_unsure);
+                    usages.extend(found);
+                    continue;
+                }
+                Verdict::Aside(reason) => aside = Some(reason),
+                Verdict::Unclaimed if subject.kind.is_gate() => owner = spot.context().owner,
+                Verdict::Unclaimed => {}
             }
-            Verdict::Aside(reason) => Some(reason),
-            Verdict::Unclaimed => None,
-        };
+        }
         if aside.is_some() {
             let count = set_aside.entry(subject.name.clone()).or_default();
             *count += 1;
@@ -64,9 +69,7 @@ pub fn scan(source: Source, claimed: &[Span], context: Context) -> Usages {
                 continue;
             }
         }
-        let is_open = aside.is_none() && subject.kind.is_gate();
-        let owner = if is_open { spot.context().owner } else { Owner::UNKNOWN };
-        let sightings = vec![Sighting { site: Site::at(spot.span), subject, owner, aside }];
+        let sightings = vec![Sighting { site: Site::at(span), subject, owner, aside }];
         usages.extend(Usages { sightings, ..Usages::default() });
     }
     usages
@@ -74,12 +77,11 @@ pub fn scan(source: Source, claimed: &[Span], context: Context) -> Usages {
 
 /// The known names, written out or spelt by a regex, in order.
 fn unclaimed(
-    text: &str,
-    claimed: &[Span],
+    text: &str, found: Vec<(Span, Found)>, claimed: &[Span],
     context: Context,
 ) -> impl Iterator<Item = (Span, Subject)> {
     let mut done = 0;
-    context.names.find(text).into_iter().flat_map(move |(span, found)| match found {
+    found.into_iter().flat_map(move |(span, found)| match found {
         _ if span.start < done => Vec::new(),
         Found::Name(_) if covers(claimed, &span) => Vec::new(),
         Found::Name(kind) => vec![(span.clone(), Subject::new(kind, &text[span]))],
