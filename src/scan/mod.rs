@@ -6,6 +6,7 @@ mod excerpt;
 mod files;
 mod find;
 mod kubectl;
+mod keep_list;
 mod listing;
 mod live;
 mod mentions;
@@ -14,7 +15,6 @@ pub mod owner;
 mod place;
 mod scanned;
 mod scanner;
-#[allow(dead_code)]
 pub mod sighting;
 mod site;
 #[allow(dead_code)]

@@ -1,7 +1,8 @@
 //! What scanners hand to rules: located uses of gates and metrics, not yet judged.
 
-use std::sync::Arc;
 
+
+use super::keep_list::KeepList;
 use super::owner::{Owner, Program};
 use super::sighting::Sighting;
 pub use super::site::{Site, Span};
@@ -98,23 +99,6 @@ pub struct MetricUse {
     pub alternatives: Vec<Vec<String>>,
     /// The list of series to keep that names it, if it is not queried.
     pub keep_list: Option<KeepList>,
-}
-
-/// Names, in which `*` stands for any text.
-#[derive(Clone, Debug)]
-pub struct KeepList(pub Arc<[String]>);
-
-impl KeepList {
-    pub fn keeps(&self, series: &str) -> bool {
-        self.0.iter().any(|pattern| {
-            let mut parts = pattern.split('*');
-            let rest = parts.next().and_then(|start| series.strip_prefix(start));
-            let Some(end) = parts.next_back() else { return rest == Some("") };
-            let rest = rest.and_then(|rest| rest.strip_suffix(end));
-            rest.and_then(|rest| parts.try_fold(rest, |rest, part| Some(rest.split_once(part)?.1)))
-                .is_some()
-        })
-    }
 }
 
 /// Something in the text that could not be read.

@@ -5,7 +5,8 @@ use std::collections::{BTreeSet, HashMap};
 use regex_syntax::hir::{Class, Hir, HirKind};
 
 use crate::scan::names::{could_be_metric, is_word_byte};
-use crate::scan::usage::{KeepList, MetricUse, Span, Usages};
+use crate::scan::keep_list::KeepList;
+use crate::scan::usage::{ MetricUse, Span, Usages};
 
 const MAX_NAMES: usize = 10_000;
 const MAX_PATTERN_BYTES: usize = 512 << 10;
@@ -40,7 +41,7 @@ pub fn scan(pattern: &str, name_in: impl Fn(&str) -> Option<&str>) -> Usages {
     };
     let runs = runs(pattern);
     let names: BTreeSet<&str> = matches.iter().filter_map(|text| name_in(text)).collect();
-    let list = KeepList(names.iter().map(ToString::to_string).collect());
+    let list: KeepList = names.iter().map(ToString::to_string).collect();
     let names = names.into_iter().filter(|name| could_be_metric(name));
     let metrics = names
         .map(|name| MetricUse {

@@ -131,7 +131,9 @@ if self.line.end < to && self.heads_nothing() { self.at = self.line.end; }
         {
             return heading.start..heading.start + length;
         }
-        for line in text[end..].split_inclusive('\n') {
+        // The lines up to this one are known to be in it.
+end = end.max(self.line.end.min(text.len()));
+for line in text[end..].split_inclusive('\n') {
             let ends = |(indent, is_item)| indent + usize::from(is_item) <= heading.indent;
             if is_section(line) || indentation(line).is_some_and(ends) {
                 break;

@@ -12,7 +12,8 @@ use crate::scan::mentions::pattern;
 use crate::scan::owner::words::words;
 use crate::scan::sighting::Aside;
 use crate::scan::site::Span;
-use crate::scan::usage::{KeepList, MetricUse, Usages};
+use crate::scan::keep_list::KeepList;
+use crate::scan::usage::{ MetricUse, Usages};
 
 /// Words in a key.
 const DROPS: &str = "drop drops dropped droplist exclude excludes excluded exclusions deny denied \
@@ -126,7 +127,7 @@ impl Judge {
             let block = heading.map_or(text, |it| &text[spot.nesting.block(it, usize::MAX)]);
             let code = block.lines().filter_map(|line| line.split('#').next());
             let names = code.flat_map(|line| LISTED_NAME.find_iter(line));
-            KeepList(names.map(|name| name.as_str().replace('.', "").replace('+', "*")).collect())
+            names.map(|name| name.as_str().replace('.', "").replace('+', "*")).collect()
         };
         Some(self.lists.entry(heading.map_or(0, |it| it.start)).or_insert_with(read).clone())
     }
