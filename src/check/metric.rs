@@ -68,9 +68,10 @@ impl<'a> Metric<'a> {
     /// The successor, if the list that keeps this series keeps that one too.
     fn kept_successor(&self) -> Option<&str> {
         let successor = self.successor()?;
-        let suffix = self.usage.series.strip_prefix(self.name())?;
+
         let list = self.usage.keep_list.as_ref()?;
-        (list.keeps(successor) || list.keeps(&format!("{successor}{suffix}"))).then_some(successor)
+        let keeps = |ending: &&str| list.keeps(&format!("{successor}{ending}"));
+        ["", "_bucket", "_sum", "_count"].iter().any(keeps).then_some(successor)
     }
 
     fn successor(&self) -> Option<&str> {
@@ -108,7 +109,7 @@ impl<'a> Metric<'a> {
 }
 
 /// The metric that a series belongs to: itself, or the histogram that it is a part of.
-fn metric_of(series: &str, facts: &Facts) -> Result<Option<Arc<Timeline>>> {
+pub fn metric_of(series: &str, facts: &Facts) -> Result<Option<Arc<Timeline>>> {
     let exact = facts.timeline(Kind::Metric, series)?;
     let Some(base) = Subject::series_base(series) else { return Ok(exact) };
     let whole = facts.timeline(Kind::Metric, base)?.filter(|it| it.has_series());

@@ -1,8 +1,10 @@
 //! What an upgrade will break: rules judge the usages that the scan found, for one target.
 
 mod apply;
+mod dead_name;
 mod deletion;
 mod emulation;
+mod explain;
 mod facts;
 mod finding;
 mod fix;
@@ -20,6 +22,7 @@ mod succession;
 mod surroundings;
 mod target;
 
+pub use explain::explain;
 pub use finding::{Diagnosis, Finding};
 pub use fix::{Remedy, When};
 pub use flips::flips;

@@ -27,6 +27,10 @@ pub struct Args {
     #[arg(long)]
     fail_on_unread: bool,
 
+    /// Also list each removed name that was set aside, as in a comment, and why
+    #[arg(long)]
+    explain: bool,
+
     #[command(flatten)]
     fixing: Fixing,
 
@@ -85,7 +89,16 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
         |catalog| fleet.targets_of(catalog).map(|target| target.versions.to.minor()).collect(),
         |catalog| Vec::from_iter(scan.kinds(&catalog.project)),
     );
-    let (findings, fixed) = args.fixing.judge(&fleet, &mut scan, format)?;
+    let (mut findings, fixed) = args.fixing.judge(&fleet, &mut scan, format)?;
+    if args.explain {
+        for (cluster, files) in fleet.with_files(&scan) {
+            findings.extend(crate::check::explain(
+                &files,
+                &cluster.target,
+                fleet.catalog(cluster),
+            )?);
+        }
+    }
     let report = Report { fixed, ..fleet.report(scan, findings) };
     if args.fixing.diff {
         output::inform(&diagnostic::closing(&report));

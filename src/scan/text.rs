@@ -41,7 +41,7 @@ pub fn scan(path: &str, text: &str, mut context: Context, values: Values) -> Usa
     let mut template = None;
     let mut usages = Usages::default();
     let found = context.names.find(text);
-if is_read && has_work_for_finders(source, &found) {
+    if is_read && has_work_for_finders(source, &found) {
         let template = template.insert(template::mask(text));
         context.templated = template.has_tags();
         usages.extend(embedded(template.text(), source.syntax, context));
@@ -73,12 +73,14 @@ if is_read && has_work_for_finders(source, &found) {
 }
 
 fn has_work_for_finders(source: Source, found: &[(Span, Found)]) -> bool {
-let names_metric = || found.iter().any(|(_, it)| matches!(it, Found::Stem | Found::Name(Kind::Metric)));
+    let names_metric =
+        || found.iter().any(|(_, it)| matches!(it, Found::Stem | Found::Name(Kind::Metric)));
     let mentions = Mentions::of(source.text);
     mentions.gates
         || source.syntax == Some(Syntax::Promql)
         || (!source.is_code()
-            && ((mentions.metrics && (names_metric() || source.text.contains("__name__"))) || (mentions.start_up && start_up::names_component(source.path, source.text))))
+            && ((mentions.metrics && (names_metric() || source.text.contains("__name__")))
+                || (mentions.start_up && start_up::names_component(source.path, source.text))))
 }
 
 /// A finder takes what stands where a gate would. In code, that is often an expression.

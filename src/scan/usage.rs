@@ -1,7 +1,5 @@
 //! What scanners hand to rules: located uses of gates and metrics, not yet judged.
 
-
-
 use super::keep_list::KeepList;
 use super::owner::{Owner, Program};
 use super::sighting::Sighting;

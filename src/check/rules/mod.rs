@@ -17,6 +17,8 @@ mod missing_dependency;
 mod partly_enabled;
 mod removed_gate;
 mod removed_metric;
+mod set_aside;
+mod unclaimed_name;
 mod unknown_gate;
 mod wrong_namespace;
 
@@ -43,6 +45,8 @@ pub enum Check {
     Labels(fn(&Metric) -> Option<Problem>),
     /// Anything in one file.
     File(fn(&Usages, &Facts, &Surroundings) -> Result<Vec<Problem>>),
+    /// One file, and only when the user asks why something is no finding.
+    Explanation(fn(&Usages, &Facts, &Surroundings) -> Result<Vec<Problem>>),
     /// The whole cluster, for a finding that has no place.
     Summary(fn(&Target, &Facts, &ClusterFiles) -> Result<Option<Problem>>),
 }
@@ -66,5 +70,7 @@ pub static RULES: &[(&Rule, Check)] = &[
     (&deprecated_metric::RULE, Check::Metric(deprecated_metric::check)),
     (&lost_label::RULE, Check::Labels(lost_label::check)),
     (&changed_labels::RULE, Check::Labels(changed_labels::check)),
+    (&unclaimed_name::RULE, Check::File(unclaimed_name::check)),
+    (&set_aside::RULE, Check::Explanation(set_aside::check)),
     (&default_flips::RULE, Check::Summary(default_flips::check)),
 ];

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use regex_syntax::hir::{Class, Hir, HirKind};
 
-use crate::scan::names::{could_be_metric, is_word_byte};
 use crate::scan::keep_list::KeepList;
-use crate::scan::usage::{ MetricUse, Span, Usages};
+use crate::scan::names::{could_be_metric, is_word_byte};
+use crate::scan::usage::{MetricUse, Span, Usages};
 
 const MAX_NAMES: usize = 10_000;
 const MAX_PATTERN_BYTES: usize = 512 << 10;
@@ -28,14 +28,16 @@ pub fn scan(pattern: &str, name_in: impl Fn(&str) -> Option<&str>) -> Usages {
     // Folded YAML leaves blanks between the alternatives, and names are in lower case anyway.
     let compact: String = pattern.replace("(?i)", "").split_whitespace().collect();
     // Most are a plain list, which needs no parser.
-    let matches = if compact.replace(".*", "").bytes().all(|byte| is_word_byte(byte) || byte == b'|') {
-        Some(compact.replace(".*", WILDCARD).split('|').map(String::from).collect())
-    } else {
-        let Ok(parsed) = regex_syntax::parse(&compact.replace("${", "$").replace("$$", ".*")) else {
-            return unread("could not be parsed".to_owned());
+    let matches =
+        if compact.replace(".*", "").bytes().all(|byte| is_word_byte(byte) || byte == b'|') {
+            Some(compact.replace(".*", WILDCARD).split('|').map(String::from).collect())
+        } else {
+            let Ok(parsed) = regex_syntax::parse(&compact.replace("${", "$").replace("$$", ".*"))
+            else {
+                return unread("could not be parsed".to_owned());
+            };
+            expand(&parsed)
         };
-        expand(&parsed)
-    };
     let Some(matches): Option<Vec<String>> = matches else {
         return unread(format!("spells more than the limit of {MAX_NAMES} names"));
     };

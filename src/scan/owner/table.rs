@@ -213,7 +213,9 @@ impl Owners {
         let is_word_in_code = |(at, name): (usize, &str)| {
             let (before, after) = (&text[..at], &text[at + name.len()..]);
             let mut line = before.bytes().rev().take(256).take_while(|byte| *byte != b'\n');
-            !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric) && !line.any(|byte| byte == b'#')
+            !before.ends_with(char::is_alphanumeric)
+                && !after.starts_with(char::is_alphanumeric)
+                && !line.any(|byte| byte == b'#')
         };
         let mut named = vendors().filter(|name| text.contains(name.as_str()));
         named.any(|name| text.match_indices(name.as_str()).any(is_word_in_code))

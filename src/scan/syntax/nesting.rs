@@ -76,7 +76,9 @@ impl<'t> Nesting<'t> {
         while self.at < to || self.line.end < to {
             if self.at >= self.line.end {
                 self.start_line(self.line.end + 1);
-if self.line.end < to && self.heads_nothing() { self.at = self.line.end; }
+                if self.line.end < to && self.heads_nothing() {
+                    self.at = self.line.end;
+                }
             } else if self.at < self.comment_end {
                 self.at = self.comment_end.min(self.line.end);
             } else if let Some(end) = self.comment() {
@@ -132,8 +134,8 @@ if self.line.end < to && self.heads_nothing() { self.at = self.line.end; }
             return heading.start..heading.start + length;
         }
         // The lines up to this one are known to be in it.
-end = end.max(self.line.end.min(text.len()));
-for line in text[end..].split_inclusive('\n') {
+        end = end.max(self.line.end.min(text.len()));
+        for line in text[end..].split_inclusive('\n') {
             let ends = |(indent, is_item)| indent + usize::from(is_item) <= heading.indent;
             if is_section(line) || indentation(line).is_some_and(ends) {
                 break;
@@ -172,14 +174,14 @@ for line in text[end..].split_inclusive('\n') {
     }
 
     /// True for a line that the next does not stand under, and which so need not be read.
-fn heads_nothing(&self) -> bool {
-    let next = self.line.end + 1;
-    let next = indentation(&self.text[next..line_end(self.text, next)]);
-    next.is_some_and(|(indent, is_item)| indent + usize::from(is_item) <= self.indent)
-        && !comment::may_open_block(&self.text[self.line.clone()])
-}
+    fn heads_nothing(&self) -> bool {
+        let next = self.line.end + 1;
+        let next = indentation(&self.text[next..line_end(self.text, next)]);
+        next.is_some_and(|(indent, is_item)| indent + usize::from(is_item) <= self.indent)
+            && !comment::may_open_block(&self.text[self.line.clone()])
+    }
 
-fn comment(&self) -> Option<usize> {
+    fn comment(&self) -> Option<usize> {
         if !b"#/;-<{\"'R:@".contains(&self.text.as_bytes()[self.at]) {
             return None;
         }

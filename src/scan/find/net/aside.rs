@@ -56,16 +56,15 @@ pub fn by_line(spot: &Spot) -> Option<Aside> {
     let source = spot.source;
     let line = &source.text[spot.nesting.line.clone()];
     Some(match source.syntax {
-        
         _ if spot.before().ends_with("</") => Aside::OtherMeaning,
         Some(Syntax::Patch) if line.starts_with(['-', '@']) => Aside::Removal,
         Some(Syntax::Patch) if line.starts_with("Subject:") => Aside::Prose,
         Some(Syntax::Patch) if line.trim_start_matches(['+', ' ']).starts_with('#') => {
             Aside::Comment
         }
-        
+
         _ if spot.nesting.is_comment(spot.span.start) => Aside::Comment,
-        
+
         _ => return None,
     })
 }

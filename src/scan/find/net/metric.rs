@@ -8,12 +8,12 @@ use regex::Regex;
 use super::spot::Spot;
 use super::{Verdict, aside};
 use crate::scan::find::promql;
+use crate::scan::keep_list::KeepList;
 use crate::scan::mentions::pattern;
 use crate::scan::owner::words::words;
 use crate::scan::sighting::Aside;
 use crate::scan::site::Span;
-use crate::scan::keep_list::KeepList;
-use crate::scan::usage::{ MetricUse, Usages};
+use crate::scan::usage::{MetricUse, Usages};
 
 /// Words in a key.
 const DROPS: &str = "drop drops dropped droplist exclude excludes excluded exclusions deny denied \

@@ -29,10 +29,15 @@ enum Verdict {
 }
 
 /// `claimed` are the places that finders or decoders have dealt with, sorted and apart.
-pub fn scan(source: Source, found: Vec<(Span, Found)>, claimed: &[Span], context: Context) -> Usages {
+pub fn scan(
+    source: Source,
+    found: Vec<(Span, Found)>,
+    claimed: &[Span],
+    context: Context,
+) -> Usages {
     let mut usages = Usages::default();
     let whole_file = aside::whole_file(source);
-let mut nesting = Nesting::new(source.text);
+    let mut nesting = Nesting::new(source.text);
     let (mut gates, mut metrics) = (gate::Judge::new(source), metric::Judge::default());
     let mut set_aside: HashMap<String, usize> = HashMap::new();
     for (span, subject) in unclaimed(source.text, found, claimed, context) {
@@ -46,11 +51,11 @@ let mut nesting = Nesting::new(source.text);
         if aside.is_none() {
             let spot = Spot::new(source, &mut nesting, span.clone(), context);
             let verdict = match aside::by_line(&spot) {
-    Some(reason) => Verdict::Aside(reason),
-    None if subject.kind.is_gate() => gates.judge(&spot),
-    None => metrics.judge(&spot, &subject.name),
-};
-match verdict {
+                Some(reason) => Verdict::Aside(reason),
+                None if subject.kind.is_gate() => gates.judge(&spot),
+                None => metrics.judge(&spot, &subject.name),
+            };
+            match verdict {
                 Verdict::Usage(mut found) => {
                     let is_unsure = source.is_code() || spot.is_guarded();
                     found.mark_conditional(|_| is_unsure);
@@ -77,7 +82,9 @@ match verdict {
 
 /// The known names, written out or spelt by a regex, in order.
 fn unclaimed(
-    text: &str, found: Vec<(Span, Found)>, claimed: &[Span],
+    text: &str,
+    found: Vec<(Span, Found)>,
+    claimed: &[Span],
     context: Context,
 ) -> impl Iterator<Item = (Span, Subject)> {
     let mut done = 0;

@@ -1,0 +1,39 @@
+use anyhow::Result;
+
+use crate::check::dead_name;
+use crate::check::facts::Facts;
+use crate::check::fix::{Fix, When};
+use crate::check::problem::Problem;
+use crate::check::rule::{Rule, Severity};
+use crate::check::surroundings::Surroundings;
+use crate::scan::usage::Usages;
+
+pub static RULE: Rule = Rule {
+    name: "unclaimed-name",
+    severity: Severity::Warning,
+    help: "The name of a removed gate or metric stands in a syntax that is not understood. If it is \
+        set or queried there, that breaks; if not, mark the line with `# gates: ignore`.",
+};
+
+pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    for sighting in &usages.sightings {
+        let name = &sighting.subject.name;
+        if sighting.aside_for(&facts.catalog.project).is_none()
+            && let Some(problem) =
+                dead_name::problem(&RULE, &sighting.subject, &sighting.site, facts)?
+            && !surroundings.records(name)
+        {
+            let verb = if sighting.subject.kind.is_gate() { "sets" } else { "reads" };
+            let message = format!("{}, and its name stands here", problem.message);
+            let advice = format!(
+                "if this {verb} it, see `gates history {name}`; else add `gates: ignore` in a comment"
+            );
+            let problem = problem.saying(message, Fix::advice(advice, When::With));
+            problems.push(
+                problem.doubted_if(true, "what this text does with the name is not understood"),
+            );
+        }
+    }
+    Ok(problems)
+}
