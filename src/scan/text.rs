@@ -10,10 +10,10 @@ use serde::de::IgnoredAny;
 use super::find::net::{self, Source, Spot};
 use super::find::{document, promql, scrape, shell, start_up, yaml};
 use super::mentions::{GATE_WORD, Mentions};
-use super::names::Found;
+
 use super::owner::Program;
 use super::owner::context::{Context, Finders};
-use super::site::{Site, Span, covers, joined};
+use super::site::{Site, covers, joined};
 use super::start_up::StartUp;
 use super::syntax::detect::{Syntax, is_vendored};
 use super::syntax::encoded::{self, Blob};
@@ -21,7 +21,6 @@ use super::syntax::nesting::Nesting;
 use super::syntax::{archive, braces, template, toml};
 use super::usage::{GateList, Handling, MAX_USAGES, Setting, Usages, Value};
 use crate::input::text::decode;
-use crate::model::Kind;
 
 /// How many times one text may be embedded in another.
 const MAX_EMBEDDING: u8 = 16;
@@ -40,8 +39,8 @@ pub fn scan(path: &str, text: &str, mut context: Context, values: Values) -> Usa
     };
     let mut template = None;
     let mut usages = Usages::default();
-    let found = context.names.find(text);
-    if is_read && has_work_for_finders(source, &found) {
+
+    if is_read && has_work_for_finders(source) {
         let template = template.insert(template::mask(text));
         context.templated = template.has_tags();
         usages.extend(embedded(template.text(), source.syntax, context));
@@ -54,7 +53,7 @@ pub fn scan(path: &str, text: &str, mut context: Context, values: Values) -> Usa
         list.open |= list.settings.len() < count;
     }
     usages.visit(|site| claimed.push(site.name.clone()));
-    usages.extend(net::scan(source, found, &joined(claimed), context));
+    usages.extend(net::scan(source, &joined(claimed), context));
     let mut nesting = None;
     for Blob { span, bytes } in blobs {
         let nesting = nesting.get_or_insert_with(|| Nesting::new(text));
@@ -72,14 +71,12 @@ pub fn scan(path: &str, text: &str, mut context: Context, values: Values) -> Usa
     settle(usages, source, context)
 }
 
-fn has_work_for_finders(source: Source, found: &[(Span, Found)]) -> bool {
-    let names_metric =
-        || found.iter().any(|(_, it)| matches!(it, Found::Stem | Found::Name(Kind::Metric)));
+fn has_work_for_finders(source: Source) -> bool {
     let mentions = Mentions::of(source.text);
     mentions.gates
         || source.syntax == Some(Syntax::Promql)
         || (!source.is_code()
-            && ((mentions.metrics && (names_metric() || source.text.contains("__name__")))
+            && (mentions.metrics
                 || (mentions.start_up && start_up::names_component(source.path, source.text))))
 }
 

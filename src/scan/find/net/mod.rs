@@ -29,18 +29,13 @@ enum Verdict {
 }
 
 /// `claimed` are the places that finders or decoders have dealt with, sorted and apart.
-pub fn scan(
-    source: Source,
-    found: Vec<(Span, Found)>,
-    claimed: &[Span],
-    context: Context,
-) -> Usages {
+pub fn scan(source: Source, claimed: &[Span], context: Context) -> Usages {
     let mut usages = Usages::default();
     let whole_file = aside::whole_file(source);
     let mut nesting = Nesting::new(source.text);
     let (mut gates, mut metrics) = (gate::Judge::new(source), metric::Judge::default());
     let mut set_aside: HashMap<String, usize> = HashMap::new();
-    for (span, subject) in unclaimed(source.text, found, claimed, context) {
+    for (span, subject) in unclaimed(source.text, claimed, context) {
         if usages.is_too_large() {
             break;
         }
@@ -83,12 +78,12 @@ pub fn scan(
 /// The known names, written out or spelt by a regex, in order.
 fn unclaimed(
     text: &str,
-    found: Vec<(Span, Found)>,
+
     claimed: &[Span],
     context: Context,
 ) -> impl Iterator<Item = (Span, Subject)> {
     let mut done = 0;
-    found.into_iter().flat_map(move |(span, found)| match found {
+    context.names.find(text).into_iter().flat_map(move |(span, found)| match found {
         _ if span.start < done => Vec::new(),
         Found::Name(_) if covers(claimed, &span) => Vec::new(),
         Found::Name(kind) => vec![(span.clone(), Subject::new(kind, &text[span]))],
