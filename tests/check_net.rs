@@ -15,7 +15,7 @@ use proptest::test_runner::TestRunner;
 
 const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/check");
 const DEAD_GATE: &str = "TTLAfterFinished";
-const DEAD_METRIC: &str = "apiserver_dropped_requests_total";
+const DEAD_METRIC: &str = "scheduler_binding_duration_seconds";
 const BROKEN: &str = "kind: KubeletConfiguration\nfeatureGates:\n  CPUManager: true\n";
 
 /// A fixture's file, with a dead name in the place of one of its usages.
@@ -59,9 +59,9 @@ fn damage() -> impl Strategy<Value = Vec<(Index, usize, &'static str)>> {
     prop::collection::vec((any::<Index>(), length, select(junk.to_vec())), 1..4)
 }
 
-/// The name, the words that speak of gates, and the line breaks that end comments.
+/// The name, the words that speak of gates, the lines that tell whose they are, and comments.
 fn context(text: &str, name: &str) -> Vec<String> {
-    let kept = format!(r"\W{name}(?:\W|_)|(?i:feature.?gates)|(?:#|//).*\n");
+    let kept = format!(r"\W{name}(?:\W|_)|(?i:feature.?gates)|(?:#|//|apiVersion|image:).*\n");
     let (pattern, end) = (regex::Regex::new(&kept).unwrap(), text.find(name).unwrap_or(0));
     let found = pattern.find_iter(text).filter(|found| found.start() <= end);
     found.map(|found| found.as_str().to_owned()).collect()

@@ -78,6 +78,7 @@ fn is_schema(source: Source) -> bool {
 pub fn by_keys(spot: &Spot) -> Option<Aside> {
     // The innermost key holds the name, and so holds text, even if that starts on the next line.
     let (mut is_innermost, mut is_above_text) = (true, false);
+    let (mut has_inner_key, mut is_query) = (false, false);
     for heading in spot.headings().filter(|heading| !heading.key.is_empty()) {
         let words = words(heading.key.rsplit('/').next().unwrap_or_default());
         let (last, whole) = (words.last().map_or("", String::as_str), words.concat());
@@ -86,18 +87,25 @@ pub fn by_keys(spot: &Spot) -> Option<Aside> {
             table.iter().find(|(names, _)| lists(names)).map(|(_, reason)| *reason)
         };
         let holds_text = is_innermost || spot.nesting.holds_text(heading);
+        // A key below a one-line text is a sibling whose indentation slipped.
+        let value = spot.source.text[heading.start..].trim_start_matches(' ');
+        let goes_on =
+            heading.start >= spot.nesting.line.start || value.starts_with(['|', '>', '<']);
+        let is_own_text = holds_text && !is_query && (goes_on || !has_inner_key);
         // Only an object of Kubernetes has a status that nobody wrote.
         let is_object = || {
             spot.source.text[..spot.source.text.floor_char_boundary(1 << 16)].contains("apiVersion")
         };
         let reason = look_up(&TREE_KEYS, "")
             .filter(|reason| *reason != Aside::Annotation || is_object())
-            .or_else(|| look_up(&TEXT_KEYS, last).filter(|_| holds_text))
+            .or_else(|| look_up(&TEXT_KEYS, last).filter(|_| is_own_text))
             .or_else(|| look_up(&MAP_KEYS, last).filter(|_| is_above_text || is_innermost));
         if reason.is_some() {
             return reason;
         }
         (is_innermost, is_above_text) = (false, holds_text);
+        has_inner_key |= spot.nesting.holds_text(heading);
+        is_query |= heading.key == "expr";
     }
     None
 }
