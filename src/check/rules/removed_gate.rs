@@ -2,7 +2,7 @@ use crate::check::fix::{Fix, When};
 use crate::check::gate::Gate;
 use crate::check::problem::{Problem, UNCLEAR_NOTE};
 use crate::check::rule::{Rule, Severity};
-use crate::model::{Basis, Event, Minor, Stage, Standing, Timeline};
+use crate::model::{Basis, Convention, Event, Fact, Minor, Stage, Standing, State, Timeline};
 
 pub static RULE: Rule = Rule {
     name: "removed-gate",
@@ -14,6 +14,14 @@ pub static RULE: Rule = Rule {
 pub fn check(gate: &Gate) -> Option<Problem> {
     let (timeline, facts, name) = (gate.timeline.as_deref()?, gate.facts, gate.name());
     match timeline.standing(facts.exact.to) {
+        Standing::Removed { since, basis } if is_refused_as_ga(gate, timeline, since) => {
+            let project = &facts.catalog.project.name;
+            let message = format!("`{name}` is GA since {since}, and {project} refuses a GA gate");
+            let on = State { default: Some(Fact::new(true, basis)), ..State::new(since, basis) };
+            let problem = gate.problem(&RULE, since, basis);
+            let problem = problem.saying(message, gate.deletion(Some(&on), When::With));
+            Some(problem.citing(facts.evidence(timeline, basis, Event::Ga)))
+        }
         Standing::Removed { since, basis } => {
             let message = format!("{} `{name}` was removed in {since}", gate.subject.kind.noun());
             let problem = gate.problem(&RULE, since, basis);
@@ -36,6 +44,11 @@ pub fn check(gate: &Gate) -> Option<Problem> {
         }
         _ => None,
     }
+}
+
+fn is_refused_as_ga(gate: &Gate, timeline: &Timeline, since: Minor) -> bool {
+    gate.facts.catalog.project.conventions.has(Convention::GaIsRefused)
+        && timeline.first(Event::Ga).is_some_and(|graduation| graduation.version == since)
 }
 
 fn fix(gate: &Gate, timeline: &Timeline, since: Minor) -> Fix {
