@@ -10,6 +10,7 @@ mod input;
 mod mine;
 mod model;
 mod plan;
+mod probe;
 mod query;
 mod read;
 mod render;

@@ -6,6 +6,8 @@ use super::problem::Problem;
 use crate::model::{Minor, Version};
 use crate::scan::usage::GateList;
 
+pub const EMULATED_VERSION: &str = "--emulated-version";
+
 /// From this version the control plane has `--emulated-version` and the `kube:` prefix, and
 /// gathers all its `--feature-gates` flags before it applies any.
 pub const VERSIONED_FLAGS: Minor = Minor::new(1, 31);

@@ -118,6 +118,11 @@ impl<'c> Facts<'c> {
         here.min_by_key(|id| id.format != Format::GateTable).map(ToString::to_string)
     }
 
+    /// The newest source of a format, up to `version`.
+    pub fn source_of(&self, format: Format, version: Minor) -> Option<String> {
+        Some(format!("{format}:{}", self.catalog.coverage.newest_up_to(format, version)?))
+    }
+
     /// The end of a sentence about something on its way out: when it goes, or else when it can.
     pub fn outlook(&self, timeline: &Timeline) -> String {
         let mut later = timeline.transitions.iter().filter(|step| step.version > self.to);

@@ -36,7 +36,6 @@ pub enum Remedy {
     /// Add this metric to the list of names to keep.
     Keep(String),
     /// Add this group and version to the component's `--runtime-config`.
-    #[allow(dead_code)]
     EnableApi(String),
     /// Only a person can make the change.
     Advice(String),
@@ -77,6 +76,10 @@ impl Fix {
 
     pub fn advice(text: impl Into<String>, when: When) -> Self {
         Self::new(Remedy::Advice(text.into()), when)
+    }
+
+    pub fn needed_api(&self) -> Option<&str> {
+        if let Remedy::EnableApi(api) = &self.remedy { Some(api) } else { None }
     }
 
     pub fn because(self, reason: impl Into<String>) -> Self {

@@ -14,7 +14,7 @@ use crate::model::{
     Basis, Format, Kind, Minor, Quality, Standing, State, Subject, Timeline, Version,
 };
 use crate::scan::owner::Program;
-use crate::scan::usage::{Form, GateList, Handling, Setting};
+use crate::scan::usage::{Form, GateList, Handling, Setting, Value};
 
 const UNCLEAR_OWNER: &str =
     "cannot tell which program reads this; another one may have a gate of the same name";
@@ -151,7 +151,12 @@ impl<'a> Gate<'a> {
         let doubts = [
             (!owner.is_known(), UNCLEAR_OWNER),
             (!owner.sure && is_stranger, "this may be the gate of another program"),
-            (list.handling == Handling::Ignored, IGNORED_FLAG),
+            // A flag that is left unread is still parsed.
+            (
+                list.handling == Handling::Ignored
+                    && !matches!(self.setting.value, Value::Invalid(_) | Value::Missing),
+                IGNORED_FLAG,
+            ),
             (list.handling == Handling::LogsUnknown && is_unknown_there, ONLY_LOGGED),
             (owner.program == Program::Kubeadm && self.setting.flag < last_flag, OVERRIDDEN_FLAG),
             (self.setting.site.conditional, CONDITIONAL),

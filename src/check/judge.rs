@@ -106,5 +106,7 @@ impl Move<'_> {
 /// What makes two problems the same. A usage that breaks is broken, whichever rule says so.
 fn identity(problem: &Problem) -> (usize, String, Option<(&'static str, Minor)>) {
     let advice = (!problem.breaks()).then_some((problem.rule.name, problem.version));
-    (problem.site.name.start, problem.subject.name.clone(), advice)
+    // A gate that lacks its API is another matter than one that is refused.
+    let api = problem.fix.needed_api().unwrap_or_default();
+    (problem.site.name.start, format!("{}{api}", problem.subject.name), advice)
 }

@@ -24,6 +24,8 @@ pub struct Metric<'a> {
     pub replacement: Option<Replacement>,
     /// A series on the other side of an `or` that still has data.
     fallback: Option<&'a str>,
+    /// It is hidden, and its component is told to show hidden metrics.
+    pub is_shown: bool,
 }
 
 impl<'a> Metric<'a> {
@@ -34,10 +36,17 @@ impl<'a> Metric<'a> {
         facts: &'a Facts<'a>,
     ) -> Result<Option<Self>> {
         let Some(timeline) = metric_of(&usage.series, facts)? else { return Ok(None) };
-        let mut metric = Self { facts, usage, timeline, replacement: None, fallback: None };
+        let mut metric =
+            Self { facts, usage, timeline, replacement: None, fallback: None, is_shown: false };
         metric.replacement = facts.catalog.replacement(&metric.timeline, facts.to)?;
         if !is_gone(&metric.timeline, facts.to) {
             return Ok(Some(metric));
+        }
+        if let Some(before) =
+            facts.to.previous().filter(|_| metric.timeline.state(facts.to).is_some())
+        {
+            metric.is_shown = surroundings
+                .shows_hidden_metrics(before.digits(), &metric.timeline.details.components);
         }
         for side in &usage.alternatives {
             let mut has_data = true;

@@ -18,6 +18,8 @@ mod repair;
 mod report;
 mod rule;
 mod rules;
+mod runtime_config;
+mod start_up;
 mod succession;
 mod surroundings;
 mod target;

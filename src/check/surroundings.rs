@@ -5,9 +5,11 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::readers::Reader;
+use super::runtime_config::{Served, entries, serves};
 use crate::model::Project;
 use crate::scan::ScannedFile;
 use crate::scan::owner::Program;
+use crate::scan::start_up::{CommandLine, FEATURE_GATES};
 use crate::scan::usage::{Form, GateList};
 
 /// All that a rule can learn of the other files. Where two clusters give the same answers, a file
@@ -17,11 +19,14 @@ pub enum Question {
     Records { series: String },
     MayAlsoSet { program: Program, is_flag: bool, gate: String, value: bool },
     LeavesOff { program: Program, gate: String, switch: &'static str },
+    HidesGatesOf { program: Program },
+    MayEnableApi { api: String, in_parts_only: bool },
+    ShowsHiddenMetrics { version: String, components: Vec<String> },
 }
 
 /// The files of one cluster.
 pub struct ClusterFiles<'s> {
-    files: &'s [&'s ScannedFile],
+    pub files: &'s [&'s ScannedFile],
     project: &'s Project,
     is_one_cluster: bool,
     recorded: OnceCell<HashSet<&'s str>>,
@@ -69,6 +74,26 @@ impl<'s> ClusterFiles<'s> {
 
     pub fn answer(&self, question: &Question, path: &str) -> bool {
         match question {
+            Question::HidesGatesOf { program } => {
+                let reaches = |other: &Program| other == program || *other == Program::Kubernetes;
+                self.gates().programs.iter().any(|(other, is_open)| *is_open && reaches(other))
+            }
+            Question::MayEnableApi { api, in_parts_only } => {
+                let lines = self.files.iter().flat_map(|file| &file.usages.start_up.lines);
+                let is_part = |line: &&CommandLine| {
+                    line.open && line.flags_named(FEATURE_GATES).next().is_none()
+                };
+                lines.filter(|line| !in_parts_only || is_part(line)).any(|line| {
+                    matches!(serves(&entries([line]), api), Served::Yes | Served::Maybe)
+                })
+            }
+            Question::ShowsHiddenMetrics { version, components } => {
+                let mut showing =
+                    self.files.iter().flat_map(|it| it.usages.start_up.showing_hidden(version));
+                showing.any(|program| {
+                    components.is_empty() || components.contains(&program.to_string())
+                })
+            }
             Question::Records { series } => {
                 let all = self.files.iter().flat_map(|file| &file.usages.recorded);
                 self.recorded.get_or_init(|| all.map(String::as_str).collect()).contains(&**series)
@@ -155,6 +180,22 @@ impl Surroundings<'_> {
     fn ask(&self, question: Question) -> bool {
         let mut answers = self.answers.borrow_mut();
         *answers.entry(question).or_insert_with_key(|it| self.cluster.answer(it, self.path))
+    }
+
+    /// Whether a variable or a template may give the program gates.
+    pub fn hides_gates_of(&self, program: Program) -> bool {
+        self.ask(Question::HidesGatesOf { program })
+    }
+
+    /// Whether some `--runtime-config` may turn the API on. A whole command line is added to only
+    /// by parts of one, such as patches and variables.
+    pub fn may_enable_api(&self, api: &str, in_parts_only: bool) -> bool {
+        self.ask(Question::MayEnableApi { api: api.to_owned(), in_parts_only })
+    }
+
+    /// Whether one of the components is told to serve what was hidden after this version.
+    pub fn shows_hidden_metrics(&self, version: String, components: &[String]) -> bool {
+        self.ask(Question::ShowsHiddenMetrics { version, components: components.to_vec() })
     }
 
     pub fn records(&self, series: &str) -> bool {

@@ -6,7 +6,7 @@ use crate::model::{Subject, Version};
 pub struct Target {
     pub name: String,
     pub versions: Versions,
-    /// Names of gates and metrics to say nothing about.
+    /// Names to say nothing about. A flag needs no dashes.
     pub ignore: Vec<String>,
     /// False for files that no cluster claims, which may be those of several.
     pub is_one_cluster: bool,
@@ -23,7 +23,11 @@ pub struct Versions {
 
 impl Target {
     pub fn ignores(&self, name: &str) -> bool {
-        self.ignore.iter().any(|given| given == name || Subject::series_base(given) == Some(name))
+        self.ignore.iter().any(|given| {
+            given == name
+                || name.strip_prefix("--") == Some(given)
+                || Subject::series_base(given) == Some(name)
+        })
     }
 }
 

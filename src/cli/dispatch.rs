@@ -9,7 +9,7 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use super::output::Output;
 use super::{
     Settings, Verdict, check, completions, conflicts, diff, dump_facts, export, history, import,
-    init, list, man, output, plan, report, search, settings, sources, stats, sync,
+    init, list, man, output, plan, probe, report, search, settings, sources, stats, sync,
 };
 use crate::model::KUBERNETES;
 
@@ -56,6 +56,7 @@ enum Command {
     Sources(sources::Args),
     Import(import::Args),
     Sync(sync::Args),
+    Probe(probe::Args),
     DumpFacts(dump_facts::Args),
     Completions(completions::Args),
     Man(man::Args),
@@ -69,15 +70,17 @@ pub fn run() -> ExitCode {
     }) {
         command = command.bin_name("kubectl gates");
     }
-    let arguments =
-        match command.try_get_matches().and_then(|matches| Arguments::from_arg_matches(&matches)) {
-            Ok(arguments) => arguments,
-            Err(usage) => {
-                // A closed pipe is the only reason for this to fail, and that is no error.
-                let _ = usage.print();
-                return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
-            }
-        };
+    let arguments = match command
+        .try_get_matches_from(history::with_flags_as_names(std::env::args_os().collect()))
+        .and_then(|matches| Arguments::from_arg_matches(&matches))
+    {
+        Ok(arguments) => arguments,
+        Err(usage) => {
+            // A closed pipe is the only reason for this to fail, and that is no error.
+            let _ = usage.print();
+            return ExitCode::from(if usage.use_stderr() { 2 } else { 0 });
+        }
+    };
     let outcome = dispatch(arguments);
     match output::finish().and(outcome) {
         Ok(Verdict::Fine) => ExitCode::SUCCESS,
@@ -106,6 +109,7 @@ fn dispatch(arguments: Arguments) -> Result<Verdict> {
         Command::Sources(args) => sources::run(args, &settings),
         Command::Import(args) => import::run(args, &settings),
         Command::Sync(args) => sync::run(args, &settings),
+        Command::Probe(args) => probe::run(args, &settings),
         Command::DumpFacts(args) => dump_facts::run(args, &settings),
         Command::Completions(args) => completions::run(args, Arguments::command(), &settings),
         Command::Man(args) => man::run(args, Arguments::command()),

@@ -1,24 +1,42 @@
+use std::ffi::OsString;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::{Settings, Verdict, output, versions};
-use crate::model::{Kind, Timeline, kep_number};
+use crate::model::{Kind, Subject, Timeline, kep_number};
 use crate::query::Catalog;
 use crate::query::history::history;
 use crate::render::{self, Table};
+use crate::store::builtin;
 
 /// Show where a gate or metric stands, and how it got there
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates history ReadWriteOncePod apiserver_request_total")]
 pub struct Args {
-    /// A gate or metric, in any letter case; or a KEP, as KEP-2485 or 2485, for its gates
+    /// A gate, metric, flag, admission plugin or API version, in any letter case; or a KEP, as KEP-2485 or 2485, for its gates
     #[arg(required = true, value_name = "NAME")]
     names: Vec<String>,
 
     /// Also show every claim, with its source, line and rule (as CSV: the claims alone)
     #[arg(long)]
     evidence: bool,
+}
+
+/// Takes the dashes off each component's flag that `history` is asked about, so that it is not read
+/// as an option. Any other unknown option is still refused.
+pub fn with_flags_as_names(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    for argument in arguments.iter_mut().skip_while(|argument| *argument != "history") {
+        let Some(name) = argument.to_str().and_then(|text| text.strip_prefix("--")) else {
+            continue;
+        };
+        let flag = Subject::flag("", name.split('=').next().unwrap_or(name));
+        if flag.name != "--help" && builtin::evidence_for(&flag.name).is_ok_and(|it| !it.is_empty())
+        {
+            *argument = name.to_owned().into();
+        }
+    }
+    arguments
 }
 
 pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {

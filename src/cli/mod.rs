@@ -16,6 +16,7 @@ mod list;
 mod man;
 mod output;
 mod plan;
+mod probe;
 mod report;
 mod search;
 mod settings;

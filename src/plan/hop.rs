@@ -5,6 +5,7 @@ use chrono::NaiveDate;
 use serde::Serialize;
 
 use super::action::{Action, actions_at};
+use super::api_move::{ApiMove, api_moves};
 use super::flip::{Flip, flip};
 use crate::check::{self, Finding};
 use crate::model::{Basis, Kind, Minor, Subject, Version};
@@ -21,11 +22,12 @@ pub struct Hop {
     /// What to change in the given files for this hop.
     pub findings: Vec<Finding>,
     pub flips: Vec<Flip>,
-    /// Locks, removals, deprecations and metric changes.
+    /// Locks, removals and deprecations, and changes to metrics.
     pub changes: Vec<Difference>,
     pub actions: Vec<Action>,
     pub project: String,
     pub clusters: Vec<String>,
+    pub api_moves: Vec<ApiMove>,
     /// `from` and `to` with their patches.
     #[serde(skip)]
     pub exact: (Version, Version),
@@ -38,6 +40,13 @@ impl Hop {
         let mut changes = differences(catalog, timelines.iter().map(AsRef::as_ref), from, to);
         changes.retain(|row| row.change <= Change::LabelsChanged && !row.change.is_flip());
         changes.iter_mut().try_for_each(|row| follow_replacements(catalog, row, to))?;
+        let start_up = catalog.start_up_timelines()?;
+        let settings = differences(catalog, start_up.iter().map(AsRef::as_ref), from, to);
+        changes.extend(
+            settings
+                .into_iter()
+                .filter(|it| matches!(it.change, Change::Removed | Change::Deprecated)),
+        );
         let mut flips = check::flips(catalog, Kind::Gate, from, to)?;
         flips.extend(check::flips(catalog, Kind::KubeadmGate, from, to)?);
         flips.sort_by_key(|row| row.change);
@@ -58,6 +67,7 @@ impl Hop {
             actions: actions_at(catalog, &notes, minor),
             project: catalog.project.name.clone(),
             clusters: Vec::new(),
+            api_moves: api_moves(catalog, from.minor(), minor)?,
             exact: (from, to),
         })
     }

@@ -1,6 +1,7 @@
 //! An upgrade, one minor at a time: its hops, and their rows.
 
 mod action;
+mod api_move;
 mod flip;
 mod hop;
 mod outlook;

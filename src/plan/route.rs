@@ -66,7 +66,12 @@ pub fn plan(fleet: &Fleet, scan: &Scan) -> Result<Plan> {
                 checker.check(&files, &Target { versions, ..target.clone() }, catalog)?;
             // Each finding belongs to the first hop that has it. The flips have their own section.
             findings.retain(|it| {
-                let place = (it.place.location(), it.place.column, it.name.clone());
+                let place = (
+                    it.place.location(),
+                    it.place.column,
+                    it.name.clone(),
+                    it.fix.needed_api().map(str::to_owned),
+                );
                 place.0.is_some()
                     && reported.insert((it.rule.name, place, it.severity == Severity::Error))
             });

@@ -1,6 +1,7 @@
 //! What one cluster has to do at one hop.
 
 use super::action::Action;
+use super::api_move::ApiMove;
 use super::flip::Flip;
 use super::hop::Hop;
 use crate::check::{Finding, When};
@@ -26,6 +27,10 @@ pub enum Section {
     LockedGates,
     #[strum(to_string = "Deprecated gates")]
     DeprecatedGates,
+    #[strum(to_string = "APIs that gates need")]
+    GateApis,
+    #[strum(to_string = "Flags, admission plugins and API versions")]
+    StartUp,
     #[strum(to_string = "Metric changes")]
     Metrics,
     #[strum(to_string = "Action required")]
@@ -69,6 +74,7 @@ impl Section {
 
     fn of_change(row: &Difference) -> Self {
         match row.change {
+            _ if row.kind.is_start_up() => Self::StartUp,
             _ if !row.kind.is_gate() => Self::Metrics,
             Change::Removed => Self::RemovedGates,
             Change::Locked => Self::LockedGates,
@@ -131,11 +137,17 @@ pub fn tasks(hop: &Hop, cluster: &str) -> Vec<Task> {
             task if row.change == Change::Deprecated => Task { when: When::After, ..task },
             task => task,
         });
+    let api_moves = hop.api_moves.iter().map(|it| Task {
+        kind: Some(Kind::Gate),
+        name: it.gate.clone(),
+        ..task(Section::GateApis, api_move(it))
+    });
     let actions = hop
         .actions
         .iter()
         .map(|it| Task { pr_url: it.pr_url.clone(), ..task(Section::Actions, action(it)) });
-    let mut tasks: Vec<Task> = findings.chain(flips).chain(changes).chain(actions).collect();
+    let mut tasks: Vec<Task> =
+        findings.chain(flips).chain(changes).chain(api_moves).chain(actions).collect();
     tasks.sort_by_key(|task| task.section);
     tasks
 }
@@ -146,7 +158,8 @@ fn finding(finding: &Finding) -> String {
 }
 
 fn name(row: &Difference) -> String {
-    format!("{}{}", row.name, if row.kind == Kind::KubeadmGate { " (kubeadm)" } else { "" })
+    let owner = row.component.as_deref().or((row.kind == Kind::KubeadmGate).then_some("kubeadm"));
+    format!("{}{}", row.name, owner.map(|owner| format!(" ({owner})")).unwrap_or_default())
 }
 
 fn flip(flip: &Flip) -> String {
@@ -181,6 +194,13 @@ fn change(row: &Difference) -> String {
     let instead =
         row.replacement.as_ref().map(|name| format!("; {hedge}use {name}")).unwrap_or_default();
     format!("{} {}{detail}{instead}", name(row), row.change.words())
+}
+
+fn api_move(ApiMove { gate, before, after, fails }: &ApiMove) -> String {
+    let effect = if *fails { "kube-apiserver never gets ready" } else { "the gate does nothing" };
+    format!(
+        "{gate} needs {after} in place of {before}; where it is on, change --runtime-config, or {effect}"
+    )
 }
 
 fn action(action: &Action) -> String {

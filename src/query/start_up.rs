@@ -52,7 +52,6 @@ impl Catalog {
     }
 
     /// The components that have ever had a flag.
-    #[allow(dead_code)]
     pub fn components_with(&self, flag: &str) -> Result<Vec<String>> {
         let evidence = self.evidence_for(flag)?;
         let owners: BTreeSet<_> =
@@ -61,7 +60,6 @@ impl Catalog {
     }
 
     /// Each gate with each of its needs, by the newest table of a minor.
-    #[allow(dead_code)]
     pub fn needs(&self, format: Format, version: Minor) -> Result<Vec<(String, Need)>> {
         if self.start_up.needs.get().is_none() {
             let all = [self.built_in(builtin::needs)?, self.stored(Database::needs)?].concat();

@@ -48,7 +48,7 @@ pub fn summary(report: &Report) -> String {
         count(found.count(), &severity.to_string())
     });
     let held = match report.usages {
-        0 => "no usage of a feature gate or metric".to_owned(),
+        0 => "no usage of a feature gate, a component's flag or a metric".to_owned(),
         usages => count(usages, "usage"),
     };
     let unread = match report.skipped.len() {
@@ -59,7 +59,7 @@ pub fn summary(report: &Report) -> String {
     let fixable = or_blank(fixable(&report.findings).map(|line| format!("\n{line}")));
     format!(
         "Read {} with {held}{unread}. For {}: {}.{fixable}\n{passed_over}\
-         API versions and flags other than feature gates are not checked.",
+         Checked: gates, flags, admission plugins, components' API versions and metrics. For the API versions of workload manifests, use pluto.",
         count(report.files, "file"),
         match &report.clusters[..] {
             [only] if only.rollback => format!("the rollback to {}", only.to),

@@ -31,7 +31,9 @@ pub fn plan(page: &mut Page, plan: &Plan, brief: bool) {
     for Skipped { path, reason } in &plan.skipped {
         page.item(&format!("Not read: {path}: {reason}"), None);
     }
-    page.line("API versions and flags other than feature gates are outside this plan's scope.");
+    page.line(
+        "The API versions of workload manifests are outside this plan's scope; pluto checks those.",
+    );
 }
 
 fn ticket(page: &mut Page, plan: &Plan, cluster: &ClusterSummary, brief: bool) {

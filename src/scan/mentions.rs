@@ -18,8 +18,8 @@ static METRIC_HINT: LazyLock<Regex> = LazyLock::new(|| {
 /// A flag, a key that holds flags, or a component's configuration file.
 static START_UP_HINT: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
-        r#"(?-u)--[a-z][a-z]|(?:[Aa]rg(?:s|uments)?|[Ff]lags)["' ]*(?:[:=/]|$)|\.x-k8s\.io/v1alpha4"#,
-        r"|[Aa]dmission[-_]?(?:[Pp]lugins|[Cc]ontrol)\b|[Rr]untime[-_]?[Cc]onfig",
+        r#"(?-u)--[a-z][a-z]|(?:[Aa]rg(?:s|uments)?|[Ff]lags)["' +]*(?:[:=/]|$)|\.x-k8s\.io/v1alpha4"#,
+        r"|[Aa]dmission[-_]?(?:[Pp]lugins|[Cc]ontrol)\b|[Ee]xtra_?[Cc]onfig|kubelet_?[Cc]onfig|[Rr]untime[-_]?[Cc]onfig",
         r"|Kube(?:let|Proxy|Scheduler)Configuration|kubeadm\.k8s\.io/",
     ))
 });

@@ -17,7 +17,6 @@ mod scanned;
 mod scanner;
 pub mod sighting;
 mod site;
-#[allow(dead_code)]
 pub mod start_up;
 mod syntax;
 mod text;

@@ -102,6 +102,8 @@ impl Scan {
                 Program::Kubeadm => Kind::KubeadmGate,
                 _ => Kind::Gate,
             }));
+            let has_flags = project.is_kubernetes() && usages.start_up.flag_count() > 0;
+            kinds.extend(has_flags.then_some(Kind::Flag));
             kinds.extend(usages.metrics_of(project).next().map(|_| Kind::Metric));
         }
         kinds
@@ -111,14 +113,18 @@ impl Scan {
         self.skipped.push(Skipped { path: path.to_owned(), reason });
     }
 
-    /// Gates that are set and series that are queried. A scrape counts once.
+    /// Gates and flags that are set, and series that are queried. A scrape counts once.
     pub fn usage_count(&self, project: &Project) -> usize {
         let in_file = |file: &ScannedFile| {
             let lists = file.usages.gates_of(project);
             let gates = lists.map(|list| {
                 if matches!(list.form, Form::Scrape(_)) { 1 } else { list.settings.len() }
             });
-            gates.sum::<usize>() + file.usages.metrics_of(project).count()
+            let Usages { start_up, gates: lists, .. } = &file.usages;
+            let configs = if lists.is_empty() { start_up.configs.len() } else { 0 };
+            let start_up =
+                if project.is_kubernetes() { start_up.flag_count() + configs } else { 0 };
+            gates.sum::<usize>() + start_up + file.usages.metrics_of(project).count()
         };
         self.files.iter().map(in_file).sum()
     }

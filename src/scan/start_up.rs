@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::owner::Owner;
+use super::owner::{Owner, Program};
 use super::usage::{Site, Span};
 
 #[derive(Clone, Debug, Default)]
@@ -75,7 +75,10 @@ pub struct ConfigFile {
     pub open: bool,
 }
 
+pub const FEATURE_GATES: &str = "--feature-gates";
 pub const RUNTIME_CONFIG: &str = "--runtime-config";
+pub const SHOW_HIDDEN_METRICS: &str = "--show-hidden-metrics-for-version";
+pub const SHOW_HIDDEN_FIELD: &str = "showHiddenMetricsForVersion";
 pub const ENABLE_PLUGINS: &str = "--enable-admission-plugins";
 pub const DISABLE_PLUGINS: &str = "--disable-admission-plugins";
 pub const PLUGIN_FLAGS: [&str; 3] = [ENABLE_PLUGINS, DISABLE_PLUGINS, "--admission-control"];
@@ -119,9 +122,24 @@ impl StartUp {
         self.lines.sort_by_key(|line| line.scope.entry.start);
     }
 
-    pub fn count(&self) -> usize {
-        let flags = self.lines.iter().flat_map(|line| &line.flags);
-        flags.filter(|flag| flag.name != "--feature-gates").count() + self.configs.len()
+    /// The components that are told to show the metrics which were hidden after this version.
+    pub fn showing_hidden<'s>(&'s self, version: &'s str) -> impl Iterator<Item = Program> {
+        let by_flag = self.lines.iter().filter(move |line| {
+            line.flags_named(SHOW_HIDDEN_METRICS).any(|flag| flag.value.as_deref() == Some(version))
+        });
+        let by_field = self.configs.iter().filter(move |config| {
+            config
+                .fields
+                .iter()
+                .any(|it| it.name == SHOW_HIDDEN_FIELD && it.value.text() == Some(version))
+        });
+        by_flag.map(|line| line.owner.program).chain(by_field.map(|config| config.owner.program))
+    }
+
+    /// A list of gates is counted by its gates.
+    pub fn flag_count(&self) -> usize {
+        let flags = self.lines.iter().filter(|line| line.owner.sure).flat_map(|line| &line.flags);
+        flags.filter(|flag| flag.name != FEATURE_GATES).count()
     }
 }
 

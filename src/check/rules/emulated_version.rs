@@ -1,6 +1,6 @@
 use anyhow::Result;
 
-use crate::check::emulation::{VERSIONED_FLAGS, range};
+use crate::check::emulation::{EMULATED_VERSION, VERSIONED_FLAGS, range};
 use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
 use crate::check::problem::{CONDITIONAL, Problem};
@@ -17,8 +17,6 @@ pub static RULE: Rule = Rule {
         behave as an earlier minor, at most three back.",
 };
 
-const FLAG: &str = "--emulated-version";
-
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {
     Ok(usages.gates_of(&facts.catalog.project).filter_map(|list| refusal(list, facts)).collect())
 }
@@ -34,7 +32,7 @@ fn refusal(list: &GateList, facts: &Facts) -> Option<Problem> {
         range => format!("emulate a version from {} to {to}, or delete the flag", range.start()),
     };
     let fix = Fix::advice(fix, When::at_the_latest_with(!range(facts.running).contains(&version)));
-    let subject = Subject::new(Kind::Gate, FLAG);
+    let subject = Subject::new(Kind::Gate, EMULATED_VERSION);
     let mut problem = Problem::new(&RULE, subject, emulation.site.clone(), to, Basis::Verified);
     problem.component = facts.component(program);
     Some(

@@ -11,7 +11,11 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn check(metric: &Metric) -> Option<Problem> {
-    hidden(metric, metric.timeline.state(metric.facts.to)?)
+    let problem = hidden(metric, metric.timeline.state(metric.facts.to)?)?;
+    Some(problem.doubted_if(
+        metric.is_shown,
+        "--show-hidden-metrics-for-version brings it back, until it is removed",
+    ))
 }
 
 /// The problem of a metric that was already hidden in the last version that lists it.

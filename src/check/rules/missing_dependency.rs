@@ -9,7 +9,7 @@ use crate::check::gate::Gate;
 use crate::check::problem::{CONDITIONAL, Problem};
 use crate::check::rule::{Rule, Severity};
 use crate::check::surroundings::Surroundings;
-use crate::model::{Basis, Kind, State, Subject, Timeline};
+use crate::model::{Basis, Kind, Stage, Standing, State, Subject, Timeline};
 
 pub static RULE: Rule = Rule {
     name: "missing-dependency",
@@ -44,7 +44,8 @@ pub fn check(gates: &[Gate], surroundings: &Surroundings) -> Result<Vec<Problem>
     };
     let line = Line { given: gates.iter().map(|gate| (gate.name(), gate)).collect(), first };
     for edge in facts.dependencies(listed)? {
-        let (Some(dependant), Some(required)) = (line.position(&edge.0), line.position(&edge.1))
+        let (Some(dependant), Some(required)) =
+            (line.position(&edge.0), line.position(&edge.1).or_else(|| line.unborn(&edge.1)))
         else {
             continue;
         };
@@ -80,6 +81,18 @@ fn one_for_each_setting(mut problems: Vec<Problem>) -> Vec<Problem> {
 }
 
 impl<'g, 'a> Line<'g, 'a> {
+    /// A gate that is newer than the emulated version is off, and cannot be set.
+    fn unborn(&self, timeline: &'g Timeline) -> Option<Position<'g, 'a>> {
+        let Standing::NotYet { first, basis } = timeline.standing(self.first.effective) else {
+            return None;
+        };
+        timeline.state(self.first.facts.exact.to)?;
+        // One that does not start as alpha is sometimes declared for earlier versions too.
+        let is_alpha = timeline.state(first)?.stage() == Some(Stage::Alpha);
+        let basis = if is_alpha { basis } else { Basis::Inferred };
+        Some(Position { timeline, name: &timeline.subject.name, on: false, basis, cause: None })
+    }
+
     fn position(&self, timeline: &'g Timeline) -> Option<Position<'g, 'a>> {
         let (name, state) = (
             timeline.subject.name.as_str(),
@@ -117,6 +130,9 @@ fn problem(
     let by_name = |gate: &&Gate| !Subject::is_switch(gate.name());
     let gate = on.cause.filter(by_name).or(off.cause).or(on.cause)?;
     let how = |position: &Position| match position.cause {
+        None if position.timeline.state(gate.effective).is_none() => {
+            format!(" while {} is emulated", gate.effective)
+        }
         None => " by default".to_owned(),
         Some(cause) if by_name(&cause) => String::new(),
         Some(switch) => format!(" through {}", switch.name()),
@@ -130,6 +146,7 @@ fn problem(
     );
     let may_be_set = |position: &Position| {
         position.cause.is_none()
+            && position.timeline.state(gate.effective).is_some()
             && (gate.list.open || surroundings.may_also_set(gate.list, position.name, !position.on))
     };
     let conditional =
@@ -148,6 +165,12 @@ fn fix(on: &Position, off: &Position, gate: &Gate) -> Fix {
     let is_locked =
         |it: &Position| it.timeline.state(gate.effective).is_some_and(|it| !gate.is_open_in(it));
     let is_named = |it: &Position| it.cause.is_some_and(|cause| cause.name() == it.name);
+    if off.timeline.state(gate.effective).is_none() {
+        return Fix::advice(
+            format!("set {}=false, or emulate a later version", on.name),
+            When::With,
+        );
+    }
     let (asked, other) = if is_named(on) { (on, off) } else { (off, on) };
     if is_named(other) || is_locked(other) {
         return Fix::advice(format!("set {}=true, or {}=false", off.name, on.name), When::With);

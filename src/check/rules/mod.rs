@@ -1,25 +1,36 @@
 //! The rules, one to a file.
 
+mod admission_plugin;
 mod changed_labels;
+mod config_version;
 mod default_flips;
+mod deprecated_flags;
 mod deprecated_gate;
 mod deprecated_metric;
 mod emulated_version;
+mod field_needs_gate;
+mod future_flag;
 mod future_gate;
 mod future_metric;
 mod ga_gate;
 mod hidden_metric;
+mod hidden_metrics_version;
 mod invalid_prefix;
 mod invalid_value;
 mod locked_gate;
 mod lost_label;
+mod missing_api;
 mod missing_dependency;
 mod partly_enabled;
+mod removed_flag;
 mod removed_gate;
 mod removed_metric;
+mod runtime_config;
 mod set_aside;
 mod unclaimed_name;
+mod unknown_flag;
 mod unknown_gate;
+mod version_flag;
 mod wrong_namespace;
 
 use anyhow::Result;
@@ -64,6 +75,16 @@ pub static RULES: &[(&Rule, Check)] = &[
     (&missing_dependency::RULE, Check::GateList(missing_dependency::check)),
     (&partly_enabled::RULE, Check::GateList(partly_enabled::check)),
     (&emulated_version::RULE, Check::File(emulated_version::check)),
+    (&missing_api::RULE, Check::File(missing_api::check)),
+    (&field_needs_gate::RULE, Check::File(field_needs_gate::check)),
+    (&removed_flag::RULE, Check::File(removed_flag::check)),
+    (&future_flag::RULE, Check::File(future_flag::check)),
+    (&unknown_flag::RULE, Check::File(unknown_flag::check)),
+    (&admission_plugin::RULE, Check::File(admission_plugin::check)),
+    (&runtime_config::RULE, Check::File(runtime_config::check)),
+    (&config_version::RULE, Check::File(config_version::check)),
+    (&version_flag::RULE, Check::File(version_flag::check)),
+    (&hidden_metrics_version::RULE, Check::File(hidden_metrics_version::check)),
     (&removed_metric::RULE, Check::Metric(removed_metric::check)),
     (&future_metric::RULE, Check::Metric(future_metric::check)),
     (&hidden_metric::RULE, Check::Metric(hidden_metric::check)),
@@ -72,5 +93,6 @@ pub static RULES: &[(&Rule, Check)] = &[
     (&changed_labels::RULE, Check::Labels(changed_labels::check)),
     (&unclaimed_name::RULE, Check::File(unclaimed_name::check)),
     (&set_aside::RULE, Check::Explanation(set_aside::check)),
+    (&deprecated_flags::RULE, Check::Summary(deprecated_flags::check)),
     (&default_flips::RULE, Check::Summary(default_flips::check)),
 ];

@@ -66,6 +66,15 @@ impl<'n> Name<'n> {
         self.says_arguments() || SETTINGS.contains(&self.last.as_str())
     }
 
+    /// Such as `kubeletExtraConfig`, whose map holds fields of the configuration file.
+    pub fn says_fields(&self) -> bool {
+        words(self.text).iter().any(|word| word == "config")
+    }
+
+    pub fn says_extra(&self) -> bool {
+        words(self.text).iter().any(|word| word == "extra")
+    }
+
     /// Such as `extraArgs`, which says nothing of whose they are.
     pub fn is_generic(&self) -> bool {
         self.carries() && self.stem.is_empty()

@@ -98,8 +98,17 @@ pub fn starts_with_flag(words: &[Word]) -> bool {
     words.iter().find(|word| word.is_flag() || !is_dynamic(word.text)).is_some_and(Word::is_flag)
 }
 
-/// The flags of a command that runs a component.
-pub fn of_program(words: &[Word], context: Context) -> Option<CommandLine> {
+/// The flags of a command that runs a component, or that carries flags for some.
+pub fn of_arguments(words: &[Word], context: Context) -> Vec<CommandLine> {
+    let mut lines = Vec::from_iter(of_program(words, context));
+    if lines.is_empty() {
+        // An argument that is a script is read as one, with its statements.
+        carried(words, context, MAX_QUOTING, &mut lines);
+    }
+    lines
+}
+
+fn of_program(words: &[Word], context: Context) -> Option<CommandLine> {
     let (index, owner) = program(words, context)?;
     let line = flag::line(&words[index + 1..], owner, Dashes::Required);
     (!line.flags.is_empty()).then_some(line)
@@ -131,7 +140,7 @@ fn program(words: &[Word], context: Context) -> Option<(usize, Owner)> {
             Some(_) if in_container && may_be_value && !text.contains('/') => {}
             Some(_) if in_container && matches!(previous, "-v" | "--volume") => {}
             Some(program) if !after_stranger => return Some((index, program.surely())),
-            Some(program) if text.contains("bin/") && !may_be_value => {
+            Some(program) if (text.contains("bin/") || text.ends_with(".exe")) && !may_be_value => {
                 return Some((index, program.likely()));
             }
             Some(_) => {}
@@ -158,7 +167,7 @@ fn program(words: &[Word], context: Context) -> Option<(usize, Owner)> {
 }
 
 /// Reads the variables and options among the words, and says whether one carried flags.
-pub fn carried(words: &[Word], context: Context, depth: u8, found: &mut Vec<CommandLine>) -> bool {
+fn carried(words: &[Word], context: Context, depth: u8, found: &mut Vec<CommandLine>) -> bool {
     let before = found.len();
     let mut options: Vec<CommandLine> = Vec::new();
     for (index, word) in words.iter().enumerate() {
@@ -235,6 +244,8 @@ fn variable(name: &str, value: &Word, rest: &[Word], context: Context) -> Option
     if !value.is_quoted || rest.first().is_some_and(Word::is_flag) {
         words.extend(rest.iter().take(MAX_ARGUMENTS).cloned());
     }
+    // PowerShell opens an array with `@(`.
+    words.retain(|word| word.text != "@");
     if !starts_with_flag(&words) {
         return None;
     }

@@ -1,5 +1,6 @@
 //! The configuration files that components read: their `apiVersion`, and their fields.
 
+use super::carrier::Name;
 use crate::scan::mentions::is_dynamic;
 use crate::scan::owner::context::Context;
 use crate::scan::owner::{Owner, Program};
@@ -50,6 +51,19 @@ pub fn read(map: &Node, outer: Context) -> Option<ConfigFile> {
         fields,
         open: outer.templated,
     })
+}
+
+/// The part of a kubelet's file that an installer takes under a key. Only extra fields are known to
+/// reach the file as they are, with no gate added for them.
+pub fn part(key: &Name, map: &Node, owner: Owner, context: Context) -> Option<ConfigFile> {
+    let is_part = !map.entries().is_empty() && map.get("kind").is_none() && key.says_fields();
+    if !is_part || owner.program != Program::Kubelet {
+        return None;
+    }
+    let mut fields = Vec::new();
+    collect(map, "", DEEPEST_FIELD, &mut fields);
+    let open = context.templated || !owner.sure || !key.says_extra();
+    Some(ConfigFile { owner, scope: scope(map.span()?), api_version: None, fields, open })
 }
 
 fn collect(map: &Node, prefix: &str, depth: usize, fields: &mut Vec<Item>) {

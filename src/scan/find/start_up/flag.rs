@@ -59,7 +59,7 @@ pub fn empty(owner: Owner, extent: Span) -> CommandLine {
 pub fn named(name: &Word, value: Option<&Word>, entry: Span) -> Option<FlagUse> {
     let name = Word::trimmed(name, &WRAPPING);
     let bare = name.text.strip_prefix("--").unwrap_or(name.text);
-    let is_part = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c);
+    let is_part = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_.".contains(c);
     if !bare.starts_with(|c: char| c.is_ascii_lowercase()) || !bare.chars().all(is_part) {
         return None;
     }

@@ -28,14 +28,28 @@ pub fn in_entry(key: &str, value: &Node, source: &str, outer: Context) -> Usages
     if !value.mentions.start_up && !Mentions::of_key(key).start_up {
         return Usages::default();
     }
+    let name = Name::new(key);
+    let owner = name.component(outer);
+    let mut configs =
+        Vec::from_iter(owner.and_then(|owner| config::part(&name, value, owner, outer)));
     let keys: Vec<&str> = key.split(['.', '/']).collect();
-    let mut lines: Vec<CommandLine> = under(&keys, value, source, outer).into_iter().collect();
-    if Name::new(key).component(outer).is_some() {
+    let mut lines =
+        Vec::from_iter(under(&keys, value, source, outer).filter(|_| configs.is_empty()));
+    if let Some(owner) = owner {
         for (inner, value) in value.entries() {
+            configs.extend(config::part(&Name::new(&inner.text), value, owner, outer));
             lines.extend(under(&[key, &inner.text], value, source, outer));
         }
     }
-    of_lines(lines, outer)
+    // Commands as lists in a list, as cloud-init takes them.
+    for command in value.items().iter().filter(|_| matches!(value.shape, Shape::List(_))) {
+        if let Shape::List(items) = &command.shape {
+            lines.extend(command::of_arguments(&words(items, source), outer));
+        }
+    }
+    let mut usages = of_lines(lines, outer);
+    usages.start_up.configs = configs;
+    usages
 }
 
 /// `context` is the one inside the map.
@@ -206,12 +220,13 @@ fn container(map: &Node, source: &str, context: Context) -> Vec<CommandLine> {
             program.filter(|it| it.is_component() && command::starts_with_flag(&words))?;
         Some(flag::line(&words, program.surely(), Dashes::Required))
     };
-    let mut lines = Vec::from_iter(command::of_program(&words, context).or_else(by_image));
+    let mut lines = command::of_arguments(&words, context);
     if lines.is_empty() {
-        command::carried(&words, context, u8::MAX, &mut lines);
+        lines.extend(by_image());
     }
     // A patch to a component's manifest names neither its image nor its command.
-    if let Some(owner) = surrounding(context).filter(|_| lines.is_empty()) {
+    let is_anothers = map.text_of("name").is_some_and(|name| context.owners.name(name).is_none());
+    if let Some(owner) = surrounding(context).filter(|_| lines.is_empty() && !is_anothers) {
         let line =
             command::starts_with_flag(&words).then(|| flag::line(&words, owner, Dashes::Required));
         lines.extend(line.map(|line| CommandLine { open: true, ..line }));

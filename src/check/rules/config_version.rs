@@ -1,0 +1,66 @@
+use anyhow::Result;
+
+use crate::check::facts::Facts;
+use crate::check::fix::{Fix, When};
+use crate::check::problem::Problem;
+use crate::check::rule::{Rule, Severity};
+use crate::check::start_up::{self, Named};
+use crate::check::surroundings::Surroundings;
+use crate::model::{Kind, Subject, Version};
+use crate::scan::owner::Program;
+use crate::scan::usage::Usages;
+
+pub static RULE: Rule = Rule {
+    name: "config-version",
+    severity: Severity::Error,
+    help: "The component does not read this apiVersion of its configuration file. Move the file \
+        to a version that it reads; fields may differ between the two.",
+};
+
+pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    for config in start_up::configs(usages, facts) {
+        let program = config.owner.program;
+        let Some(version) = &config.api_version else { continue };
+        let subject = Subject::of_component(Kind::Api, &program.to_string(), &version.name);
+        let api = Named::look_up(subject, &version.site, config.owner.sure, facts)?;
+        let problem =
+            api.removal(&RULE, Fix::advice("", When::With)).or_else(|| api.prematurity(&RULE));
+        let Some(mut problem) = problem.or(api.strangeness(&RULE)?) else { continue };
+        if let Some(fix) = migration(&api, program)? {
+            problem.fix = fix;
+        }
+        // kind drops a patch whose version does not fit, and starts all the same.
+        let in_kind = usages.start_up.lines.iter().any(|line| {
+            line.flags.is_empty() && line.scope.entry.contains(&version.site.name.start)
+        });
+        problems.push(
+            problem.doubted_if(in_kind, "kind leaves such a patch out, and starts without it"),
+        );
+    }
+    Ok(problems)
+}
+
+/// To the newest version that the target reads, and if it can be, that runs now as well.
+fn migration(api: &Named, program: Program) -> Result<Option<Fix>> {
+    let (catalog, versions) = (api.facts.catalog, api.facts.exact);
+    let mut choices = Vec::new();
+    for subject in catalog.start_up_subjects()? {
+        if subject.kind == Kind::Api
+            && subject.component == api.subject.component
+            && *subject != api.subject
+            && let Some(timeline) = catalog.timeline(subject)?
+            && timeline.state(versions.to).is_some()
+        {
+            let reads = |version: Version| timeline.state(version).is_some();
+            choices.push((reads(versions.running), timeline.states[0].version, &subject.name));
+        }
+    }
+    Ok(choices.into_iter().max().map(|(runs_now, _, name)| {
+        let how = match program {
+            Program::Kubeadm => "; an older kubeadm's `config migrate` does that",
+            _ => ", and check its fields against that version",
+        };
+        Fix::advice(format!("move the file to `{name}`{how}"), When::at_the_latest_with(runs_now))
+    }))
+}

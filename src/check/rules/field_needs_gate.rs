@@ -1,0 +1,181 @@
+use anyhow::Result;
+
+use crate::check::facts::Facts;
+use crate::check::fix::{Fix, When};
+use crate::check::problem::CONDITIONAL;
+use crate::check::problem::Problem;
+use crate::check::rule::{Rule, Severity};
+use crate::check::start_up::{self, Line};
+use crate::check::surroundings::Surroundings;
+use crate::model::{Basis, Format, Kind, Need, Stage, State, Subject, Trigger};
+use crate::scan::owner::Owner;
+use crate::scan::start_up::{Item, ItemValue};
+use crate::scan::usage::Usages;
+use crate::scan::usage::{Form, GateList, Setting, Site};
+
+pub static RULE: Rule = Rule {
+    name: "field-needs-gate",
+    severity: Severity::Error,
+    help: "The kubelet or kube-proxy is given a field whose gate is off. It refuses to start like \
+        that, so turn the gate on or delete the field.",
+};
+
+/// Flags that set a field which needs a gate.
+const FLAG_FIELDS: [(&str, &str); 4] = [
+    ("--proxy-mode", "mode"),
+    ("--logging-format", "logging.format"),
+    ("--rotate-server-certificates", "serverTLSBootstrap"),
+    ("--cpu-cfs-quota-period", "cpuCFSQuotaPeriod"),
+];
+
+/// Fields whose default is not the zero of their type.
+const DEFAULTS: [(&str, &str); 1] = [("cpuCFSQuotaPeriod", "100ms")];
+
+/// Fields that count as set even when they are empty.
+const POINTERS: [&str; 1] = ["tracing"];
+
+/// A configuration file, or a command line that sets some of its fields.
+struct Settings<'u> {
+    owner: Owner,
+    form: Form,
+    scope: &'u Site,
+    fields: &'u [Item],
+    open: bool,
+}
+
+pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    for config in start_up::configs(usages, facts).filter(|config| !config.fields.is_empty()) {
+        let (owner, scope, fields) = (config.owner, &config.scope, &config.fields[..]);
+        let settings = Settings { owner, form: Form::Map, scope, fields, open: config.open };
+        problems.extend(settings.check(usages, facts, surroundings)?);
+    }
+    for line in Line::all(usages, facts)?.iter().map(|line| line.written) {
+        let field = |&(flag, name): &(&str, &str)| {
+            let flag = line.flags_named(flag).last()?;
+            let is_bare = flag.site.value.is_none();
+            let value = flag.value.clone().or(is_bare.then(|| "true".to_owned()))?;
+            Some(Item {
+                site: flag.site.clone(),
+                name: name.to_owned(),
+                value: ItemValue::Plain(value),
+            })
+        };
+        let fields: Vec<Item> = FLAG_FIELDS.iter().filter_map(field).collect();
+        let open = line.open || !line.owner.sure || line.flags_named("--config").next().is_some();
+        let settings = Settings {
+            owner: line.owner,
+            form: Form::Flag,
+            scope: &line.scope,
+            fields: &fields,
+            open,
+        };
+        if !fields.is_empty() {
+            problems.extend(settings.check(usages, facts, surroundings)?);
+        }
+    }
+    Ok(problems)
+}
+
+impl Settings<'_> {
+    fn check(
+        &self,
+        usages: &Usages,
+        facts: &Facts,
+        surroundings: &Surroundings,
+    ) -> Result<Vec<Problem>> {
+        let mut problems = Vec::new();
+        let Some(listed) = facts.catalog.coverage.newest_up_to(Format::GateFields, facts.to) else {
+            return Ok(problems);
+        };
+        let program = self.owner.program;
+        let lists = usages.gates.iter().filter(|list| list.owner.program == program);
+        let own: Vec<&Setting> = lists
+            .flat_map(|list| &list.settings)
+            .filter(|setting| self.scope.entry.contains(&setting.site.name.start))
+            .collect();
+        for (name, need) in facts.catalog.needs(Format::GateFields, listed)? {
+            let Need::Field(need) = need else { continue };
+            let is_needy = |field: &&Item| field.name == need.path && triggers(field, &need.when);
+            let field =
+                self.fields.iter().find(is_needy).filter(|_| need.component == program.to_string());
+            let Some(field) = field else { continue };
+            let Some(timeline) = facts.timeline(Kind::Gate, &name)? else { continue };
+            let Some(state) = timeline.state(facts.exact.to) else { continue };
+            let Some(how) = self.how_off(&name, state, &own, surroundings) else { continue };
+
+            let is_known_now = timeline.state(facts.exact.running).is_some();
+            let fix = Fix::advice(
+                format!("set {name}=true for {program}, or delete the field"),
+                When::at_the_latest_with(is_known_now),
+            );
+            let message = format!(
+                "`{}` needs the gate `{name}`, which is off{how} in {}",
+                need.path, facts.to
+            );
+            let basis = if listed == facts.to { state.basis() } else { Basis::Inferred };
+            let mut problem = Problem::new(
+                &RULE,
+                Subject::new(Kind::Gate, name),
+                field.site.clone(),
+                facts.to,
+                basis,
+            );
+            problem.component = facts.component(program);
+            problems.push(
+                problem
+                    .saying(message, fix)
+                    .citing(facts.source_of(Format::GateFields, listed))
+                    .doubted_if(field.site.conditional, CONDITIONAL)
+                    .doubted_if(
+                        self.open || surroundings.hides_gates_of(program),
+                        "the gate may be set out of view",
+                    ),
+            );
+        }
+        Ok(problems)
+    }
+
+    /// `None` unless the gate is off.
+    fn how_off(
+        &self,
+        name: &str,
+        state: &State,
+        own: &[&Setting],
+        surroundings: &Surroundings,
+    ) -> Option<&'static str> {
+        let switch = match state.stage() {
+            Some(Stage::Alpha) => "AllAlpha",
+            Some(Stage::Beta) => "AllBeta",
+            _ => name,
+        };
+        let setting = |name: &str| own.iter().rfind(|setting| setting.name == name);
+        let list = GateList::new(self.owner, self.form);
+        let elsewhere = |name: &str| surroundings.may_also_set(&list, name, true);
+        // Going against a lock is a problem of its own.
+        match setting(name).or(setting(switch)).filter(|_| state.is_locked() != Some(true)) {
+            Some(given) if given.value.as_bool() != Some(false) || given.site.conditional => None,
+            Some(_) => (!elsewhere(name)).then_some(""),
+            None => (!state.default_value()? && !elsewhere(name) && !elsewhere(switch))
+                .then_some(" by default"),
+        }
+    }
+}
+
+fn triggers(field: &Item, trigger: &Trigger) -> bool {
+    let is_zero = |text: &str| {
+        let is_no_time = text.starts_with('0') && text.chars().all(|c| "0.hmsun".contains(c));
+        text.is_empty() || is_no_time || DEFAULTS.contains(&(&field.name, text))
+    };
+    let is_true =
+        |text: &str| ["true", "yes", "on", "y"].iter().any(|it| it.eq_ignore_ascii_case(text));
+    match (trigger, &field.value) {
+        (_, ItemValue::Missing | ItemValue::Unknown) => false,
+        (Trigger::Set, ItemValue::Collection { is_empty }) => {
+            !is_empty || POINTERS.contains(&&*field.name)
+        }
+        (Trigger::Set, value) => !value.text().is_some_and(is_zero),
+        (Trigger::True, value) => value.text().is_some_and(is_true),
+        (Trigger::Equals(wanted), value) => value.text() == Some(wanted),
+    }
+}

@@ -1,0 +1,33 @@
+use anyhow::Result;
+
+use crate::check::emulation::EMULATED_VERSION;
+use crate::check::facts::Facts;
+use crate::check::problem::Problem;
+use crate::check::rule::{Rule, Severity};
+use crate::check::start_up::Line;
+use crate::check::surroundings::Surroundings;
+use crate::model::Minor;
+use crate::scan::start_up::FlagUse;
+use crate::scan::usage::Usages;
+
+pub static RULE: Rule = Rule {
+    name: "future-flag",
+    severity: Severity::Error,
+    help: "The flag arrives in a later version. Until then the component refuses to start with it.",
+};
+
+pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    for line in Line::all(usages, facts)? {
+        let flags = line.flags()?;
+        let flags = flags.iter().filter(|(flag, _)| !emulates(flag));
+        problems.extend(flags.filter_map(|(_, named)| named.prematurity(&RULE)));
+    }
+    Ok(problems)
+}
+
+/// A version that cannot be emulated has a rule of its own.
+fn emulates(flag: &FlagUse) -> bool {
+    let version = flag.value.as_deref().and_then(|value| value.rsplit('=').next());
+    flag.name == EMULATED_VERSION && version.is_some_and(|it| it.parse::<Minor>().is_ok())
+}

@@ -1,0 +1,36 @@
+use anyhow::Result;
+
+use crate::check::emulation::EMULATED_VERSION;
+use crate::check::facts::Facts;
+use crate::check::fix::Remedy;
+use crate::check::problem::Problem;
+use crate::check::rule::{Rule, Severity};
+use crate::check::start_up::Line;
+use crate::check::surroundings::Surroundings;
+use crate::scan::usage::Usages;
+
+pub static RULE: Rule = Rule {
+    name: "unknown-flag",
+    severity: Severity::Warning,
+    help: "No table has this flag for the component. Upstream's Linux build refuses it, but \
+        Windows and vendors' builds add flags, so it is only a note unless it is a near miss or \
+        another component's.",
+};
+
+pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {
+    let mut problems = Vec::new();
+    for line in Line::all(usages, facts)?.iter().filter(|line| line.written.owner.sure) {
+        for (flag, named) in line.flags()?.iter().filter(|(it, _)| it.name != EMULATED_VERSION) {
+            let Some(mut problem) = named.strangeness(&RULE)? else { continue };
+            let others = facts.catalog.components_with(&flag.name)?;
+            if !others.is_empty() {
+                problem.message += &format!("; it is known from {}", others.join(", "));
+            } else if !matches!(problem.fix.remedy, Remedy::Respell(_)) {
+                problem.message += " on Linux";
+                problem.harmless = true;
+            }
+            problems.push(problem);
+        }
+    }
+    Ok(problems)
+}
