@@ -105,6 +105,10 @@ fn a_metric_is_renamed_only_where_the_query_keeps_its_meaning() {
     let (after, run) = fixed("a.yaml", &by_label, ". --from 1.36 --to 1.37 --fix --unsafe-fixes");
     assert_eq!(after, by_label);
     assert_has(&run.stdout, &["adds the labels: group"]);
+    let part = rule("scheduler_binding_duration_seconds_count");
+    let (after, run) = fixed("a.yaml", &part, ". --from 1.23 --to 1.24 --fix");
+    assert_eq!(after, part);
+    assert_has(&run.stdout, &["it may measure more"]);
     let keep =
         |names: &str| format!("- source_labels: [__name__]\n  regex: up|{names}\n  action: keep\n");
     let (after, _) = fixed("a.yaml", &keep(old), ". --from 1.22 --to 1.23 --fix");

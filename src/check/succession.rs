@@ -2,7 +2,7 @@
 
 use super::fix::{Fix, Remedy, When};
 use super::metric::{Metric, is_gone};
-use crate::model::Timeline;
+use crate::model::{Event, Timeline};
 use crate::query::Replacement;
 
 const UNITS: [&str; 5] = ["nanoseconds", "microseconds", "milliseconds", "seconds", "bytes"];
@@ -29,6 +29,7 @@ impl Metric<'_> {
         };
         let name = new.subject.name.clone();
         let mismatch = self.mismatch(new);
+        let is_wider = self.usage.keep_list.is_none() && self.is_wider(new);
         let mut fix = match (&self.usage.keep_list, &mismatch, when) {
             (Some(_), ..) => Fix::new(Remedy::Keep(name), When::Before),
             (None, Some(_), _) => Fix::advice(format!("use `{name}` instead"), when),
@@ -39,11 +40,12 @@ impl Metric<'_> {
         let detours = via.iter().map(|name| format!("`{name}` came in between, and is gone too"));
         let remarks: Vec<String> = (inferred.then(|| guess.to_owned()).into_iter())
             .chain(mismatch)
+            .chain(is_wider.then(|| "it may measure more, so filter on its new labels".to_owned()))
             .chain(self.label_differences(new))
             .chain(detours)
             .collect();
         fix.reason = (!remarks.is_empty()).then(|| remarks.join("; "));
-        fix.changes_behaviour = *inferred;
+        fix.changes_behaviour = *inferred || is_wider;
         fix
     }
 
@@ -66,6 +68,16 @@ impl Metric<'_> {
             |label: &&String| has(new, label).is_none() || has(old, label) != has(new, label);
         let label = self.used_labels().find(is_lost)?;
         Some(format!("the query relies on the label `{label}`"))
+    }
+
+    /// A metric that was there all along, with more labels, holds the old one as one of its parts.
+    fn is_wider(&self, new: &Timeline) -> bool {
+        let (old, to) = (&*self.timeline, self.facts.to);
+        let mut steps = old.transitions.iter();
+        let retired = steps.find(|it| it.event == Event::Deprecated || it.event.ends_name());
+        let is_older = new.states.first().zip(retired).is_some_and(|(a, b)| a.version < b.version);
+        let labels = old.labels_at(to).zip(new.labels_at(to));
+        is_older && labels.is_some_and(|(old, new)| new.iter().any(|it| !old.contains(it)))
     }
 
     fn label_differences(&self, new: &Timeline) -> Vec<String> {

@@ -183,6 +183,16 @@ impl<'t> Layout<'t> {
         matches!(pair, ('{', '}') | ('[', ']')).then(|| open - 1..close + 1)
     }
 
+    /// The span with the brackets that close those it opens. `None` if it cuts through a pair.
+    pub fn balanced(self, span: &Span) -> Option<Span> {
+        let count = |marks: [char; 2]| self.0[span.clone()].matches(marks).count();
+        let mut end = span.end;
+        for _ in 0..count(['[', '{']).checked_sub(count([']', '}']))? {
+            end = Some(self.next_code(end)).filter(|at| self.0[*at..].starts_with([']', '}']))? + 1;
+        }
+        Some(span.start..end)
+    }
+
     /// Deletes the lines of a span, and keeps their comments.
     pub fn erase_lines(self, span: &Span) -> Vec<Edit> {
         let erase = |line: usize| match self.comment(line) {

@@ -50,6 +50,7 @@ pub fn edits(text: &str, site: &Site, change: &Change) -> Option<Vec<Edit>> {
 }
 
 fn plain_edits(text: Layout, site: &Site, change: &Change) -> Option<Vec<Edit>> {
+    let site = &Site { entry: text.balanced(&site.entry)?, ..site.clone() };
     let name = &site.name;
     let edit = match change {
         Change::Delete => return delete::delete(text, site.entry.clone()),

@@ -141,6 +141,16 @@ fn an_entry_leaves_yaml() {
 }
 
 #[test]
+fn a_pair_of_brackets_goes_whole_or_not_at_all() {
+    let samples = [
+        ("- «name: A\n  for: [b, c»]\n- name: B\n", "- name: B\n"),
+        ("- «name: A\n  for: [b», c]\n- name: B\n", "LEFT"),
+        ("g: [«A]»\n", "LEFT"),
+    ];
+    assert_changes(&Change::Delete, &samples);
+}
+
+#[test]
 fn an_entry_leaves_braces() {
     assert_changes(
         &Change::Delete,
