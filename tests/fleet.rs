@@ -294,3 +294,29 @@ fn files_between_clusters_go_as_far_as_any_and_ignore_a_leftover() {
     assert_eq!(last("."), "other-files v1.31.2 v1.33");
     assert_eq!(last("old base --to 1.33"), "other-files v1.32 v1.33");
 }
+
+#[test]
+fn exclusions_reach_the_paths_that_lead_out_of_the_files_folder() {
+    let config = "exclude = ['samples', '../site/old.yaml']\n\
+                  [[cluster]]\nname = 'a'\nversion = '1.32'\npaths = ['../site']\n";
+    let root = folder(&[
+        ("ops/gates.toml", config),
+        ("site/kubelet.yaml", &kubelet("CPUManager: true")),
+        ("site/old.yaml", &kubelet("AppArmor: true")),
+        ("site/samples/kubelet.yaml", &kubelet("DryRun: true")),
+    ]);
+    for (start, config) in [("", "ops/gates.toml"), ("ops", "gates.toml")] {
+        let run = check(root.path(start), &format!("--config {config} -o json"));
+        assert_eq!(errors(&run), ["a CPUManager"]);
+    }
+}
+
+#[test]
+fn an_annotation_names_the_clusters_of_its_place() {
+    let root = two_sites();
+    let output = |format: &str| check(root.path(""), &format!("--from 1.32 --to 1.33 -o {format}"));
+    let annotations = output("github").stdout;
+    assert_eq!(annotations.matches("file=common/kubelet.yaml").count(), 1);
+    assert_has(&annotations, &["%0Awhen: before", "%0Ain east, west"]);
+    assert_eq!(output("sarif").json()["runs"][0]["results"][0]["properties"]["cluster"], "east");
+}

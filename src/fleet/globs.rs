@@ -7,15 +7,26 @@ use globset::{GlobBuilder, GlobSet};
 
 /// Each matches files, and folders with all that they hold.
 #[derive(Default)]
-pub struct Globs(Vec<(PathBuf, GlobSet)>);
+pub struct Globs(Vec<Pattern>);
+
+struct Pattern {
+    folder: PathBuf,
+    globs: GlobSet,
+    /// It starts with `**/`, so it also matches in the paths that lead out of the folder.
+    is_unanchored: bool,
+}
 
 impl Globs {
     /// Adds a pattern that is relative to `folder`.
     pub fn add(&mut self, folder: &Path, pattern: &str) -> Result<()> {
         let pattern = pattern.trim_start_matches("./").trim_end_matches('/');
+        if let Some(rest) = pattern.strip_prefix("../") {
+            return self.add(&folder.join(".."), rest);
+        }
         let glob = |text: &str| GlobBuilder::new(text).literal_separator(true).build();
         let set = || GlobSet::new([glob(pattern)?, glob(&format!("{pattern}/**"))?]);
-        self.0.push((tidy(folder), set().map_err(|error| anyhow!("{error}"))?));
+        let globs = set().map_err(|error| anyhow!("{error}"))?;
+        self.0.push(Pattern { folder: tidy(folder), globs, is_unanchored: pattern.starts_with("**/") });
         Ok(())
     }
 
@@ -30,9 +41,10 @@ impl Globs {
 
     pub fn matches(&self, path: &Path) -> bool {
         let path = path.strip_prefix(".").unwrap_or(path);
-        self.0
-            .iter()
-            .any(|(folder, set)| path.strip_prefix(folder).is_ok_and(|it| set.is_match(it)))
+        self.0.iter().any(|pattern| match path.strip_prefix(&pattern.folder) {
+            Ok(inside) => pattern.globs.is_match(inside),
+            Err(_) => pattern.is_unanchored && pattern.globs.is_match(path),
+        })
     }
 }
 

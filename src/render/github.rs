@@ -1,12 +1,18 @@
 //! Findings as GitHub Actions workflow commands, which become annotations on a pull request.
 
 use super::diagnostic::summary;
+use super::fleet::{names, places, same_problems};
 use super::plain;
 use crate::check::{Finding, Report, Severity};
 
 pub fn commands(report: &Report) -> String {
     let mut out = String::new();
-    for finding in &report.findings {
+    // An annotation stands on a line, so one serves all the clusters that have the problem there.
+    let problems = same_problems(report.findings.iter());
+    let mut annotations: Vec<_> = problems.iter().flat_map(|same| places(same)).collect();
+    // Their addresses are their order in the report.
+    annotations.sort_by_key(|(finding, _)| std::ptr::from_ref::<Finding>(finding));
+    for (finding, clusters) in annotations {
         let command = match finding.severity {
             Severity::Error => "error",
             Severity::Warning => "warning",
@@ -14,7 +20,14 @@ pub fn commands(report: &Report) -> String {
         };
         // The runner keeps ten annotations of a level. The log has them all, but only their text.
         let place = finding.place.location().map(|place| place + ": ").unwrap_or_default();
-        let text = data(&(place + &finding.full_text()));
+        let mut text = place + &finding.full_text();
+        if finding.place.path.is_some() {
+            text += &format!("\nwhen: {}", finding.when.words());
+        }
+        if report.clusters.len() > 1 {
+            text += &format!("\nin {}", names(&clusters));
+        }
+        let text = data(&text);
         out += &format!("::{command} {}::{text}\n", properties(finding));
     }
     for skipped in &report.skipped {

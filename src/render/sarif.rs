@@ -81,6 +81,8 @@ fn result(finding: &Finding, fingerprint: String) -> Option<Value> {
             "version": finding.version,
             "basis": finding.basis,
             "new": finding.new,
+            "cluster": &*finding.cluster,
+            "when": finding.when,
         },
     });
     if let Some(fix) = fix(finding) {
