@@ -16,12 +16,10 @@ pub struct Site {
     /// Behind a condition that may be false.
     pub conditional: bool,
     /// In Base64 or the like. Every span then covers the whole encoded text.
-    #[allow(dead_code)]
     pub encoded: bool,
     /// In a part of a YAML document that an alias repeats.
     pub aliased: bool,
     /// Found by its name in a syntax that no finder knows, so the entry's bounds are a guess.
-    #[allow(dead_code)]
     pub loose: bool,
 }
 

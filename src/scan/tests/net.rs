@@ -186,6 +186,7 @@ fn names_are_set_aside_for_a_reason() {
         ("a.yaml", "- name: Turn off gate OldThing", "Prose"),
         ("a.yaml", "featureGates:\n  OldThing: null\nprofile: DryRun", "Removal; OtherMeaning"),
         ("a.yaml", "- if: '{__name__=\"old_total\"}'\n  action: drop", "Dropped"),
+        ("a.sh", "e2e --feature-gates=$G --filter='Feature: containsAny OldThing'", "LabelValue"),
         ("a.sh", "grep -q feature-gates=OldThing=true a", "Removal"),
         ("vendor/a.go", "FeatureGates[\"OldThing\"] = true", "Vendored"),
         ("a.yaml", "mode: DryRun\nOldThing: true", ""),

@@ -35,7 +35,7 @@ static COMPONENT: LazyLock<Regex> = LazyLock::new(|| {
 
 /// End-to-end tests are picked by labels that are named after gates: `[Feature:Name]`.
 static TEST_LABEL: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"Feature(?:Gate)?:(?:\(?[A-Za-z0-9|]*| ?[a-zA-Z]+ \{[^{}]*)$"));
+    LazyLock::new(|| pattern(r"Feature(?:Gate)?:(?:\(?[A-Za-z0-9|]*| ?[a-zA-Z]+ (?:\{[^{}]*)?)$"));
 
 /// From the end of a name to a boolean: after an operator, or in the next field of an object.
 static VALUE: LazyLock<Regex> = LazyLock::new(|| {
