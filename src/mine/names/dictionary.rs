@@ -28,9 +28,7 @@ impl Dictionary {
         let mut ranked: Vec<_> = entries.iter().collect();
         // `runAsGroup` is more likely the field that the gate `RunAsGroup` is named after.
         let has_capital = |name: &str| name.starts_with(|c: char| c.is_ascii_uppercase());
-        ranked.sort_by_key(|(name, entry)| {
-            (entry.reference, entry.is_attested(), has_capital(name), entry.weight())
-        });
+        ranked.sort_by_key(|(name, entry)| (entry.reference, has_capital(name), entry.weight()));
         let by_lowercase = ranked.iter().map(|(name, _)| (name.to_lowercase(), name.to_string()));
         let attested = ranked.iter().filter(|(_, entry)| entry.is_attested());
         Self {
