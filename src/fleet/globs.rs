@@ -26,7 +26,11 @@ impl Globs {
         let glob = |text: &str| GlobBuilder::new(text).literal_separator(true).build();
         let set = || GlobSet::new([glob(pattern)?, glob(&format!("{pattern}/**"))?]);
         let globs = set().map_err(|error| anyhow!("{error}"))?;
-        self.0.push(Pattern { folder: tidy(folder), globs, is_unanchored: pattern.starts_with("**/") });
+        self.0.push(Pattern {
+            folder: tidy(folder),
+            globs,
+            is_unanchored: pattern.starts_with("**/"),
+        });
         Ok(())
     }
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::fleet::{same_problems, summary_table};
 use super::text::or_blank;
 use super::{Page, count};
-use crate::check::{ClusterSummary, Finding, When};
+use crate::check::{ClusterSummary, Finding, Remedy, When};
 use crate::model::Skipped;
 use crate::plan::{Hop, Plan, Removable, Section, Task, tasks};
 
@@ -103,9 +103,11 @@ fn outlook(page: &mut Page, mut gates: Vec<&Removable>, brief: bool) {
 fn own_items<'f>(
     page: &mut Page,
     findings: &[&'f Finding],
-    listed: &mut HashSet<(&'f str, Option<String>)>,
+    listed: &mut HashSet<(&'f str, &'f Remedy, Option<String>)>,
 ) {
-    let key = |finding: &'f Finding| (finding.name.as_str(), finding.place.location());
+    let key = |finding: &'f Finding| {
+        (finding.name.as_str(), &finding.fix.remedy, finding.place.location())
+    };
     let headings = [(When::Before, "Before"), (When::With, "With"), (When::After, "After")];
     for (when, heading) in headings {
         let problems = same_problems(findings.iter().copied().filter(|it| it.when == when));

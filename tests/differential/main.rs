@@ -62,3 +62,33 @@ fn errors_are_reported_exactly_when_a_component_refuses_to_start() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs real Kubernetes binaries, openssl and unshare"]
+fn fixed_settings_are_accepted_where_they_were_refused() {
+    let release = Release::all().pop().unwrap();
+    let kubelet = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\n\
+        featureGates:\n  CPUManager: true\n  NodeSwap: false\n  MemoryQoS: \"true\"\n";
+    let server = "--feature-gates=AppArmor=true,sidecarcontainers=false --cloud-provider=external \
+        --enable-admission-plugins=NodeRestriction,PodSecurityPolicy \
+        --runtime-config=batch/v2alpha1=true";
+    for (program, flags, config) in [
+        ("kube-apiserver", server, None),
+        (
+            "kubelet",
+            "--v=2 --feature-gates=PodHostIPs=true --container-runtime=remote",
+            Some(kubelet),
+        ),
+    ] {
+        let root = folder(&[("start.sh", &format!("{program} {flags}\n"))]);
+        root.write("config.yaml", config.unwrap_or("{}"));
+        let settings = || {
+            let read = |name: &str| std::fs::read_to_string(root.path(name)).unwrap();
+            let flags = read("start.sh").split_whitespace().skip(1).map(String::from).collect();
+            Mix { program, flags, config: config.map(|_| read("config.yaml")) }
+        };
+        assert!(release.refusal(&settings()).is_some());
+        check(root.path(""), &format!(". --to 1.{} --fix --unsafe-fixes", release.minor)).exits(0);
+        assert_eq!(release.refusal(&settings()), None, "{:?}", settings());
+    }
+}

@@ -82,7 +82,7 @@ impl Known {
 #[derive(Debug)]
 pub struct Mix {
     pub program: &'static str,
-    flags: Vec<String>,
+    pub flags: Vec<String>,
     pub config: Option<String>,
 }
 
