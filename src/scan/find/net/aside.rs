@@ -91,7 +91,10 @@ pub fn by_keys(spot: &Spot) -> Option<Aside> {
         let value = spot.source.text[heading.start..].trim_start_matches(' ');
         let goes_on =
             heading.start >= spot.nesting.line.start || value.starts_with(['|', '>', '<']);
-        let is_own_text = holds_text && !is_query && (goes_on || !has_inner_key);
+        let has_ended = heading.start >= spot.nesting.line.start
+            && value.starts_with('"')
+            && spot.nesting.quote().is_none();
+        let is_own_text = holds_text && !is_query && !has_ended && (goes_on || !has_inner_key);
         // Only an object of Kubernetes has a status that nobody wrote.
         let is_object = || {
             spot.source.text[..spot.source.text.floor_char_boundary(1 << 16)].contains("apiVersion")
