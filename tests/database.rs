@@ -198,11 +198,15 @@ fn an_import_refuses_a_file_with_a_damaged_page_anywhere() {
 }
 
 #[test]
-fn a_stored_database_of_format_1_opens_whole() {
+fn a_stored_database_of_each_format_opens_whole() {
+    ["format-1.db", "format-2.db"].into_iter().for_each(assert_opens_whole);
+}
+
+fn assert_opens_whole(fixture: &str) {
     let sandbox = Sandbox::new();
     sandbox.write(
         sandbox.database().to_str().unwrap(),
-        fs::read(repository("tests/fixtures/format-1.db")).unwrap(),
+        fs::read(repository(&format!("tests/fixtures/{fixture}"))).unwrap(),
     );
     for _ in ["before an import", "after one"] {
         assert_eq!(
