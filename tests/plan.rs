@@ -71,5 +71,5 @@ fn backward_and_equal_versions_get_a_message() {
         &sandbox.fails(&["plan", "--from", "1.34", "--to", "1.33"]),
         &["v1.34 is newer than --to v1.33"],
     );
-    assert_has(&sandbox.ok(&["plan", "--from", "1.34.1", "--to", "1.34.3"]), &["Nothing to plan"]);
+    assert_has(&sandbox.ok(&["plan", "--from", "1.34.3", "--to", "1.34.3"]), &["Nothing to plan"]);
 }
