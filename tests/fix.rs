@@ -81,8 +81,8 @@ fn names_and_values_are_corrected_and_what_is_missing_is_added() {
         (kubelet("memoryqos: true"), kubelet("MemoryQoS: true"), "--from 1.32 --to 1.33"),
         (kubelet("MemoryQoS: \"true\""), kubelet("MemoryQoS: true"), "--from 1.32 --to 1.33"),
         (
-            "- [kube-apiserver, --feature-gates=GangScheduling=true]\n".to_owned(),
-            "GenericWorkload=true,GangScheduling=true".to_owned(),
+            "- [kubelet, --feature-gates=RestartAllContainersOnContainerExits=true]\n".to_owned(),
+            "NodeDeclaredFeatures=true,RestartAllContainersOnContainerExits=true".to_owned(),
             "--from 1.35 --to 1.35 --unsafe-fixes",
         ),
     ] {

@@ -254,7 +254,7 @@ fn init_writes_a_file_that_check_reads_and_never_a_second() {
     let root = folder(&[
         ("eu/prod/kubeadm.yaml", &kubeadm("1.32.1", "WatchList=true")),
         ("us/prod/kubeadm.yaml", &kubeadm("1.30.1", "WatchList=true")),
-        ("us/prod/edge/kubeadm.yaml", &kubeadm("1.35.1", "GenericWorkload=true")),
+        ("us/prod/edge/kubeadm.yaml", &kubeadm("1.35.1", "NodeDeclaredFeatures=true")),
         ("common/nodes/kubelet.yaml", &kubelet("CPUManager: true")),
     ]);
     assert_has(&root.ok(&["init"]), &["3 clusters"]);
@@ -272,7 +272,7 @@ fn init_writes_a_file_that_check_reads_and_never_a_second() {
 fn a_plan_spares_a_cluster_the_hops_that_it_has_taken() {
     let root = folder(&[
         ("a/kubeadm.yaml", &kubeadm("1.33.1", "WatchList=true")),
-        ("b/kubeadm.yaml", &kubeadm("1.35.1", "GenericWorkload=true")),
+        ("b/kubeadm.yaml", &kubeadm("1.35.1", "NodeDeclaredFeatures=true")),
         ("c/kubeadm.yaml", &kubeadm("1.37.0", "WatchList=true")),
     ]);
     let run = root.run(&["plan", ".", "--from", "1.33", "--to", "1.36", "-o", "json"]).exits(0);

@@ -9,6 +9,7 @@ use super::shell;
 use crate::scan::budget::Budget;
 use crate::scan::mentions::Mentions;
 use crate::scan::owner::context::Context;
+use crate::scan::owner::{Owner, Program};
 use crate::scan::site::{covers, joined};
 use crate::scan::syntax::outline;
 use crate::scan::syntax::scalar::Scalar;
@@ -80,6 +81,12 @@ fn scan_document(source: &str, declared: bool, context: Context) -> Usages {
             if declared && !context.templated {
                 let reason = format!("not valid YAML ({cause}), so read by its indentation alone");
                 usages.extend(Usages::gap(offset, reason));
+                // The damage may have taken the very key that made a list Kubernetes'.
+                for list in &mut usages.gates {
+                    if matches!(list.owner.program, Program::Other | Program::Project(_)) {
+                        list.owner = Owner::UNKNOWN;
+                    }
+                }
             }
             usages
         }
