@@ -59,7 +59,7 @@ pub const RULES: &[MiningRule] = &[
             "expose|export|report|record|track|count|monitor|instrument ... as|in|via|through|by|with .. METRIC",
             "be exposed|exported|emitted|published|reported|incremented|available",
             "METRIC added to|in|for",
-            "METRIC can be used",
+            "METRIC can be used to|for",
             "METRIC !now track|record|count|measure|report",
         ],
         examples: &[
