@@ -200,6 +200,7 @@ fn real_monitoring_raises_only_true_errors() {
         ["scheduler_volume_scheduling_duration_seconds", "storage_operation_errors_total"];
     let old_only = [
         "aggregator_unavailable_apiservice_count",
+        "kubelet_node_config_error",
         "kubelet_running_container_count",
         "kubelet_running_pod_count",
         "scheduler_binding_duration_seconds",

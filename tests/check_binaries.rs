@@ -95,7 +95,10 @@ fn errors_are_reported_exactly_when_the_api_server_refuses_its_flags() {
             let ours =
                 check(folder(&[("pod.yaml", &pod)]).path(""), &format!(". --to 1.{minor} -o json"));
             refused += usize::from(!real.status.success());
-            if real.status.success() != ours.names("error").is_empty() {
+            // `--version` ends the run before an API that a gate needs would be missed.
+            let is_refusal =
+                |it: &str| it.starts_with("error") && !it.starts_with("error missing-api");
+            if real.status.success() == ours.digest().lines().any(is_refusal) {
                 disagreements.push(format!(
                     "1.{minor} {flags:?}: {}\n{}",
                     real.status,

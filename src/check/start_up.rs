@@ -164,7 +164,11 @@ impl<'a> Named<'a> {
             return Ok(None);
         }
         let fix = match self.respelling()? {
-            Some(name) => Fix::new(Remedy::Respell(name), When::Before),
+            Some(name) if name.eq_ignore_ascii_case(&subject.name) => {
+                Fix::new(Remedy::Respell(name), When::Before)
+            }
+            Some(name) => Fix::new(Remedy::Respell(name), When::Before)
+                .changing("That sets something which was not set before."),
             None => Fix::advice("delete it, unless a vendor's build adds it", When::Before),
         };
         let basis = if self.table().is_some() { Basis::Verified } else { Basis::Inferred };

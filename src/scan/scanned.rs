@@ -35,7 +35,6 @@ pub struct ScannedFile {
     /// What the spans point into.
     pub text: String,
     /// The text is the file's own bytes: valid UTF-8, and not in an archive.
-    #[allow(dead_code)]
     pub is_utf8: bool,
     index: OnceCell<Index>,
 }

@@ -19,7 +19,7 @@ use super::syntax::detect::{Syntax, is_vendored};
 use super::syntax::encoded::{self, Blob};
 use super::syntax::nesting::Nesting;
 use super::syntax::{archive, braces, template, toml};
-use super::usage::{GateList, Handling, MAX_USAGES, Setting, Usages, Value};
+use super::usage::{Form, GateList, Handling, MAX_USAGES, Setting, Usages, Value};
 use crate::input::text::decode;
 
 /// How many times one text may be embedded in another.
@@ -49,7 +49,10 @@ pub fn scan(path: &str, text: &str, mut context: Context, values: Values) -> Usa
     let mut claimed: Vec<_> = blobs.iter().map(|blob| blob.span.clone()).collect();
     for list in &mut usages.gates {
         let count = list.settings.len();
-        list.settings.retain(|it| !covers(&claimed, &it.site.name) && is_gate(it, source, context));
+        let is_strict = list.form == Form::Flag && list.owner.program.is_component();
+        list.settings.retain(|it| {
+            !covers(&claimed, &it.site.name) && is_gate(it, is_strict, source, context)
+        });
         list.open |= list.settings.len() < count;
     }
     usages.visit(|site| claimed.push(site.name.clone()));
@@ -81,7 +84,8 @@ fn has_work_for_finders(source: Source) -> bool {
 }
 
 /// A finder takes what stands where a gate would. In code, that is often an expression.
-fn is_gate(setting: &Setting, source: Source, context: Context) -> bool {
+/// `is_strict` is for the flag of a component, which takes every `name=value` for a gate.
+fn is_gate(setting: &Setting, is_strict: bool, source: Source, context: Context) -> bool {
     let name = setting.name.as_str();
     let is_identifier = name.starts_with(char::is_alphanumeric)
         && name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
@@ -89,6 +93,7 @@ fn is_gate(setting: &Setting, source: Source, context: Context) -> bool {
     let is_plausible = match setting.value {
         Value::Bool(_) => !source.is_code() || (capitals > 0 && setting.site.value.is_some()),
         _ if source.is_code() => false,
+        Value::Missing | Value::Invalid(_) if is_strict && setting.site.value.is_some() => true,
         Value::Missing => capitals > 1 && !name.contains(['_', '.']),
         Value::Invalid(_) | Value::Unknown => capitals > 0 || name.contains('.'),
     };

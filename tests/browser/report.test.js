@@ -12,6 +12,9 @@ const file = "built-in.html";
 gates("report", "--out", file);
 
 /** Each row of the Upgrade tab: the change, name, release, before, after and basis. */
+// `diff` has start-up settings too, which the report leaves out.
+const REPORTED_KINDS = ["gate", "kubeadm-gate", "metric"];
+
 const shownChanges = (page) =>
   page
     .locator("[data-change] tbody tr")
@@ -67,7 +70,7 @@ test("two picked versions show the changes of gates diff, and download as its CS
     ]) {
       await page.selectOption("#from", from);
       await page.selectOption("#to", to);
-      const diff = json("diff", from, to);
+      const diff = json("diff", from, to).filter((row) => REPORTED_KINDS.includes(row.kind));
       assert.ok(diff.length > 0);
       const expected = diff.map((row) => [
         row.change,
@@ -79,7 +82,9 @@ test("two picked versions show the changes of gates diff, and download as its CS
       ]);
       await drawn(page);
       assert.deepEqual(await shownChanges(page), expected);
-      assert.equal(await downloadedCsv(page), gates("diff", from, to, "-o", "csv"));
+      const lines = gates("diff", from, to, "-o", "csv").split(/(?<=\r\n)/);
+      const kept = lines.filter((line, at) => at === 0 || REPORTED_KINDS.includes(line.split(",")[1]));
+      assert.equal(await downloadedCsv(page), kept.join(""));
     }
     assert.match(await page.innerText(".notice"), /incomplete: kubeadm gates in v1\.19/);
   }));
@@ -165,7 +170,7 @@ test("imported text stays text, on the page and in the CSV", () => {
     for (const name of ["Upgrade", "Statistics", "Timeline"]) await tab(page, name);
     assert.match(
       await downloadedCsv(page),
-      /\r\nwarp,gate,Teleport,v0\.2,beta,false,false,'=1\+1,/,
+      /\r\nwarp,gate,Teleport,v0\.2,beta,false,true,'=1\+1,/,
     );
   });
 });

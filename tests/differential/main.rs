@@ -71,7 +71,7 @@ fn fixed_settings_are_accepted_where_they_were_refused() {
         featureGates:\n  CPUManager: true\n  NodeSwap: false\n  MemoryQoS: \"true\"\n";
     let server = "--feature-gates=AppArmor=true,sidecarcontainers=false --cloud-provider=external \
         --enable-admission-plugins=NodeRestriction,PodSecurityPolicy \
-        --runtime-config=batch/v2alpha1=true";
+        --runtime-config=resource.k8s.io/v1alpha2=true";
     for (program, flags, config) in [
         ("kube-apiserver", server, None),
         (

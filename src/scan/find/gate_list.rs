@@ -149,7 +149,7 @@ pub fn parse_value(text: &str) -> Value {
 fn setting(text: &str, span: Span, assigned: Option<Assigned>) -> Setting {
     let written = &text[span.clone()];
     let value = assigned.as_ref().map_or(Value::Missing, |it| it.value.clone());
-    let split = written.split_once(':').filter(|_| value != Value::Missing);
+    let split = written.split_once(':').filter(|_| assigned.is_some());
     let (prefix, name) = split.unwrap_or(("", written));
     let prefix = (!prefix.is_empty()).then(|| prefix.to_owned());
     let site = Site {
