@@ -13,6 +13,7 @@ mod plan;
 mod probe;
 mod query;
 mod read;
+mod regexes;
 mod render;
 mod resolve;
 mod scan;

@@ -195,12 +195,14 @@ fn another_projects_gates_are_judged_in_its_own_containers() {
 #[ignore = "needs the corpus"]
 fn real_monitoring_raises_only_true_errors() {
     let monitoring = corpus("monitoring");
-    // Panels on these two have outlived them in both folders.
-    let lingering =
-        ["scheduler_volume_scheduling_duration_seconds", "storage_operation_errors_total"];
+    // Panels on these have outlived them in both folders.
+    let lingering = [
+        "kubelet_node_config_error",
+        "scheduler_volume_scheduling_duration_seconds",
+        "storage_operation_errors_total",
+    ];
     let old_only = [
         "aggregator_unavailable_apiservice_count",
-        "kubelet_node_config_error",
         "kubelet_running_container_count",
         "kubelet_running_pod_count",
         "scheduler_binding_duration_seconds",
@@ -211,7 +213,7 @@ fn real_monitoring_raises_only_true_errors() {
         ("kube-prometheus-2026 --to 1.35", lingering.into()),
     ] {
         let run = check(&monitoring, &format!("{arguments} -o json"));
-        assert_eq!(Vec::from_iter(run.names("error")), errors);
+        assert_eq!(run.names("error"), errors.into_iter().map(String::from).collect());
         assert!(!run.digest().contains("serviceMonitor"));
     }
 }

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::{Settings, Verdict, output};
-use crate::import::{self, Batch, Dating, Summary, Target};
+use crate::import::{self, Batch, Dating, Destination, Summary};
 use crate::model::{Conventions, Release};
 use crate::query::Catalog;
 use crate::render::{self, Table};
@@ -69,7 +69,7 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     }
     let summary = import::apply(
         batch,
-        &Target {
+        &Destination {
             database: &settings.database_path()?,
             project: &project,
             with_builtin: !args.no_builtin,

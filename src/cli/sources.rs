@@ -3,7 +3,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::{Settings, Verdict, versions};
-use crate::import::{self, Target};
+use crate::import::{self, Destination};
 use crate::model::{Minor, Project, Release, Source};
 use crate::query::sources::{SourceRow, holdings};
 use crate::render::{self, Table, count};
@@ -56,7 +56,7 @@ fn forget(what: Option<String>, settings: &Settings) -> Result<Verdict> {
         .context("--forget needs a source or a project; `gates sources --all` lists the sources")?;
     let whole_project = Some(what.to_lowercase()).filter(|name| projects.contains_key(name));
     let project = Project::new(whole_project.as_ref().unwrap_or(&settings.project), None);
-    let target = Target { database: &path, project: &project, with_builtin: true };
+    let target = Destination { database: &path, project: &project, with_builtin: true };
     let gone =
         import::forget(&target, |source| whole_project.is_some() || is_called(source, &what))
             .with_context(|| format!("cannot forget {what:?}"))?;

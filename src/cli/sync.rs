@@ -3,7 +3,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 
 use super::{Settings, Verdict, output};
-use crate::import::{self, Target};
+use crate::import::{self, Destination};
 use crate::model::{KUBERNETES, Minor};
 use crate::query::Catalog;
 use crate::sync::{self, BaseUrl, Request, UPSTREAM};
@@ -56,7 +56,10 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     let summary = sync::sync(&request, &progress, |batch| {
         progress.suspend(|| batch.warnings.iter().for_each(|warning| output::warn(warning)));
         progress.set_message("Mining and saving");
-        import::apply(batch, &Target { database: &path, project: &project, with_builtin: true })
+        import::apply(
+            batch,
+            &Destination { database: &path, project: &project, with_builtin: true },
+        )
     })?;
     drop(progress);
     super::import::show_summary(&summary, settings)

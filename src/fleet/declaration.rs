@@ -6,8 +6,8 @@ use regex::Regex;
 
 use crate::input::text::line_of;
 use crate::model::Version;
+use crate::regexes::pattern;
 use crate::scan::owner::words::squash;
-use crate::scan::pattern;
 
 /// Keys and variables, in lower case and without punctuation.
 const KEYS: &str = "kubernetesversion kubeversion k8sversion clusterversion controlplaneversion \

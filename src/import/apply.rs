@@ -18,7 +18,7 @@ use crate::model::{
 use crate::resolve::resolve_all;
 use crate::store::{Database, SourceKey, builtin};
 
-pub struct Target<'a> {
+pub struct Destination<'a> {
     pub database: &'a Path,
     pub project: &'a Project,
     /// Whether a database that this creates starts from the built-in facts.
@@ -36,11 +36,11 @@ struct Imports<'a> {
     changed: bool,
 }
 
-pub fn apply(batch: Batch, target: &Target<'_>) -> Result<Summary> {
+pub fn apply(batch: Batch, target: &Destination<'_>) -> Result<Summary> {
     Database::write(target.database, target.with_builtin, |database| save(batch, target, database))
 }
 
-fn save(batch: Batch, target: &Target<'_>, database: &Database) -> Result<Summary> {
+fn save(batch: Batch, target: &Destination<'_>, database: &Database) -> Result<Summary> {
     let name = &target.project.name;
     database.save_project(name, target.project.repository.as_deref().or(batch.repository()))?;
     if let Some(conventions) = &batch.conventions {
@@ -76,7 +76,7 @@ fn save(batch: Batch, target: &Target<'_>, database: &Database) -> Result<Summar
 }
 
 /// Removes the imported sources that `matches` picks, and returns them.
-pub fn forget(target: &Target<'_>, matches: impl Fn(&Source) -> bool) -> Result<Vec<Source>> {
+pub fn forget(target: &Destination<'_>, matches: impl Fn(&Source) -> bool) -> Result<Vec<Source>> {
     Database::write(target.database, target.with_builtin, |database| {
         let project = stored_project(database, target.project)?;
         let mut imports = Imports::open(database, &project)?;

@@ -12,7 +12,7 @@ mod naming;
 mod plausibility;
 mod summary;
 
-pub use apply::{Target, apply, forget};
+pub use apply::{Destination, apply, forget};
 pub use batch::Batch;
 pub use gather::{Dating, gather};
 pub use mining::{DryRun, dry_run, with_builtin};

@@ -12,6 +12,7 @@ use crate::model::upstream::{API_SERVER, COMPONENTS, KUBEADM};
 use crate::model::{
     Claim, Confidence, Document, Event, EventClaim, Kind, Minor, Note, Release, Statement, Subject,
 };
+use crate::regexes::pattern;
 
 /// The marks are from the first private-use plane; each one's offset is the number of its run.
 const FIRST_MARK: u32 = 0xF_0000;
@@ -48,10 +49,6 @@ const VERBS: [(Event, &str, &str); 2] = [
 
 const BEEN: &str =
     r"(?:is|are|was|were|has|have) (?:(?:now|also|been|finally|officially|marked|as) )*";
-
-fn pattern(expression: &str) -> Regex {
-    Regex::new(expression).expect("a fixed pattern")
-}
 
 static PATTERNS: LazyLock<Vec<(&str, Event, Regex)>> = LazyLock::new(|| {
     let compile = |rule: &str, participles: &str, imperatives: &str| {

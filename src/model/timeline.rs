@@ -210,7 +210,6 @@ impl Timeline {
     }
 
     /// The newest labels that are known, up to `version`.
-    #[allow(dead_code)]
     pub fn labels_at(&self, version: impl Into<Version>) -> Option<&[String]> {
         let minor = version.into().minor();
         let mut states = self.states.iter().rev().filter(|state| state.version <= minor);
@@ -218,7 +217,6 @@ impl Timeline {
     }
 
     /// It may be a histogram or summary, whose series end in `_bucket`, `_sum` and `_count`.
-    #[allow(dead_code)]
     pub fn has_series(&self) -> bool {
         !matches!(self.metric_type.as_deref(), Some("counter" | "gauge"))
     }

@@ -5,8 +5,9 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::binary::{Binary, unlisted};
+use super::help;
 use super::programs::Program;
-use super::{Table, help};
+use super::table::Table;
 use crate::model::Format;
 
 /// A flag says that it is deprecated only once it has taken a value of its type.

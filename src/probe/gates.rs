@@ -8,8 +8,9 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::binary::{Binary, unlisted};
+use super::help;
 use super::programs::Program;
-use super::{Table, help};
+use super::table::Table;
 use crate::model::{Format, Kind, Observation, Stage};
 
 const UNKNOWN: &str = "unrecognized feature gate";

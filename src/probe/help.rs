@@ -6,10 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::model::{Stage, Subject};
-
-fn pattern(expression: &str) -> Regex {
-    Regex::new(expression).expect("a fixed pattern")
-}
+use crate::regexes::pattern;
 
 /// The name that the program gives itself.
 pub fn program(help: &str) -> Option<&str> {

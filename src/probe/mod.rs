@@ -5,30 +5,20 @@ mod flags;
 mod gates;
 mod help;
 mod programs;
+mod request;
+mod table;
 
-use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use indicatif::ProgressBar;
 use serde::Serialize;
 
 use crate::model::upstream::{API_SERVER, KUBEADM};
-use crate::model::{Format, Kind, Release, Subject};
+use crate::model::{Format, Kind, Release};
 use crate::query::row;
 use programs::Program;
-
-pub struct Request<'a> {
-    pub paths: &'a [PathBuf],
-    pub out: &'a Path,
-    /// The release of a binary that does not say its own.
-    pub release: Option<Release>,
-    /// For each question.
-    pub timeout: Duration,
-    /// The names to ask for, since `--help` leaves some out.
-    pub known: &'a [Subject],
-    pub progress: &'a ProgressBar,
-}
+pub use request::Request;
+use table::Table;
 
 #[derive(Default, Serialize)]
 pub struct Outcome {
@@ -47,14 +37,6 @@ row! {
         component: String,
         rows: usize,
     }
-}
-
-/// A table without its `release` column.
-struct Table {
-    format: Format,
-    columns: &'static [&'static str],
-    rows: Vec<Vec<String>>,
-    unlearned: Vec<String>,
 }
 
 pub fn probe(request: &Request) -> Result<Outcome> {

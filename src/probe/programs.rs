@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use super::binary::Binary;
-use super::{Request, help};
+use super::help;
+use super::request::Request;
 use crate::model::Release;
 use crate::model::upstream::{COMPONENTS, KUBEADM};
 

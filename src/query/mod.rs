@@ -21,7 +21,6 @@ pub mod stats;
 
 pub use about::SummarySource;
 pub use catalog::Catalog;
-#[allow(unused_imports)]
 pub use replacement::Replacement;
 
 /// A flat result, whose fields are the columns of its CSV and the keys of its JSON.

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::regexes::pattern;
+
 const MASK: &str = "***";
 /// How many bytes of a long line are looked at on each side of a usage.
 const MARGIN: usize = 100;
@@ -26,12 +28,11 @@ const HARMLESS: [&str; 8] = [
 ];
 
 static HARMLESS_WORD: LazyLock<Regex> =
-    LazyLock::new(|| super::mentions::pattern(&format!("(?-u)^(?:{})", HARMLESS.join("|"))));
+    LazyLock::new(|| pattern(&format!("(?-u)^(?:{})", HARMLESS.join("|"))));
 
 /// A list's dash, and the key that the line starts with.
-static LEAD: LazyLock<Regex> = LazyLock::new(|| {
-    super::mentions::pattern(r"(?-u)^[ \t]*(?:- +)*(?:[A-Za-z_][\w./-]*(?:: | = ))?")
-});
+static LEAD: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u)^[ \t]*(?:- +)*(?:[A-Za-z_][\w./-]*(?:: | = ))?"));
 
 /// A usage and the text on each side of it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::regexes::pattern;
+
 /// The name of a flag, key or variable that holds gates or an emulated version.
 pub static GATE_WORD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i-u)feature[-_]?gates|emulated[-_]?version"));
@@ -79,8 +81,4 @@ pub fn is_query_key(key: &str) -> bool {
 /// True for text in which a shell, a template or Kubernetes itself will substitute something.
 pub fn is_dynamic(text: &str) -> bool {
     text.contains(['$', '`', '%', '{', '<'])
-}
-
-pub fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the scanners' own patterns are valid")
 }

@@ -25,7 +25,6 @@ pub mod usage;
 pub use files::scan_file;
 pub use listing::{PassedOver, find_files};
 pub use live::Live;
-pub use mentions::pattern;
 pub use place::Place;
 pub use scanned::{Scan, ScannedFile};
 pub use scanner::Scanner;

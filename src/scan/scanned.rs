@@ -15,9 +15,10 @@ use super::usage::{Form, Site, Usages};
 use crate::input::lines::Lines;
 use crate::input::text::Decoded;
 use crate::model::{Kind, Project, Skipped};
+use crate::regexes::pattern;
 
 static IGNORE_COMMENT: LazyLock<Regex> =
-    LazyLock::new(|| super::mentions::pattern(r"(?-u)(?:#|//|;|/\*)[ \t]*gates:[ \t]*ignore\b"));
+    LazyLock::new(|| pattern(r"(?-u)(?:#|//|;|/\*)[ \t]*gates:[ \t]*ignore\b"));
 
 #[derive(Debug, Default)]
 pub struct Scan {

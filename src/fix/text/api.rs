@@ -4,10 +4,11 @@ use std::sync::LazyLock;
 
 use regex::{Match, Regex};
 
-use super::holder::{is_member, pattern};
+use super::holder::is_member;
 use super::insert::{rewritten, separator};
 use super::layout::{Layout, QUOTES};
 use crate::fix::edit::Edit;
+use crate::regexes::pattern;
 use crate::scan::usage::{Site, Span};
 
 static GATES_KEY: LazyLock<Regex> = LazyLock::new(|| pattern("feature-gates|featureGates"));

@@ -5,11 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::layout::{BLANKS, Layout, QUOTES};
+use crate::regexes::pattern;
 use crate::scan::usage::Span;
-
-pub fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("the patterns are tested")
-}
 
 /// Keys and flags that hold settings, so that an empty one says what an absent one says.
 static HOLDS_SETTINGS: LazyLock<Regex> = LazyLock::new(|| {

@@ -4,10 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::holder::pattern;
 use super::insert::separator;
 use super::layout::Layout;
 use crate::fix::edit::Edit;
+use crate::regexes::pattern;
 use crate::scan::usage::Span;
 
 static MODIFIERS: LazyLock<Regex> =

@@ -6,6 +6,7 @@ use chrono::NaiveDate;
 use regex::Regex;
 
 use crate::model::Release;
+use crate::regexes::pattern;
 
 /// What may stand before the version. "Since" and "downloads" may not.
 const OPENING_WORDS: &str =
@@ -33,10 +34,6 @@ static DATE: LazyLock<Regex> = LazyLock::new(|| {
         r"(?: (?<late>[0-9]{1,2})(?:st|nd|rd|th)?)?,? (?<year>[0-9]{4}))\b"
     ))
 });
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a fixed pattern")
-}
 
 impl ReleaseHeading {
     pub fn parse(title: &str, level: usize) -> Option<Self> {

@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::gate_list;
-use crate::scan::mentions::{GATE_WORD, pattern};
+use crate::regexes::pattern;
+use crate::scan::mentions::GATE_WORD;
 use crate::scan::owner::Program;
 use crate::scan::owner::command::Command;
 use crate::scan::owner::context::Context;

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::scan::mentions::{is_dynamic, pattern};
+use crate::regexes::pattern;
+use crate::scan::mentions::is_dynamic;
 use crate::scan::owner::{Owner, Program};
 use crate::scan::usage::{
     Emulation, Form, GateList, MAX_USAGES, Setting, Site, Span, Usages, Value,

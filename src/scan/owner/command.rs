@@ -7,7 +7,7 @@ use regex::Regex;
 use super::context::Context;
 use super::table::{Owner, Program};
 use super::words::words;
-use crate::scan::mentions::pattern;
+use crate::regexes::pattern;
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| pattern(r#"[^\s"'=,;|&<>()\[\]{}\\]+"#));
 

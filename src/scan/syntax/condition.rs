@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde_json::Value;
 
-use crate::scan::mentions::pattern;
+use crate::regexes::pattern;
 
 /// No real condition has more, and it bounds the recursion.
 const MAX_TOKENS: usize = 256;

@@ -7,7 +7,7 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use regex::Regex;
 
 use super::archive::is_gzip;
-use crate::scan::mentions::pattern;
+use crate::regexes::pattern;
 use crate::scan::site::Span;
 
 /// Twelve bytes, which is less than any gate with its value.

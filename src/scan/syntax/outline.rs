@@ -8,7 +8,7 @@ use regex::Regex;
 use super::braces;
 use super::scalar::{Scalar, closing_quote, line_end};
 use super::tree::{MAX_DEPTH, MAX_VALUES, Node, Refusal};
-use crate::scan::mentions::pattern;
+use crate::regexes::pattern;
 
 static KEY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"^["']?([\w./+$\[\]-]+)["']?[ \t]*:(?:[ \t]+|$)"#));

@@ -8,7 +8,7 @@ use regex::Regex;
 use super::comment;
 use super::scalar::line_end;
 use super::tree::{MAX_VALUES, Refusal};
-use crate::scan::mentions::pattern;
+use crate::regexes::pattern;
 use crate::scan::usage::Span;
 
 static HERE_DOCUMENT: LazyLock<Regex> =

@@ -8,7 +8,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::condition;
-use crate::scan::mentions::pattern;
+use crate::regexes::pattern;
 use crate::scan::site::{Span, covers, joined};
 use crate::scan::usage::Usages;
 

@@ -51,6 +51,7 @@ const differenceCsvRow = (row) => ({
   prerelease: releases[row.at].prerelease,
   patch: row.patch,
   replacement_basis: row.replacement_basis,
+  component: undefined,
 });
 
 /** @param {ChangeGroup} group */

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::spot::{Source, Spot};
-use crate::scan::mentions::pattern;
+use crate::regexes::pattern;
 use crate::scan::owner::words::words;
 use crate::scan::sighting::Aside;
 use crate::scan::syntax::detect::{Syntax, is_vendored};

@@ -4,9 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::aside;
 use super::spot::{REACH, Source, Spot};
-use super::{Verdict, aside};
-use crate::scan::mentions::pattern;
+use super::verdict::Verdict;
+use crate::regexes::pattern;
 use crate::scan::owner::words::{squash, words};
 use crate::scan::owner::{Owner, Program};
 use crate::scan::sighting::Aside;

@@ -5,11 +5,12 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::aside;
 use super::spot::Spot;
-use super::{Verdict, aside};
+use super::verdict::Verdict;
+use crate::regexes::pattern;
 use crate::scan::find::promql;
 use crate::scan::keep_list::KeepList;
-use crate::scan::mentions::pattern;
 use crate::scan::owner::words::words;
 use crate::scan::sighting::Aside;
 use crate::scan::site::Span;

@@ -5,6 +5,7 @@ mod aside;
 mod gate;
 mod metric;
 mod spot;
+mod verdict;
 
 use std::collections::HashMap;
 
@@ -13,20 +14,15 @@ use crate::model::{Kind, Subject};
 use crate::scan::names::Found;
 use crate::scan::owner::Owner;
 use crate::scan::owner::context::Context;
-use crate::scan::sighting::{Aside, Sighting};
+use crate::scan::sighting::Sighting;
 use crate::scan::site::{Site, Span, covers};
 use crate::scan::syntax::nesting::Nesting;
 use crate::scan::usage::Usages;
 pub use spot::{Source, Spot};
+use verdict::Verdict;
 
 /// How often one name is listed as set aside in one text. A scrape repeats it without end.
 const MAX_SET_ASIDE: usize = 100;
-
-enum Verdict {
-    Usage(Usages),
-    Aside(Aside),
-    Unclaimed,
-}
 
 /// `claimed` are the places that finders or decoders have dealt with, sorted and apart.
 pub fn scan(source: Source, claimed: &[Span], context: Context) -> Usages {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::scan::mentions::pattern;
+use crate::regexes::pattern;
 use crate::scan::owner::command::Command;
 use crate::scan::owner::context::Context;
 use crate::scan::owner::{Match, Program};

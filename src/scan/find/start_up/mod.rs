@@ -16,7 +16,7 @@ use regex::Regex;
 
 pub use keys::{in_entry, in_map};
 
-use crate::scan::mentions::pattern;
+use crate::regexes::pattern;
 use crate::scan::owner::context::Context;
 use crate::scan::start_up::{CommandLine, StartUp};
 use crate::scan::usage::Usages;

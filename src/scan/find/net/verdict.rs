@@ -1,0 +1,10 @@
+//! What becomes of a place where a name stands.
+
+use crate::scan::sighting::Aside;
+use crate::scan::usage::Usages;
+
+pub enum Verdict {
+    Usage(Usages),
+    Aside(Aside),
+    Unclaimed,
+}
