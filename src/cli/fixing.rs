@@ -51,17 +51,17 @@ impl Fixing {
         scan: &mut Scan,
         format: Output,
     ) -> Result<(Vec<Finding>, Vec<Fixed>)> {
+        let mut unfixed = fleet.judge(scan)?;
         if !self.fix && !self.diff {
-            let mut findings = fleet.judge(scan)?;
-            fix::annotate(fleet, scan, &mut findings, |_| None)?;
-            return Ok((findings, Vec::new()));
+            fix::annotate(fleet, scan, &mut unfixed, |_, _| None)?;
+            return Ok((unfixed, Vec::new()));
         }
-        let unfixed = self.diff.then(|| fleet.judge(scan)).transpose()?;
+        let scanner = fleet::scanner(&fleet.catalogs)?;
         let up_to = if self.unsafe_fixes { Applicability::Unsafe } else { Applicability::Safe };
         let fix::Outcome { files, fixed, findings } =
-            fix::rewrite(fleet, &fleet::scanner(&fleet.catalogs)?, scan, up_to, !self.diff)?;
+            fix::rewrite(fleet, &scanner, scan, &unfixed, up_to, !self.diff)?;
         let account = fixes::done(&fixed, files.len(), &findings, !self.diff);
-        if let Some(unfixed) = unfixed {
+        if self.diff {
             output::print_exactly(fixes::patch(&files, &std::env::current_dir()?.canonicalize()?));
             output::inform(&account);
             fixes::fixable(&findings).iter().for_each(|line| output::inform(&format!("{line}\n")));

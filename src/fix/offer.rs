@@ -96,15 +96,17 @@ fn risk(finding: &Finding) -> Option<String> {
     (!parts.is_empty()).then(|| parts.join("; "))
 }
 
-/// Gives each finding its edits, or the reason for having none. `left` overrules the plans.
+/// Gives each finding its edits, or the reason for having none. `left` overrules the plan
+/// for a path and a name.
 pub fn annotate(
     fleet: &Fleet,
     scan: &Scan,
     findings: &mut [Finding],
-    left: impl Fn(&Offer) -> Option<String>,
+    left: impl Fn(&str, &str) -> Option<String>,
 ) -> Result<()> {
     for offer in offers(fleet, scan, findings)? {
-        let repair = Rc::new(match (&offer.plan, left(&offer)) {
+        let overruled = left(&offer.file.path, &findings[offer.findings[0]].name);
+        let repair = Rc::new(match (&offer.plan, overruled) {
             (Err(reason), _) => Repair { fix_note: Some(reason.clone()), ..Repair::default() },
             (_, Some(reason)) => Repair { fix_note: Some(reason), ..Repair::default() },
             (Ok(plan), None) => Repair {

@@ -63,22 +63,23 @@ impl Left {
     }
 }
 
-/// Afterwards `scan` holds the edited files. They reach the disk only if `write` is set.
+/// `original` are the findings of `scan`, which afterwards holds the edited files. Those reach the
+/// disk only if `write` is set.
 pub fn rewrite(
     fleet: &Fleet,
     scanner: &Scanner,
     scan: &mut Scan,
+    original: &[Finding],
     up_to: Applicability,
     write: bool,
 ) -> Result<Outcome> {
     let mut rewriter =
         Rewriter { fleet, scanner, up_to, edited: BTreeMap::new(), left: Left::default() };
-    let original = fleet.judge(scan)?;
     // Each round but the last leaves something more alone, so the rounds end.
     loop {
         let known = rewriter.left.0.len();
-        let findings = rewriter.run_passes(scan, original.clone())?;
-        verify::gained(&original, &findings).for_each(|gained| rewriter.blame(gained, scan));
+        let findings = rewriter.run_passes(scan, original.to_vec())?;
+        verify::gained(original, &findings).for_each(|gained| rewriter.blame(gained, scan));
         if rewriter.left.0.len() == known {
             break;
         }
@@ -89,9 +90,7 @@ pub fn rewrite(
         rewriter.write(scan);
     }
     let mut findings = fleet.judge(scan)?;
-    let names: Vec<String> = findings.iter().map(|it| it.name.clone()).collect();
-    let left = |it: &Offer| rewriter.left.reason(&it.file.path, &names[it.findings[0]]).cloned();
-    annotate(fleet, scan, &mut findings, left)?;
+    annotate(fleet, scan, &mut findings, |path, name| rewriter.left.reason(path, name).cloned())?;
     let (mut files, mut fixed) = (Vec::new(), Vec::new());
     for (path, edited) in rewriter.edited {
         files.push(Rewritten { path, before: edited.original.text, after: edited.text });
