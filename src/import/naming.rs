@@ -8,13 +8,16 @@ use regex::Regex;
 
 use crate::input::text;
 use crate::model::{Project, Release};
+use crate::regexes::pattern;
 
 const NOTES: &str = "change[-_ ]?logs?|changes|history|news|releases?(?:[-_ ]?notes?)?|relnotes";
 
 /// The version in the file's name, else in the nearest folder's: `release-1.30/notes.md`.
 pub fn release_in_path(path: &Path, project: &Project) -> Option<Release> {
     static VERSION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?:^|[-_ ])v?([0-9]+\.[0-9]+(?:\.[0-9]+)?(?:-(?:alpha|beta|rc)\.[0-9]+)?)(?:$|[-_ ]|\.[A-Za-z])").expect("a fixed pattern")
+        pattern(
+            r"(?:^|[-_ ])v?([0-9]+\.[0-9]+(?:\.[0-9]+)?(?:-(?:alpha|beta|rc)\.[0-9]+)?)(?:$|[-_ ]|\.[A-Za-z])",
+        )
     });
     let in_name = |name: &OsStr| VERSION.captures(name.to_str()?)?[1].parse::<Release>().ok();
     // Folders further up are the user's own, and a number in one is no release.
@@ -37,7 +40,7 @@ pub fn is_named_as_changelog(path: &Path) -> bool {
             format!("(?:{NOTES})/(?:[^/]*/)?{version}(?:/(?:_?index|readme|notes))?"),
         ];
         let ending = r"(?:\.(?:md|mdx|markdown|txt|rst))?";
-        Regex::new(&format!("(?:^|/)(?:{}){ending}$", names.join("|"))).expect("a fixed pattern")
+        pattern(&format!("(?:^|/)(?:{}){ending}$", names.join("|")))
     });
     let path = path.to_string_lossy().to_lowercase().replace('\\', "/");
     let is_other_type = |ending: &str| {

@@ -10,15 +10,15 @@ use super::value::{self, NO_RELEASE};
 use crate::model::{
     Claim, Document, Format, Kind, Observation, Release, SourceId, Statement, Subject,
 };
+use crate::regexes::pattern;
 
 /// The classes that hold a value, after `metric_`.
 const FIELDS: [&str; 7] =
     ["name", "help", "description", "stability_level", "type", "label", "deprecated_version"];
 
 pub fn recognises(text: &str) -> bool {
-    static NAME: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"(?-u)class\s*=\s*(?:["'][\w -]*)?\bmetric_name\b"#).expect("a fixed pattern")
-    });
+    static NAME: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?-u)class\s*=\s*(?:["'][\w -]*)?\bmetric_name\b"#));
     text.contains("metric_name") && NAME.is_match(text)
 }
 

@@ -13,6 +13,7 @@ use crate::check::emulation::{self, EMULATED_VERSION};
 use crate::check::fix::{Fix, When};
 use crate::check::start_up::Line;
 use crate::model::{Basis, Kind, Minor};
+use crate::regexes::pattern;
 
 pub static RULE: Rule = Rule {
     name: "version-flag",
@@ -83,9 +84,7 @@ pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Pro
 
 /// As the components read it: a patch of 0 passes, and so does a `v` or a suffix.
 fn minor(value: &str) -> Option<Minor> {
-    static VERSION: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^(?:kube *=)? *v?([0-9]+\.[0-9]+)(?:\.0)?(?:$|[^.0-9])")
-            .expect("a fixed pattern")
-    });
+    static VERSION: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^(?:kube *=)? *v?([0-9]+\.[0-9]+)(?:\.0)?(?:$|[^.0-9])"));
     VERSION.captures(value.trim())?[1].parse().ok()
 }

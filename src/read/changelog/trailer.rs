@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::model::sig_slug;
+use crate::regexes::pattern;
 
 /// Only this much of a note's end is searched, which keeps the search linear.
 const LONGEST_TRAILER: usize = 1500;
@@ -49,7 +50,7 @@ pub fn split(text: &str) -> Credited<'_> {
 pub fn inline(text: &str) -> Option<u32> {
     static PULL_REQUEST: LazyLock<Regex> = LazyLock::new(|| {
         let closing = r"\A[^\n]*?[ (\[]`?#([0-9]{1,9})(?:[^A-Za-z\n]|@[A-Za-z0-9-]+)*(?:\n|\z)";
-        Regex::new(&format!("{closing}|/pull/([0-9]{{1,9}})")).expect("a fixed pattern")
+        pattern(&format!("{closing}|/pull/([0-9]{{1,9}})"))
     });
     PULL_REQUEST.captures(text)?.iter().flatten().nth(1)?.as_str().parse().ok()
 }

@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::regexes::pattern;
+
 pub struct Table {
     pub header: Vec<String>,
     /// Each with its line.
@@ -35,7 +37,7 @@ fn cells(line: &str) -> Vec<String> {
     static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
         let markup =
             r"\]\([^)]*\)|\]\[[^\]]*\]|\[\^[^\]]*\]|<sup>[^<]*</sup>|<[^>]*>|&nbsp;|~~|[\[\]`*]";
-        Regex::new(markup).expect("a fixed pattern")
+        pattern(markup)
     });
     let line = line.strip_prefix('|').unwrap_or(line).replace("\\|", "/");
     let plain =
