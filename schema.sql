@@ -6,7 +6,7 @@
 -- Versions are text such as 'v1.30'. Booleans are 0 and 1. NULL is unknown.
 
 PRAGMA application_id = 0x67617465; -- 'gate'
-PRAGMA user_version = 2;
+PRAGMA user_version = 3;
 
 CREATE TABLE setting (
     only_row INTEGER PRIMARY KEY CHECK (only_row = 1),
@@ -21,15 +21,16 @@ CREATE TABLE project (
     -- The GitHub owner/name that pull requests belong to.
     repository TEXT,
     -- As `import --conventions` set them. NULL takes those of data/conventions.csv.
-    conventions TEXT
+    conventions TEXT,
+    -- Which build of gates wrote its pack. Any other build ignores that.
+    pack_digest TEXT
 ) STRICT;
 
--- Identified by what it covers: (project, format, release, component).
+-- What was imported, identified by what it covers: (project, format, release, component).
 -- Files that cover the same thing and are imported in one call get a row each.
 CREATE TABLE source (
     id INTEGER PRIMARY KEY,
     project TEXT NOT NULL REFERENCES project (name) ON DELETE CASCADE,
-    builtin INTEGER NOT NULL CHECK (builtin IN (0, 1)),
     format TEXT NOT NULL,
     release TEXT, -- a tag, or 'v1.38.x' for a release branch
     component TEXT,
@@ -38,12 +39,9 @@ CREATE TABLE source (
     covers TEXT,
     -- The oldest and newest minor that its ranges name, joined by a comma.
     span TEXT,
-    -- One of the few sources from which a query learns the releases and their coverage.
-    essential INTEGER NOT NULL DEFAULT 0,
     title TEXT -- of a KEP
 ) STRICT;
-CREATE INDEX source_by_project ON source (project, builtin, release);
-CREATE INDEX essential_source ON source (project, builtin, essential);
+CREATE INDEX source_by_project ON source (project, release);
 
 -- One bullet or paragraph of a changelog.
 CREATE TABLE note (
@@ -51,7 +49,7 @@ CREATE TABLE note (
     source INTEGER NOT NULL REFERENCES source (id) ON DELETE CASCADE,
     line INTEGER NOT NULL,
     section TEXT NOT NULL,
-    text TEXT NOT NULL, -- empty for a built-in source
+    text TEXT NOT NULL,
     pr INTEGER,
     sigs TEXT NOT NULL, -- joined by commas
     action_required INTEGER NOT NULL CHECK (action_required IN (0, 1)),
@@ -108,11 +106,28 @@ CREATE TABLE claim (
     served INTEGER, -- an observation: 0 for a metric that is hidden
     component TEXT, -- whose flag or configuration API the subject is
     needs TEXT, -- details: the APIs and fields that a gate goes with
-    help TEXT -- details: a metric's help text, for an imported source
+    help TEXT -- details: a metric's help text
 ) STRICT;
 CREATE INDEX claim_by_name ON claim (name COLLATE NOCASE);
 CREATE INDEX claim_by_source ON claim (source);
-CREATE INDEX help_by_name ON claim (name) WHERE help IS NOT NULL;
+
+-- The built-in events and observations of gates and metrics. Only the claims view reads them.
+CREATE TABLE builtin_claim (
+    kind TEXT NOT NULL,
+    name TEXT NOT NULL,
+    written TEXT,
+    release TEXT,
+    event TEXT,
+    stage TEXT,
+    "default" INTEGER,
+    locked INTEGER,
+    format TEXT NOT NULL,
+    path TEXT NOT NULL,
+    line INTEGER NOT NULL,
+    pr INTEGER,
+    rule TEXT,
+    confidence TEXT
+) STRICT;
 
 CREATE TABLE release_date (
     source INTEGER NOT NULL REFERENCES source (id) ON DELETE CASCADE,
@@ -130,7 +145,7 @@ CREATE TABLE download (
 ) STRICT;
 
 -- A file that has lost a source must be downloaded again.
-CREATE TRIGGER download_lost_source AFTER DELETE ON source WHEN NOT old.builtin BEGIN
+CREATE TRIGGER download_lost_source AFTER DELETE ON source BEGIN
     DELETE FROM download WHERE path = old.path;
 END;
 
@@ -190,13 +205,12 @@ CREATE TABLE transition (
     PRIMARY KEY (subject, version, event, patch)
 ) STRICT, WITHOUT ROWID;
 
--- The timelines again, in a form that is quick to load. A binary with another digest ignores them.
+-- The timelines again, in a form that is quick to load: see src/store/pack.rs.
 CREATE TABLE pack (
     project TEXT NOT NULL REFERENCES project (name) ON DELETE CASCADE,
-    kind TEXT NOT NULL,
-    digest TEXT NOT NULL,
-    timelines BLOB NOT NULL,
-    PRIMARY KEY (project, kind)
+    part INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    PRIMARY KEY (project, part)
 ) STRICT;
 
 CREATE VIEW releases AS
@@ -222,12 +236,15 @@ JOIN version v ON v.project = s.project AND v.version = t.version;
 CREATE VIEW claims AS
 SELECT s.project, c.kind, c.name, coalesce(c.written, c.name) AS written, c.release, c.event,
        c.stage, c."default", c.locked, s.format, s.path AS source, c.line, c.pr, c.rule,
-       c.confidence, s.builtin
+       c.confidence, CAST(0 AS INTEGER) AS builtin
 FROM claim c JOIN source s ON s.id = c.source
-WHERE c.says != 'details' AND c.component IS NULL;
+WHERE c.says != 'details' AND c.component IS NULL
+UNION ALL
+SELECT CAST('kubernetes' AS TEXT), kind, name, coalesce(written, name), release, event, stage,
+       "default", locked, format, path, line, pr, rule, confidence, CAST(1 AS INTEGER)
+FROM builtin_claim;
 
 CREATE VIEW notes AS
 SELECT n.id, s.project, s.release, n.section, n.text, n.pr, n.sigs, n.action_required,
        s.path AS source, n.line
-FROM note n JOIN source s ON s.id = n.source
-WHERE NOT s.builtin;
+FROM note n JOIN source s ON s.id = n.source;

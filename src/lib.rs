@@ -7,6 +7,7 @@ mod fix;
 mod fleet;
 mod import;
 mod input;
+mod iter;
 mod mine;
 mod model;
 mod plan;

@@ -12,14 +12,15 @@ const EMPTY_WORDS: &str = "a allow an and any are as at be been by can each enab
     from gate has have in into is it its kubernetes may more no not now of on one or own see so \
     support that the their this to use using was were when which will with";
 
+/// Its letters, as a number that is quick to compare.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Stem([u8; STEM_LENGTH]);
+pub struct Stem(u64);
 
 /// Sorted, with no repeats.
 #[derive(Debug, Default, PartialEq, Eq)]
-pub struct Words(Vec<Stem>);
+pub struct Stems(Vec<Stem>);
 
-static EMPTY: LazyLock<Words> = LazyLock::new(|| Words::all(EMPTY_WORDS));
+static EMPTY: LazyLock<Stems> = LazyLock::new(|| Stems::all(EMPTY_WORDS));
 
 impl Stem {
     fn of(word: &str) -> Self {
@@ -30,16 +31,16 @@ impl Stem {
         let root =
             |ending: &&str| word.strip_suffix(ending).filter(|root| root.len() >= SHORTEST_STEM);
         let word = ENDINGS.iter().find_map(root).unwrap_or(word);
-        let mut stem = [0; STEM_LENGTH];
-        for (place, letter) in stem.iter_mut().zip(word.bytes()) {
+        let mut stem = [0; 8];
+        for (place, letter) in stem[..STEM_LENGTH].iter_mut().zip(word.bytes()) {
             // "policy" and "policies".
             *place = if letter == b'y' { b'i' } else { letter.to_ascii_lowercase() };
         }
-        Self(stem)
+        Self(u64::from_be_bytes(stem))
     }
 }
 
-impl Words {
+impl Stems {
     pub fn of(text: &str) -> Self {
         Self::all(text).without(&EMPTY)
     }
@@ -104,8 +105,8 @@ mod tests {
             ("StorageVersionMigrator", "Migration of storage versions"),
             ("CSIDriverPolicy", "policies for `CSI` drivers (https://example.com/other)"),
         ] {
-            assert_eq!(Words::of(name), Words::of(prose), "{name}");
+            assert_eq!(Stems::of(name), Stems::of(prose), "{name}");
         }
-        assert_ne!(Words::of("PodIndex"), Words::of("node index"));
+        assert_ne!(Stems::of("PodIndex"), Stems::of("node index"));
     }
 }

@@ -71,8 +71,10 @@ fn command_lines(minor: u32) -> impl Strategy<Value = Vec<String>> {
                     vec![format!("--feature-gates={list}")]
                 }
             };
-            let emulated =
-                emulated.filter(|_| minor >= 31).map(|it| format!("--emulated-version=1.{it}"));
+            let emulated = match emulated {
+                Some(version) if minor >= 31 => Some(format!("--emulated-version=1.{version}")),
+                _ => None,
+            };
             lists.into_iter().flat_map(flag).chain(emulated).collect()
         },
     )

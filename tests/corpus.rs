@@ -16,9 +16,7 @@ fn facts_by_source(folder: &Path) -> BTreeMap<String, BTreeSet<String>> {
         for line in fs::read_to_string(file.unwrap().path()).unwrap().lines().skip(1) {
             let fact = line
                 .split('\t')
-                .filter(|field| {
-                    !["path=", "line=", "essential="].iter().any(|name| field.starts_with(name))
-                })
+                .filter(|field| !["path=", "line="].iter().any(|name| field.starts_with(name)))
                 .collect::<Vec<_>>()
                 .join(" ");
             if line.starts_with("@source") {

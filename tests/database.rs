@@ -199,7 +199,7 @@ fn an_import_refuses_a_file_with_a_damaged_page_anywhere() {
 
 #[test]
 fn a_stored_database_of_each_format_opens_whole() {
-    ["format-1.db", "format-2.db"].into_iter().for_each(assert_opens_whole);
+    ["format-1.db", "format-2.db", "format-3.db"].into_iter().for_each(assert_opens_whole);
 }
 
 fn assert_opens_whole(fixture: &str) {
@@ -233,9 +233,64 @@ fn an_old_copy_hides_no_built_in_fact() {
     counts.iter().for_each(|(view, rows)| assert_eq!(&count(view), rows));
 
     // As if an older binary, which knew less, had written the file.
-    let older = "DELETE FROM claim WHERE name = 'NodeSwap'; DELETE FROM subject WHERE name = 'NodeSwap'; UPDATE setting SET builtin_digest = 'older'";
+    let older = "DELETE FROM builtin_claim WHERE name = 'NodeSwap'; DELETE FROM subject WHERE name = 'NodeSwap';
+        UPDATE setting SET builtin_digest = 'older'; UPDATE project SET pack_digest = 'older'; DELETE FROM pack";
     Connection::open(sandbox.database()).unwrap().execute_batch(older).unwrap();
     assert_has(&sandbox.ok(&["history", "NodeSwap"]), &["GA since v1.34"]);
     sandbox.ok(&["import", "next.md"]);
     counts.iter().for_each(|(view, rows)| assert_eq!(&count(view), rows));
+}
+
+#[test]
+fn another_builds_timelines_are_not_read_and_the_next_import_replaces_them() {
+    let sandbox = with_sample_sources();
+    sandbox.write("next.md", changelog("v1.32.0", &["Tidied up."])).ok(&["import", "next.md"]);
+    let (exports, pack) = (sandbox.exports(), "SELECT group_concat(hex(bytes)) FROM pack");
+    let packed = sql(&sandbox, pack);
+    let other = "UPDATE project SET pack_digest = 'other'; UPDATE pack SET bytes = x'00'";
+    Connection::open(sandbox.database()).unwrap().execute_batch(other).unwrap();
+    assert!(sandbox.exports() == exports);
+    assert_has(&sandbox.ok(&["import", "next.md"]), &["1 unchanged"]);
+    assert!(sql(&sandbox, pack) == packed);
+}
+
+#[test]
+fn a_damaged_or_missing_timeline_is_an_error_and_never_a_shorter_answer() {
+    let sandbox = with_sample_sources();
+    let whole = fs::read(sandbox.database()).unwrap();
+    for damage in ["DELETE FROM pack", "UPDATE pack SET bytes = substr(bytes, 1, 9)"] {
+        for part in [0, 1] {
+            fs::write(sandbox.database(), &whole).unwrap();
+            let database = Connection::open(sandbox.database()).unwrap();
+            database.execute_batch(&format!("{damage} WHERE part = {part}")).unwrap();
+            assert_has(&sandbox.fails(&["list"]), &["gates.db", "cannot be read"]);
+        }
+    }
+}
+
+/// Formats 1 and 2 kept their copy of the built-in facts among the imports.
+#[test]
+fn an_older_formats_built_in_copy_is_not_taken_for_an_import() {
+    for fixture in ["format-1.db", "format-2.db"] {
+        let sandbox = Sandbox::new();
+        let old = fs::read(repository(&format!("tests/fixtures/{fixture}"))).unwrap();
+        sandbox.write(sandbox.database().to_str().unwrap(), old);
+        let before = (sandbox.exports(), sandbox.cells(&["sources", "--all"], &["id"]));
+        let copy = "INSERT INTO source (id, project, builtin, format, release, path)
+                VALUES (900, 'kubernetes', 1, 'changelog', 'v1.30.0', 'built-in.md');
+            INSERT INTO note (id, source, line, section, text, sigs, action_required)
+                VALUES (900, 900, 1, '', '', '', 1);
+            INSERT INTO note_search (rowid, text) VALUES (900, '');
+            INSERT INTO claim (source, name, kind, says, line, release, event, rule, confidence)
+                VALUES (900, 'Copied', 'gate', 'event', 1, 'v1.30.0', 'beta', 'a', 'confident')";
+        Connection::open(sandbox.database()).unwrap().execute_batch(copy).unwrap();
+        assert!((sandbox.exports(), sandbox.cells(&["sources", "--all"], &["id"])) == before);
+
+        sandbox.write("next.md", changelog("v1.32.0", &["Tidied up."])).ok(&["import", "next.md"]);
+        let kept = "SELECT source || ' ' || builtin FROM claims WHERE name = 'Copied'";
+        assert_eq!(sql(&sandbox, kept), "built-in.md 1");
+        let index = "INSERT INTO note_search (note_search, rank) VALUES ('integrity-check', 1)";
+        Connection::open(sandbox.database()).unwrap().execute_batch(index).unwrap();
+        assert_whole(&sandbox);
+    }
 }

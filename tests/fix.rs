@@ -203,3 +203,19 @@ fn json_and_sarif_carry_the_edits() {
     assert_eq!(change["artifactLocation"]["uri"], "a.sh");
     assert_eq!(change["replacements"][0]["deletedRegion"]["endColumn"], 41);
 }
+
+#[test]
+fn files_that_do_not_all_fit_in_memory_are_judged_and_fixed_alike() {
+    let sandbox = Sandbox::new();
+    let padding = format!("# {}\n", "pad ".repeat(250)).repeat(3000);
+    let script = |gates: &str| format!("kubelet --feature-gates={gates}NodeSwap=true\n{padding}");
+    let names = ["a.sh", "b.sh", "c.sh", "d.sh", "e.sh", "f.sh", "g.sh"];
+    for name in names {
+        sandbox.write(name, script("CPUManager=true,"));
+    }
+    let run = sandbox.run(&["check", ".", "--from", "1.32", "--to", "1.33", "--fix"]).exits(0);
+    assert_has(&run.stdout, &["Fixed 7 findings in 7 files."]);
+    for name in names {
+        assert!(std::fs::read_to_string(sandbox.path(name)).unwrap() == script(""), "{name}");
+    }
+}

@@ -4,7 +4,7 @@ mod checking;
 mod common;
 
 use checking::{check, folder};
-use common::assert_has;
+use common::{Sandbox, assert_has};
 use serde_json::Value;
 
 fn about(files: &[(&str, &str)], arguments: &str, name: &str) -> Vec<Value> {
@@ -114,4 +114,16 @@ fn a_query_that_uses_the_new_labels_draws_no_warning() {
         about(&[("a.yaml", &rule)], ". --from 1.33 --to 1.34", name).len()
     };
     assert_eq!([count("type=\"a\""), count("operation=\"get\",resource=\"pods\"")], [1, 0]);
+}
+
+#[test]
+fn a_rollback_is_not_called_an_upgrade() {
+    let sandbox = Sandbox::new();
+    sandbox.write("start.sh", "kube-apiserver --feature-gates=RelaxedDNSSearchValidation=false\n");
+    sandbox.write("rules.yaml", "expr: apiserver_resource_objects > 1\n");
+    for format in ["table", "json", "github"] {
+        let run = sandbox.run(&["check", ".", "--from", "1.34", "--to", "1.31", "-o", format]);
+        let output = run.exits(1).stdout;
+        assert!(output.contains("rollback") && !output.contains("upgrade"), "{output}");
+    }
 }

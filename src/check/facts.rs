@@ -148,11 +148,9 @@ impl<'c> Facts<'c> {
         timeline: &Timeline,
         event: fn(Event) -> bool,
     ) -> Option<(Minor, String)> {
-        timeline.evidence.iter().rev().find_map(|evidence| {
-            let said =
-                evidence.claim.event().filter(|said| said.confidence == Confidence::Doubtful)?;
-            let version = evidence.claim.minor().filter(|version| *version <= self.to)?;
-            event(said.event).then(|| (version, self.note(version, said.pr)))
-        })
+        let said = timeline.noted.iter().rfind(|it| {
+            it.confidence == Confidence::Doubtful && it.version <= self.to && event(it.event)
+        })?;
+        Some((said.version, self.note(said.version, said.pr)))
     }
 }

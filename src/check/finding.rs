@@ -12,7 +12,7 @@ use super::rule::{Rule, Severity};
 use crate::model::{Basis, Kind, Minor};
 use crate::query::Row;
 use crate::scan::usage::Site;
-use crate::scan::{Place, ScannedFile};
+use crate::scan::{Content, Place};
 
 /// A diagnosis as it holds for one cluster.
 #[derive(Clone, Debug, Serialize)]
@@ -102,7 +102,7 @@ impl Deref for Finding {
 }
 
 impl Diagnosis {
-    pub(super) fn new(problem: Problem, file: Option<&ScannedFile>, new: bool) -> Self {
+    pub(super) fn new(problem: Problem, file: Option<&Content>, new: bool) -> Self {
         let severity = problem.severity();
         let is_inferred = problem.breaks() && problem.basis == Basis::Inferred;
         let mut problem = problem.doubted_if(is_inferred, "no source states this; it is inferred");

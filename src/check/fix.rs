@@ -51,18 +51,10 @@ pub struct Fix {
     pub reason: Option<String>,
     /// The finding may be wrong, so nothing is promised.
     pub is_doubted: bool,
+    pub is_rollback: bool,
 }
 
 impl When {
-    /// As the end of a sentence.
-    pub fn words(self) -> &'static str {
-        match self {
-            Self::Before => "before the upgrade; it is right on the running version too",
-            Self::With => "in the same step as the upgrade",
-            Self::After => "after every component runs the target",
-        }
-    }
-
     /// For a change that the target cannot do without.
     pub fn at_the_latest_with(is_right_now: bool) -> Self {
         if is_right_now { Self::Before } else { Self::With }
@@ -71,11 +63,34 @@ impl When {
 
 impl Fix {
     pub fn new(remedy: Remedy, when: When) -> Self {
-        Self { remedy, when, changes_behaviour: false, reason: None, is_doubted: false }
+        Self {
+            remedy,
+            when,
+            changes_behaviour: false,
+            reason: None,
+            is_doubted: false,
+            is_rollback: false,
+        }
     }
 
     pub fn advice(text: impl Into<String>, when: When) -> Self {
         Self::new(Remedy::Advice(text.into()), when)
+    }
+
+    /// What the move is called.
+    pub fn step(&self) -> &'static str {
+        if self.is_rollback { "rollback" } else { "upgrade" }
+    }
+
+    /// As the end of a sentence.
+    pub fn timing(&self) -> String {
+        match self.when {
+            When::Before => {
+                format!("before the {}; it is right on the running version too", self.step())
+            }
+            When::With => format!("in the same step as the {}", self.step()),
+            When::After => "after every component runs the target".to_owned(),
+        }
     }
 
     pub fn needed_api(&self) -> Option<&str> {
@@ -93,26 +108,22 @@ impl Fix {
 
 impl fmt::Display for Fix {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let step = self.step();
         match &self.remedy {
-            Remedy::Delete => out.write_str(match (self.when, self.changes_behaviour) {
-                (When::Before, true) => "deleting it changes behaviour",
-                (When::Before, false) if self.is_doubted => "delete it",
-                (When::Before, false) => "safe to delete",
-                (When::With, true) => "delete it with the upgrade, which changes behaviour",
-                (When::With, false) => "delete it with the upgrade, and not before",
-                (When::After, true) => "delete it after the upgrade, which changes behaviour",
-                (When::After, false) => "delete it after the upgrade, and not before",
-            }),
+            Remedy::Delete => match (self.when, self.changes_behaviour) {
+                (When::Before, true) => out.write_str("deleting it changes behaviour"),
+                (When::Before, false) if self.is_doubted => out.write_str("delete it"),
+                (When::Before, false) => out.write_str("safe to delete"),
+                (when, true) => write!(out, "delete it {when} the {step}, which changes behaviour"),
+                (when, false) => write!(out, "delete it {when} the {step}, and not before"),
+            },
             Remedy::SetValue(value) => write!(out, "write {value}, without quotes"),
             Remedy::Respell(name) => write!(out, "did you mean `{name}`?"),
             Remedy::DropPrefix(prefix) => write!(out, "drop the `{prefix}:`"),
             Remedy::Add(entries) => write!(out, "set {}", entries.join(" and ")),
             Remedy::Rename(name) => write!(out, "use `{name}` instead"),
             Remedy::Either(name) => {
-                write!(
-                    out,
-                    "use `{name}` instead with the upgrade, or both names in an `or` before"
-                )
+                write!(out, "use `{name}` instead with the {step}, or both names in an `or` before")
             }
             Remedy::Keep(name) => write!(out, "keep `{name}` too"),
             Remedy::EnableApi(api) => write!(out, "add `{api}=true` to --runtime-config"),

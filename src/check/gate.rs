@@ -10,9 +10,7 @@ use super::emulation;
 use super::facts::Facts;
 use super::problem::{CONDITIONAL, Problem};
 use super::rule::Rule;
-use crate::model::{
-    Basis, Format, Kind, Minor, Quality, Standing, State, Subject, Timeline, Version,
-};
+use crate::model::{Basis, Kind, Minor, Quality, Standing, State, Subject, Timeline, Version};
 use crate::scan::owner::Program;
 use crate::scan::usage::{Form, GateList, Handling, Setting, Value};
 
@@ -54,10 +52,10 @@ impl<'a> Gate<'a> {
         let mut gates = Vec::new();
         for setting in list.settings.iter().rev() {
             let (subject, timeline, namesake) = identify(&setting.name, list.owner.program, facts)?;
-            let is_stranger = timeline.is_none()
+            let is_unknown = timeline.is_none()
                 && list.owner.is_known()
                 && !matches!(list.form, Form::Scrape(_));
-            let respelling = if is_stranger { facts.respelling(&subject)? } else { None };
+            let respelling = if is_unknown { facts.respelling(&subject)? } else { None };
             gates.push(Self {
                 facts,
                 list,
@@ -91,17 +89,11 @@ impl<'a> Gate<'a> {
         let (Some(timeline), Some(value)) = (&self.timeline, self.value()) else { return false };
         let version = version.or(self.facts.from);
         let applies = |other: Option<Minor>| version.is_none() || other == version;
-        let states = timeline.states.iter().filter(|state| applies(Some(state.version)));
-        let defaults: Vec<bool> = states.filter_map(State::default_value).collect();
         // Patch releases of one minor can differ in a default.
-        let claims = timeline
-            .evidence
-            .iter()
-            .filter(|it| it.source.id.format == Format::GateTable && applies(it.claim.minor()));
-        let mut in_patches = claims.filter_map(|it| it.claim.observation()?.default);
-        !defaults.is_empty()
-            && !defaults.contains(&value)
-            && !in_patches.any(|default| default == value)
+        let early = timeline.early.iter().filter_map(|early| early.state.as_ref());
+        let states = timeline.states.iter().chain(early).filter(|it| applies(Some(it.version)));
+        let defaults: Vec<bool> = states.filter_map(State::default_value).collect();
+        !defaults.is_empty() && !defaults.contains(&value)
     }
 
     pub fn name(&self) -> &str {
@@ -144,13 +136,13 @@ impl<'a> Gate<'a> {
             return None;
         }
         problem.component = self.facts.component(owner.program);
-        let is_stranger =
+        let is_unknown =
             self.timeline.is_none() && self.namesake.is_none() && self.respelling.is_none();
         let (list, is_unknown_there) = (self.list, self.state().is_none());
         let last_flag = list.settings.last().map_or(0, |last| last.flag);
         let doubts = [
             (!owner.is_known(), UNCLEAR_OWNER),
-            (!owner.sure && is_stranger, "this may be the gate of another program"),
+            (!owner.sure && is_unknown, "this may be the gate of another program"),
             // A flag that is left unread is still parsed.
             (
                 list.handling == Handling::Ignored

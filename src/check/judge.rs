@@ -71,8 +71,9 @@ impl<'c> Checker<'c> {
         }
         for (_, check) in RULES {
             if let Check::Summary(check) = check
-                && let Some(problem) = check(target, &known.facts, &cluster)?
+                && let Some(mut problem) = check(target, &known.facts, &cluster)?
             {
+                problem.fix.is_rollback = versions.is_rollback();
                 findings.push(Finding::new(Diagnosis::new(problem, None, true).into(), &name));
             }
         }
@@ -83,7 +84,11 @@ impl<'c> Checker<'c> {
 impl Move<'_> {
     fn judge(&self, file: &ScannedFile, surroundings: Surroundings) -> Result<Judged> {
         let mut problems = apply(&file.usages, &self.facts, &surroundings)?;
-        problems.retain(|problem| !file.is_ignored(problem.site.name.start));
+        if problems.is_empty() {
+            return Ok(Judged { diagnoses: Vec::new(), answers: surroundings.into_answers() });
+        }
+        let content = file.content()?;
+        problems.retain(|problem| !content.is_ignored(problem.site.name.start));
         // An alias or a shared variable can bring one place to several components.
         problems.sort_by_key(|it| (it.site.name.start, !it.breaks(), !it.is_certain()));
         let mut seen = HashSet::new();
@@ -93,13 +98,14 @@ impl Move<'_> {
             _ => Vec::new(),
         };
         let before: HashSet<_> = before.iter().filter(|it| !it.unconfirmed).map(identity).collect();
-        let diagnosis = |problem: Problem| {
+        let diagnosis = |mut problem: Problem| {
+            problem.fix.is_rollback = self.facts.exact.is_rollback();
             let new = !before.contains(&identity(&problem));
             let summary = self.facts.summary_for(&problem)?;
-            Ok(Rc::new(Diagnosis { summary, ..Diagnosis::new(problem, Some(file), new) }))
+            Ok(Rc::new(Diagnosis { summary, ..Diagnosis::new(problem, Some(&content), new) }))
         };
         let diagnoses = problems.into_iter().map(diagnosis).collect::<Result<_>>()?;
-        Ok(Judged { diagnoses, answers: surroundings.answers.into_inner().into_iter().collect() })
+        Ok(Judged { diagnoses, answers: surroundings.into_answers() })
     }
 }
 

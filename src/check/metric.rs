@@ -42,8 +42,8 @@ impl<'a> Metric<'a> {
         if !is_gone(&metric.timeline, facts.to) {
             return Ok(Some(metric));
         }
-        if let Some(before) =
-            facts.to.previous().filter(|_| metric.timeline.state(facts.to).is_some())
+        if metric.timeline.state(facts.to).is_some()
+            && let Some(before) = facts.to.previous()
         {
             metric.is_shown = surroundings
                 .shows_hidden_metrics(before.digits(), &metric.timeline.details.components);

@@ -18,14 +18,14 @@ pub const UNSURE_OWNER: &str = "only a name near it says which program reads thi
 const COMMON_TO: usize = 4;
 
 /// A command line that is a component's, or looks like it.
-pub struct Line<'a> {
+pub struct ComponentLine<'a> {
     pub facts: &'a Facts<'a>,
     pub written: &'a CommandLine,
     pub is_sure: bool,
 }
 
 /// A flag, an admission plugin or an API version, where a file names it.
-pub struct Named<'a> {
+pub struct StartUpName<'a> {
     pub facts: &'a Facts<'a>,
     pub subject: Subject,
     pub timeline: Option<Arc<Timeline>>,
@@ -41,7 +41,7 @@ pub fn configs<'u>(usages: &'u Usages, facts: &'u Facts) -> impl Iterator<Item =
         .filter(|it| !it.owner.program.is_foreign_to(&facts.catalog.project))
 }
 
-impl<'a> Line<'a> {
+impl<'a> ComponentLine<'a> {
     pub fn all(usages: &'a Usages, facts: &'a Facts<'a>) -> Result<Vec<Self>> {
         let ours = |line: &&CommandLine| !line.owner.program.is_foreign_to(&facts.catalog.project);
         let lines = usages.start_up.lines.iter().filter(ours);
@@ -55,32 +55,31 @@ impl<'a> Line<'a> {
             return Ok(Some(line));
         }
         let flags = line.flags()?;
-        let known: Vec<_> = flags.iter().filter(|(_, it)| it.timeline.is_some()).collect();
-        if known.len() * 2 <= flags.len() && !flags.is_empty() {
+        let known = flags.iter().filter(|(_, it)| it.timeline.is_some()).count();
+        if known * 2 <= flags.len() && !flags.is_empty() {
             return Ok(None);
         }
-        let mut is_telling = false;
-        for (flag, _) in known.iter().filter(|_| known.len() == flags.len()) {
+        let is_telling = |(flag, _): &(&FlagUse, StartUpName)| {
             let is_one_word = !flag.name.trim_start_matches('-').contains('-');
-            is_telling |=
-                !is_one_word && facts.catalog.components_with(&flag.name)?.len() < COMMON_TO;
-        }
-        Ok(Some(Self { is_sure: is_telling, ..line }))
+            !is_one_word && facts.catalog.components_with(&flag.name).len() < COMMON_TO
+        };
+        let is_sure = known == flags.len() && flags.iter().any(is_telling);
+        Ok(Some(Self { is_sure, ..line }))
     }
 
     /// The flags that are written as such.
-    pub fn flags(&self) -> Result<Vec<(&'a FlagUse, Named<'a>)>> {
+    pub fn flags(&self) -> Result<Vec<(&'a FlagUse, StartUpName<'a>)>> {
         let written = self.written.flags.iter().filter(|flag| flag.spelling != Spelling::Derived);
         written.map(|flag| Ok((flag, self.named(Kind::Flag, &flag.name, &flag.site)?))).collect()
     }
 
-    pub fn named(&self, kind: Kind, name: &str, site: &'a Site) -> Result<Named<'a>> {
+    pub fn named(&self, kind: Kind, name: &str, site: &'a Site) -> Result<StartUpName<'a>> {
         let subject = Subject::of_component(kind, &self.written.owner.program.to_string(), name);
-        Named::look_up(subject, site, self.is_sure, self.facts)
+        StartUpName::look_up(subject, site, self.is_sure, self.facts)
     }
 }
 
-impl<'a> Named<'a> {
+impl<'a> StartUpName<'a> {
     pub fn look_up(
         subject: Subject,
         site: &'a Site,
@@ -105,7 +104,7 @@ impl<'a> Named<'a> {
     }
 
     /// The problem of a name that the component once had and the target lacks, or may lack.
-    pub fn removal(&self, rule: &'static Rule, fix: Fix) -> Option<Problem> {
+    pub fn removed_problem(&self, rule: &'static Rule, fix: Fix) -> Option<Problem> {
         let (timeline, facts) = (self.timeline.as_deref()?, self.facts);
         let said = |what: String| format!("{} {what}", self.title());
         match timeline.standing(facts.exact.to) {
@@ -147,7 +146,7 @@ impl<'a> Named<'a> {
     }
 
     /// The problem of a name that only a later version has.
-    pub fn prematurity(&self, rule: &'static Rule) -> Option<Problem> {
+    pub fn too_early_problem(&self, rule: &'static Rule) -> Option<Problem> {
         let standing = self.timeline.as_ref()?.standing(self.facts.exact.to);
         let Standing::NotYet { first, basis } = standing else { return None };
         let message = format!("{} arrives in {first}", self.title());
@@ -157,7 +156,7 @@ impl<'a> Named<'a> {
     }
 
     /// The problem of a name that no table has, from the first release that has a table.
-    pub fn strangeness(&self, rule: &'static Rule) -> Result<Option<Problem>> {
+    pub fn unknown_problem(&self, rule: &'static Rule) -> Result<Option<Problem>> {
         let (subject, facts) = (&self.subject, self.facts);
         let mut tables = facts.catalog.coverage.listings_for(subject);
         if self.timeline.is_some() || !tables.any(|table| table.minor() <= Some(facts.to)) {
@@ -183,7 +182,7 @@ impl<'a> Named<'a> {
         // One letter makes another version of an API, which is no slip.
         let most = if self.subject.kind == Kind::Api { 0 } else { (written.len() / 8).min(2) };
         let mut near = Vec::new();
-        for known in catalog.start_up_subjects()? {
+        for known in catalog.start_up_subjects() {
             if (known.kind, &known.component) == (self.subject.kind, &self.subject.component)
                 && known.name.len().abs_diff(written.len()) <= most
                 && let distance = strsim::osa_distance(&written, &known.name.to_lowercase())

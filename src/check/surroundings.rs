@@ -30,19 +30,19 @@ pub struct ClusterFiles<'s> {
     project: &'s Project,
     is_one_cluster: bool,
     recorded: OnceCell<HashSet<&'s str>>,
-    gates: OnceCell<Gates<'s>>,
+    gates: OnceCell<GateSettings<'s>>,
 }
 
 #[derive(Default)]
-struct Gates<'s> {
+struct GateSettings<'s> {
     /// For each gate that is set, how, and in which files.
-    settings: HashMap<&'s str, Vec<(Shape, Vec<&'s str>)>>,
+    settings: HashMap<&'s str, Vec<(SettingPlace, Vec<&'s str>)>>,
     /// The programs that are configured, and whether a variable may give them more gates.
     programs: HashMap<Program, bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-struct Shape {
+struct SettingPlace {
     program: Program,
     is_flag: bool,
     value: Option<bool>,
@@ -56,7 +56,7 @@ pub struct Surroundings<'s> {
     path: &'s str,
     /// The clusters that read this file, one for each version that they run.
     pub readers: &'s [Reader],
-    pub answers: RefCell<HashMap<Question, bool>>,
+    answers: RefCell<HashMap<Question, bool>>,
 }
 
 impl<'s> ClusterFiles<'s> {
@@ -99,8 +99,12 @@ impl<'s> ClusterFiles<'s> {
                 self.recorded.get_or_init(|| all.map(String::as_str).collect()).contains(&**series)
             }
             Question::MayAlsoSet { program, is_flag, gate, value } => {
-                let own =
-                    Shape { program: *program, is_flag: *is_flag, value: None, depth: depth(path) };
+                let own = SettingPlace {
+                    program: *program,
+                    is_flag: *is_flag,
+                    value: None,
+                    depth: depth(path),
+                };
                 self.settings(gate).iter().any(|(other, paths)| {
                     other.value != Some(!value) && self.may_merge(own, path, *other, paths)
                 })
@@ -120,7 +124,13 @@ impl<'s> ClusterFiles<'s> {
 
     /// A kubelet merges its file with its flags, and an installer its shared list with each
     /// component's. Like lists in files side by side, as of dev/ and prod/, are alternatives.
-    fn may_merge(&self, own: Shape, path: &str, other: Shape, paths: &[&str]) -> bool {
+    fn may_merge(
+        &self,
+        own: SettingPlace,
+        path: &str,
+        other: SettingPlace,
+        paths: &[&str],
+    ) -> bool {
         if own.program != other.program {
             return !own.program.is_component() || !other.program.is_component();
         } else if own.program.is_component() && own.program != Program::Kubelet {
@@ -132,13 +142,13 @@ impl<'s> ClusterFiles<'s> {
         own.is_flag != other.is_flag || (!own.is_flag && may_be_layers) || paths.contains(&path)
     }
 
-    fn settings(&self, gate: &str) -> &[(Shape, Vec<&'s str>)] {
+    fn settings(&self, gate: &str) -> &[(SettingPlace, Vec<&'s str>)] {
         self.gates().settings.get(gate).map_or(&[], Vec::as_slice)
     }
 
-    fn gates(&self) -> &Gates<'s> {
+    fn gates(&self) -> &GateSettings<'s> {
         self.gates.get_or_init(|| {
-            let mut gates = Gates::default();
+            let mut gates = GateSettings::default();
             for file in self.files {
                 let lists = file.usages.gates_of(self.project);
                 lists
@@ -157,12 +167,12 @@ impl<'s> ClusterFiles<'s> {
     }
 }
 
-impl<'s> Gates<'s> {
+impl<'s> GateSettings<'s> {
     fn add(&mut self, list: &'s GateList, path: &'s str) {
         let (program, is_flag, depth) = (list.owner.program, list.form == Form::Flag, depth(path));
         *self.programs.entry(program).or_default() |= list.open;
         for setting in &list.settings {
-            let shape = Shape { program, is_flag, value: setting.value.as_bool(), depth };
+            let shape = SettingPlace { program, is_flag, value: setting.value.as_bool(), depth };
             let known = self.settings.entry(&setting.name).or_default();
             match known.iter_mut().find(|(other, _)| *other == shape) {
                 Some((_, paths)) => paths.push(path),
@@ -177,6 +187,11 @@ fn depth(path: &str) -> usize {
 }
 
 impl Surroundings<'_> {
+    /// Each question that was asked, with its answer.
+    pub fn into_answers(self) -> Vec<(Question, bool)> {
+        self.answers.into_inner().into_iter().collect()
+    }
+
     fn ask(&self, question: Question) -> bool {
         let mut answers = self.answers.borrow_mut();
         *answers.entry(question).or_insert_with_key(|it| self.cluster.answer(it, self.path))

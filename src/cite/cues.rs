@@ -1,6 +1,6 @@
 //! What a note's wording says that it does.
 
-use regex::bytes::{RegexSet, RegexSetBuilder};
+use regex::bytes::Regex;
 
 /// A note may open with its area: `kubelet:` or `[dual-stack]`.
 const OPENING: &str = r"^\W*(?:[\w `-]{1,30}[:\]]\W*)?";
@@ -21,7 +21,7 @@ pub enum Cue {
     Metrics,
 }
 
-pub struct Cues(RegexSet);
+pub struct Cues([Regex; 12]);
 
 impl Cues {
     pub fn new() -> Self {
@@ -40,13 +40,13 @@ impl Cues {
             r"\b(?:remov(?:e|es|ed)|drop(?:ped)?|deleted)\b",
             r"\bmetrics?\b",
         ];
-        let mut set = RegexSetBuilder::new(patterns);
-        set.unicode(false).case_insensitive(true).dot_matches_new_line(true);
-        Self(set.build().expect("the patterns are valid"))
+        Self(
+            patterns
+                .map(|it| Regex::new(&format!("(?is-u){it}")).expect("a fixed pattern is valid")),
+        )
     }
 
-    pub fn of(&self, text: &str) -> impl Fn(Cue) -> bool + use<> {
-        let found = self.0.matches(text.as_bytes());
-        move |cue| found.matched(cue as usize)
+    pub fn of(&self, text: &str) -> impl Fn(Cue) -> bool {
+        move |cue| self.0[cue as usize].is_match(text.as_bytes())
     }
 }

@@ -7,7 +7,6 @@ mod notes;
 mod ranking;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -17,15 +16,15 @@ use crate::model::{
 };
 use cues::{Cue, Cues};
 use notes::{Candidate, ReleaseNotes};
-use ranking::Wanted;
+use ranking::KnownChange;
 
 pub struct Inputs<'a> {
     /// Resolved without any claim that [`is_cited`].
-    pub timelines: &'a [Arc<Timeline>],
+    pub gates: &'a [Timeline],
     pub documents: &'a [Document],
     /// What an earlier search found in notes that are not among the documents. It may have had
     /// links that these lack, so it stands.
-    pub settled: &'a [Evidence],
+    pub settled: &'a [Evidence<'a>],
     pub keps: &'a HashMap<u32, &'a Source>,
     pub summary: &'a (dyn Fn(&Subject) -> Option<&'static str> + Sync),
 }
@@ -40,22 +39,23 @@ struct Search<'a> {
 type Announced<'t, 's, 'a> = (&'t Transition, &'s Candidate<'a>);
 
 /// Whether [`claims`] made this claim.
-pub fn is_cited(source: &Source, claim: &Claim) -> bool {
+pub fn is_cited(Evidence { claim, source }: &Evidence<'_>) -> bool {
     source.id.format.holds_notes()
         && claim.details().is_some_and(|it| it.announces.is_some() || it.kep.is_some())
 }
 
 /// The new claims, each with the index of its document.
 pub fn claims(inputs: &Inputs<'_>) -> Vec<(usize, Claim)> {
-    let gates: Vec<&Timeline> =
-        inputs.timelines.iter().map(AsRef::as_ref).filter(|it| it.subject.kind.is_gate()).collect();
+    let gates = inputs.gates;
     let names =
         gates.iter().flat_map(|it| it.details.former_names.iter().chain([&it.subject.name]));
     let names: HashSet<&str> = names.map(String::as_str).collect();
     let mut by_minor: BTreeMap<Minor, Vec<(usize, &Document)>> = BTreeMap::new();
     for (index, document) in inputs.documents.iter().enumerate() {
-        let release = document.source.id.release.filter(|release| !release.is_patch());
-        if let Some(release) = release.filter(|_| !document.notes.is_empty()) {
+        if let Some(release) = document.source.id.release
+            && !release.is_patch()
+            && !document.notes.is_empty()
+        {
             by_minor.entry(release.minor).or_default().push((index, document));
         }
     }
@@ -70,7 +70,7 @@ pub fn claims(inputs: &Inputs<'_>) -> Vec<(usize, Claim)> {
 
 impl<'a> Search<'a> {
     fn claims_about(&self, gate: &Timeline) -> Vec<(usize, Claim)> {
-        let mut announced = self.announcements(gate, &gate.keps());
+        let mut announced = self.announcements(gate, &gate.keps);
         let mut details = Vec::new();
         if gate.details.kep.is_none()
             && let Some((kep, note)) = linked_kep(&announced)
@@ -105,7 +105,7 @@ impl<'a> Search<'a> {
             [(self.inputs.summary)(&gate.subject), title].map(Option::unwrap_or_default).join(" ");
         let announced = |step: &'t Transition| {
             let notes = self.releases.get(&step.version)?;
-            let wanted = Wanted {
+            let wanted = KnownChange {
                 subject: &gate.subject,
                 former_names: &gate.details.former_names,
                 keps,
@@ -126,7 +126,7 @@ impl<'a> Search<'a> {
 
     fn announcement<'n>(
         &self,
-        wanted: &Wanted<'_>,
+        wanted: &KnownChange<'_>,
         step: &Transition,
         notes: &'n ReleaseNotes<'a>,
     ) -> Option<&'n Candidate<'a>> {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use crate::model::{Document, Format, Note, linked_keps};
-use crate::stems::{Stem, Words, identifiers};
+use crate::stems::{Stem, Stems, identifiers};
 
 /// A note says at its start what it is about. A long one has the words of many gates by chance.
 const OPENING_LENGTH: usize = 600;
@@ -14,7 +14,7 @@ pub struct Candidate<'a> {
     /// The index of the note's document.
     pub document: usize,
     pub note: &'a Note,
-    pub words: Words,
+    pub words: Stems,
     /// The gates that it names, in its order.
     pub gates: Vec<&'a str>,
     pub keps: BTreeSet<u32>,
@@ -43,7 +43,7 @@ impl<'a> ReleaseNotes<'a> {
                     pr,
                     document,
                     note,
-                    words: Words::of(&note.text[..note.text.floor_char_boundary(OPENING_LENGTH)]),
+                    words: Stems::of(&note.text[..note.text.floor_char_boundary(OPENING_LENGTH)]),
                     gates: identifiers(&note.text).filter(|word| gates.contains(word)).collect(),
                     keps: note.keps.iter().copied().chain(linked_keps(&note.text)).collect(),
                 });
@@ -61,7 +61,7 @@ impl<'a> ReleaseNotes<'a> {
         self.candidates.iter().find(|candidate| candidate.pr == pr)
     }
 
-    pub fn weigh(&self, words: &Words) -> Weighed {
+    pub fn weigh(&self, words: &Stems) -> Weighed {
         let rarity = |stem: Stem| {
             let with = self.notes_with.get(&stem).copied().unwrap_or_default();
             ((self.candidates.len() + 2) as f64 / (with + 1) as f64).ln()
@@ -78,7 +78,7 @@ impl Candidate<'_> {
 
 impl Weighed {
     /// How much of the weight a note has, from 0 to 1.
-    pub fn share_in(&self, words: &Words) -> f64 {
+    pub fn share_in(&self, words: &Stems) -> f64 {
         let total: f64 = self.0.iter().map(|(_, weight)| weight).sum();
         let found = self.0.iter().filter(|(stem, _)| words.has(*stem)).map(|(_, weight)| weight);
         if total > 0.0 { found.sum::<f64>() / total } else { 0.0 }

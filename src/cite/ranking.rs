@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::cues::{Cue, Cues};
 use super::notes::{Candidate, ReleaseNotes};
 use crate::model::{Event, Kind, Subject};
-use crate::stems::Words;
+use crate::stems::Stems;
 
 // What ties a note to the gate. The last two count by the share of the words that the note has.
 const NAME: f64 = 0.6;
@@ -16,6 +16,7 @@ const WORDS_OF_DESCRIPTION: f64 = 0.7;
 // Its wording.
 const ARRIVAL_CUE: f64 = 0.1;
 const PROMOTION_CUE: f64 = 0.2;
+const MOST_FOR_WORDING: f64 = PROMOTION_CUE.max(2.0 * ARRIVAL_CUE);
 // Signs that it is about something else.
 const ANOTHER_GATE_OR_KEP: f64 = -0.3;
 const NOT_A_FEATURE: f64 = -0.2;
@@ -29,7 +30,7 @@ const CERTAIN: f64 = 0.9;
 const CLEAR_LEAD: f64 = 0.05;
 
 /// A change of a gate, and what is known of the gate.
-pub struct Wanted<'a> {
+pub struct KnownChange<'a> {
     pub subject: &'a Subject,
     pub former_names: &'a [String],
     pub keps: &'a BTreeSet<u32>,
@@ -39,7 +40,7 @@ pub struct Wanted<'a> {
     pub is_arrival: bool,
 }
 
-impl Wanted<'_> {
+impl KnownChange<'_> {
     fn is_called(&self, name: &str) -> bool {
         name == self.subject.name || self.former_names.iter().any(|former| former == name)
     }
@@ -53,8 +54,8 @@ impl Wanted<'_> {
         notes: &'n ReleaseNotes<'a>,
         cues: &Cues,
     ) -> Option<&'n Candidate<'a>> {
-        let name = Words::of(&self.subject.name);
-        let description = notes.weigh(&Words::of(self.description).without(&name));
+        let name = Stems::of(&self.subject.name);
+        let description = notes.weigh(&Stems::of(self.description).without(&name));
         let name = notes.weigh(&name);
         let score = |candidate: &'n Candidate<'a>| {
             let of_name = name.share_in(&candidate.words);
@@ -64,7 +65,12 @@ impl Wanted<'_> {
             }
             let words = WORDS_OF_NAME * of_name
                 + WORDS_OF_DESCRIPTION * description.share_in(&candidate.words);
-            Some((words + self.ties(candidate) + self.wording(candidate, cues)?, candidate))
+            let tied = words + self.ties(candidate);
+            // Reading the wording is slow, and few notes could win or come close with it.
+            if tied + MOST_FOR_WORDING < ENOUGH - 2.0 * CLEAR_LEAD {
+                return None;
+            }
+            Some((tied + self.wording(candidate, cues)?, candidate))
         };
         let mut scored: Vec<_> = notes.candidates.iter().filter_map(score).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));

@@ -112,13 +112,15 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
 
 fn show(report: &Report, format: Output) -> Result<()> {
     output::print(&match format {
-        Output::Table => return output::print(&diagnostic::text(report, output::width())),
-        Output::Github => return output::print(&github::commands(report)),
+        Output::Table => diagnostic::text(report, output::width()),
+        Output::Github => github::commands(report),
         Output::Json => render::json(report)?,
         Output::Sarif => render::json(&sarif::log(report))?,
         Output::Csv => diagnostic::rows(report)?.csv()?,
         Output::Markdown => diagnostic::brief(report).markdown(),
-    })?;
-    output::inform(&diagnostic::closing(report));
+    });
+    if !matches!(format, Output::Table | Output::Github) {
+        output::inform(&diagnostic::closing(report));
+    }
     Ok(())
 }

@@ -57,15 +57,13 @@ impl Clusters {
 
     pub fn read(self, live: Option<Live>, settings: &Settings) -> Result<(Fleet, Scan)> {
         let catalog = settings.catalog()?;
-        // The rules for defaults and dependencies read every gate, once the files are scanned.
-        catalog.preload(Kind::Gate)?;
         let mut asked = Asked { from: self.from, to: self.to };
         for version in [asked.exact_to(), asked.from].into_iter().flatten() {
             versions::require(&catalog, version.minor())?;
         }
         if let Some(live) = &live
             && asked.from.is_none()
-            && catalog.project.is_kubernetes()
+            && catalog.project.profile.clusters_tell_version
         {
             asked.from = Some(live.version()?.behaves_as);
         }

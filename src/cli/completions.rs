@@ -31,7 +31,7 @@ pub fn run(Args { shell }: Args, command: Command, settings: &Settings) -> Resul
     // The generator panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "gates", &mut script);
-    output::print(&String::from_utf8(script)?)?;
+    output::print(&String::from_utf8(script)?);
     // For fish, the generator leaves out positional arguments.
     if shell == Shell::Fish {
         let commands = command.get_subcommands().filter(|it| it.get_positionals().any(takes_names));
@@ -39,7 +39,7 @@ pub fn run(Args { shell }: Args, command: Command, settings: &Settings) -> Resul
         let names = names.join(" ");
         output::print(&format!(
             "complete -c gates -n '__fish_gates_using_subcommand {commands}' -f -a '{names}'\n"
-        ))?;
+        ));
     }
     Ok(Verdict::Fine)
 }

@@ -29,6 +29,6 @@ pub fn run(Args { folder }: Args, settings: &Settings) -> Result<Verdict> {
         "Wrote the facts of {} to {}\n",
         count(documents.len(), "source"),
         folder.display()
-    )))?;
+    )));
     Ok(Verdict::Fine)
 }

@@ -81,7 +81,8 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
             }),
         ),
         What::Claims => {
-            write(output, listed.flat_map(|timeline| ClaimRow::all(&catalog.project, timeline)))
+            let rows = listed.map(|timeline| ClaimRow::all(catalog, &timeline.subject));
+            write(output, rows.collect::<Result<Vec<_>>>()?.into_iter().flatten())
         }
         What::Matrix => write_matrix(output, &Matrix::new(catalog, real)),
     }?;

@@ -68,7 +68,7 @@ impl Fixing {
             return Ok((unfixed, Vec::new()));
         }
         match format {
-            Output::Table => output::print(&(account + "\n"))?,
+            Output::Table => output::print(&(account + "\n")),
             _ => output::inform(&account),
         }
         Ok((findings, fixed))

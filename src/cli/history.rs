@@ -1,14 +1,14 @@
+use std::cell::LazyCell;
 use std::ffi::OsString;
 use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::{Settings, Verdict, output, versions};
-use crate::model::{Kind, Subject, Timeline, kep_number};
+use crate::model::{KUBERNETES, Kind, Subject, Timeline, kep_number};
 use crate::query::Catalog;
 use crate::query::history::history;
 use crate::render::{self, Table};
-use crate::store::builtin;
 
 /// Show where a gate or metric stands, and how it got there
 #[derive(clap::Args)]
@@ -26,13 +26,15 @@ pub struct Args {
 /// Takes the dashes off each component's flag that `history` is asked about, so that it is not read
 /// as an option. Any other unknown option is still refused.
 pub fn with_flags_as_names(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let builtin = LazyCell::new(|| Catalog::new(None, KUBERNETES));
+    let is_flag =
+        |name: &str| builtin.as_ref().is_ok_and(|it| !it.components_with(name).is_empty());
     for argument in arguments.iter_mut().skip_while(|argument| *argument != "history") {
         let Some(name) = argument.to_str().and_then(|text| text.strip_prefix("--")) else {
             continue;
         };
         let flag = Subject::flag("", name.split('=').next().unwrap_or(name));
-        if flag.name != "--help" && builtin::evidence_for(&flag.name).is_ok_and(|it| !it.is_empty())
-        {
+        if flag.name != "--help" && is_flag(&flag.name) {
             *argument = name.to_owned().into();
         }
     }
@@ -74,7 +76,9 @@ pub fn find_all(catalog: &Catalog, names: &[String]) -> Result<(Vec<Arc<Timeline
     for name in names {
         let kep = kep_number(name);
         let mut found = kep.map_or_else(|| catalog.find(name), |kep| catalog.gates_of_kep(kep))?;
-        if let Some(kep) = kep.filter(|_| found.is_empty()) {
+        if let Some(kep) = kep
+            && found.is_empty()
+        {
             let title = catalog.kep_title(kep)?.map(|title| format!(" ({title})"));
             output::complain(&format!(
                 "no gate of {} is known to belong to KEP-{kep}{}; `gates search WORDS` looks through the summaries",

@@ -48,6 +48,6 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     output::print(&format!(
         "Wrote {} with {clusters}. Read it through, then run `gates check`.\n",
         plain(&name)
-    ))?;
+    ));
     Ok(Verdict::Fine)
 }

@@ -18,6 +18,6 @@ pub fn run(Args { folder }: Args, command: clap::Command) -> Result<Verdict> {
     fs::create_dir_all(&folder)
         .and_then(|()| clap_mangen::generate_to(command, &folder))
         .with_context(|| format!("cannot write to {}", folder.display()))?;
-    output::print(&plain(&format!("Wrote the man pages to {}\n", folder.display())))?;
+    output::print(&plain(&format!("Wrote the man pages to {}\n", folder.display())));
     Ok(Verdict::Fine)
 }

@@ -32,14 +32,17 @@ impl Output {
         draw: impl FnOnce(&mut Page),
     ) -> Result<()> {
         self.refuse_check_formats()?;
-        let mut page = match self {
-            Self::Json => return print(&render::json(whole)?),
-            Self::Csv => return print(&flat()?.csv()?),
-            Self::Markdown => Page::markdown(),
-            _ => Page::terminal(width()),
+        let drawn = |mut page: Page| {
+            draw(&mut page);
+            page.finish()
         };
-        draw(&mut page);
-        print(&page.finish())
+        print(&match self {
+            Self::Json => render::json(whole)?,
+            Self::Csv => flat()?.csv()?,
+            Self::Markdown => drawn(Page::markdown()),
+            _ => drawn(Page::terminal(width())),
+        });
+        Ok(())
     }
 
     pub fn show_rows<R: Row>(self, rows: &[R], draw: impl FnOnce(&mut Page)) -> Result<()> {
@@ -68,7 +71,7 @@ static HELD: Mutex<Vec<Piece>> = Mutex::new(Vec::new());
 
 enum Piece {
     Data(String),
-    /// Bytes for another program, with any escape sequences that they hold.
+    /// Written as it is, with any escape sequences that it holds.
     Exact(String),
     Remark(String),
 }
@@ -78,13 +81,14 @@ fn held() -> MutexGuard<'static, Vec<Piece>> {
 }
 
 /// For stdout. Colours are dropped for a pipe and under `NO_COLOR`.
-pub fn print(text: &str) -> Result<()> {
-    let wants_colour = anstream::stdout().current_choice() != anstream::ColorChoice::Never;
-    // Stripping first makes one write of what the stream would write piece by piece.
-    let text =
-        if wants_colour { text.to_owned() } else { anstream::adapter::strip_str(text).to_string() };
-    held().push(Piece::Data(text));
-    Ok(())
+pub fn print(text: &str) {
+    held().push(match anstream::stdout().current_choice() {
+        // Stripping first makes one write of what the stream would write piece by piece.
+        anstream::ColorChoice::Never => {
+            Piece::Exact(anstream::adapter::strip_str(text).to_string())
+        }
+        _ => Piece::Data(text.to_owned()),
+    });
 }
 
 /// For stdout, unchanged, unless that is a terminal, which must not obey a file's text.

@@ -5,7 +5,7 @@ use anyhow::Result;
 
 use super::{Settings, Verdict, output};
 use crate::model::Release;
-use crate::probe::{Request, probe};
+use crate::probe::{ProbeRequest, probe};
 use crate::render::Table;
 
 /// Ask Kubernetes binaries for their gates, flags and admission plugins, and write tables to import
@@ -35,12 +35,12 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     settings.output().refuse_check_formats()?;
     let catalog = settings.catalog()?;
     let progress = output::progress("Asking");
-    let outcome = probe(&Request {
+    let outcome = probe(&ProbeRequest {
         paths: &args.paths,
         out: &args.out,
         release: args.release,
         timeout: Duration::from_secs(args.timeout),
-        known: &[catalog.subjects()?, catalog.start_up_subjects()?].concat(),
+        known: &[catalog.subjects(), catalog.start_up_subjects()].concat(),
         progress: &progress,
     })?;
     drop(progress);

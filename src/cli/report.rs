@@ -29,7 +29,7 @@ pub fn run(Args { out }: Args, settings: &Settings) -> Result<Verdict> {
     let today = chrono::Utc::now().date_naive();
     let page = render::html::html(&report(&catalog, newest, today)?)?;
     if out == Path::new("-") {
-        output::print(&page)?;
+        output::print(&page);
     } else {
         save(&out, page.as_bytes())?;
     }

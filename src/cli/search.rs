@@ -3,7 +3,7 @@ use anyhow::{Result, bail};
 use super::output::Output;
 use super::{Settings, Verdict, output};
 use crate::model::{Minor, sig_slug};
-use crate::query::search::{self, Filter};
+use crate::query::search::{self, NoteFilter};
 use crate::render;
 
 /// Search names, summaries and KEP titles, and the notes that you imported
@@ -62,7 +62,7 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
         bail!("--from {from} is newer than --to {to}");
     }
     let text = [vec![args.text], args.more_text].concat().join(" ");
-    let filter = Filter {
+    let filter = NoteFilter {
         from: args.from,
         to: args.to,
         sig: args.sig.as_deref().map(sig_slug),

@@ -5,7 +5,7 @@ use anyhow::{Context, Result};
 use super::{Settings, Verdict, versions};
 use crate::import::{self, Destination};
 use crate::model::{Minor, Project, Release, Source};
-use crate::query::sources::{SourceRow, holdings};
+use crate::query::sources::{SourceRow, contents};
 use crate::render::{self, Table, count};
 
 /// Show what the data holds, and how good the evidence is for each release
@@ -27,12 +27,12 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     }
     let catalog = settings.catalog()?;
     versions::warn_if_stale(&catalog);
-    let holdings = holdings(&catalog)?;
+    let contents = contents(&catalog)?;
     let flat =
-        || if args.all { Table::of(&holdings.sources) } else { Table::of(&holdings.releases) };
+        || if args.all { Table::of(&contents.sources) } else { Table::of(&contents.releases) };
     settings
         .output()
-        .show(&holdings, flat, |page| render::sources::sources(page, &holdings, args.all))?;
+        .show(&contents, flat, |page| render::sources::sources(page, &contents, args.all))?;
     Ok(Verdict::Fine)
 }
 
@@ -49,8 +49,7 @@ fn forget(what: Option<String>, settings: &Settings) -> Result<Verdict> {
         })?
         .projects()?;
     // A bare --forget must not empty the default project by accident.
-    let implied =
-        Some(settings.project.clone()).filter(|_| !settings.target_project().is_kubernetes());
+    let implied = (!settings.target_project().is_kubernetes()).then(|| settings.project.clone());
     let what = what
         .or(implied)
         .context("--forget needs a source or a project; `gates sources --all` lists the sources")?;

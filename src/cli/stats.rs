@@ -11,11 +11,11 @@ use crate::render::{self, Table};
 pub struct Args {
     /// One part, in full [default: all three, and durations for CSV]
     #[arg(long, value_name = "PART")]
-    only: Option<Part>,
+    only: Option<StatsPart>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Part {
+enum StatsPart {
     /// The time from stage to stage: overall, by SIG and by year
     Durations,
     /// How many gates changed stage in each release
@@ -37,13 +37,13 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
             || Table::of(&stats.durations),
             |page| render::stats::stats(page, &stats),
         ),
-        Some(Part::Durations) => {
+        Some(StatsPart::Durations) => {
             output.show_rows(&stats.durations, |page| render::stats::durations(page, &stats))
         }
-        Some(Part::Transitions) => output.show_rows(&stats.transitions, |page| {
+        Some(StatsPart::Transitions) => output.show_rows(&stats.transitions, |page| {
             render::stats::transitions(page, &stats.transitions)
         }),
-        Some(Part::Waiting) => {
+        Some(StatsPart::Waiting) => {
             output.show_rows(&stats.waiting, |page| render::stats::waiting(page, &stats.waiting))
         }
     }?;

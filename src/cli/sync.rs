@@ -6,7 +6,7 @@ use super::{Settings, Verdict, output};
 use crate::import::{self, Destination};
 use crate::model::{KUBERNETES, Minor};
 use crate::query::Catalog;
-use crate::sync::{self, BaseUrl, Request, UPSTREAM};
+use crate::sync::{self, BaseUrl, SyncRequest, UPSTREAM};
 
 /// Download the newest changelogs, lists and schedule, and import them
 #[derive(clap::Args)]
@@ -44,7 +44,7 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     if let Some(since) = args.since.filter(|since| since.major != newest_known.major) {
         bail!("--since {since} is not a Kubernetes release");
     }
-    let request = Request {
+    let request = SyncRequest {
         base_url: &args.base_url,
         timeout: Duration::from_secs(args.timeout.into()),
         since: args.since,

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
-use strum::VariantArray;
 
 use super::output::warn;
 use crate::model::{Kind, Minor, Quality, Version};
@@ -71,12 +70,7 @@ pub fn newest(catalog: &Catalog) -> Result<Minor> {
 
 /// The kinds of gate and metric that a project has.
 pub fn kinds(catalog: &Catalog) -> Vec<Kind> {
-    Kind::VARIANTS
-        .iter()
-        .copied()
-        .filter(|kind| !kind.is_start_up())
-        .filter(|&kind| kind != Kind::KubeadmGate || catalog.project.is_kubernetes())
-        .collect()
+    catalog.project.profile.listed_kinds.to_vec()
 }
 
 /// Warns of each pre-release, and once of the kinds that only changelogs tell of.

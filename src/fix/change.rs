@@ -1,7 +1,7 @@
 //! A finding's remedy as changes to the text, or why the text cannot take them.
 
 use super::edit::Edit;
-use super::text::{self, Change};
+use super::text::{self, TextChange};
 use crate::check::{Finding, Remedy};
 use crate::model::Kind;
 use crate::scan::ScannedFile;
@@ -13,8 +13,7 @@ const MAX_LINE_BYTES: usize = 64 << 10;
 pub const UNKNOWN_LAYOUT: &str = "it is laid out in a way that an edit could damage";
 
 /// Why no edit can be made to a file.
-pub fn file_obstacle(file: &ScannedFile) -> Option<String> {
-    let text = &file.text;
+pub fn file_obstacle(file: &ScannedFile, text: &str) -> Option<String> {
     Some(if !file.is_utf8 {
         "the file is packed, or is not plain UTF-8".to_owned()
     } else if text.len() > MAX_FILE_BYTES {
@@ -29,25 +28,29 @@ pub fn file_obstacle(file: &ScannedFile) -> Option<String> {
 }
 
 /// No changes, for advice that only a person can follow.
-pub fn changes(finding: &Finding, file: &ScannedFile) -> Result<Vec<Change>, &'static str> {
+pub fn changes(
+    finding: &Finding,
+    file: &ScannedFile,
+    text: &str,
+) -> Result<Vec<TextChange>, &'static str> {
     let site = &finding.site;
     let is_here = |other: &Site| other.name == site.name;
-    let written = file.text.get(site.name.clone()).unwrap_or_default();
+    let written = text.get(site.name.clone()).unwrap_or_default();
     let mut metrics = file.usages.metrics.iter().filter(|it| is_here(&it.site));
     let series =
         metrics.find(|it| it.series.starts_with(&finding.name)).map_or(written, |it| &it.series);
     let renamed = |new: &str| new.to_owned() + series.strip_prefix(&finding.name).unwrap_or("");
     let change = match &finding.fix.remedy {
         Remedy::Advice(_) => return Ok(Vec::new()),
-        Remedy::Delete => vec![Change::Delete],
-        Remedy::SetValue(value) => vec![Change::SetValue(*value)],
-        Remedy::Respell(name) => vec![Change::SetName(name.clone())],
-        Remedy::DropPrefix(prefix) => vec![Change::DropPrefix(prefix.clone())],
+        Remedy::Delete => vec![TextChange::Delete],
+        Remedy::SetValue(value) => vec![TextChange::SetValue(*value)],
+        Remedy::Respell(name) => vec![TextChange::SetName(name.clone())],
+        Remedy::DropPrefix(prefix) => vec![TextChange::DropPrefix(prefix.clone())],
         Remedy::Add(entries) => entries.iter().filter_map(|entry| addition(entry)).collect(),
-        Remedy::EnableApi(api) => vec![Change::EnableApi(api.clone())],
-        Remedy::Rename(new) => vec![Change::SetName(renamed(new))],
-        Remedy::Either(new) => vec![Change::Either(renamed(new))],
-        Remedy::Keep(new) => vec![Change::Keep { old: series.to_owned(), new: renamed(new) }],
+        Remedy::EnableApi(api) => vec![TextChange::EnableApi(api.clone())],
+        Remedy::Rename(new) => vec![TextChange::SetName(renamed(new))],
+        Remedy::Either(new) => vec![TextChange::Either(renamed(new))],
+        Remedy::Keep(new) => vec![TextChange::Keep { old: series.to_owned(), new: renamed(new) }],
     };
     let is_spelt_out = match finding.kind {
         Kind::Gate | Kind::KubeadmGate => written == finding.name,
@@ -65,45 +68,48 @@ pub fn changes(finding: &Finding, file: &ScannedFile) -> Result<Vec<Change>, &'s
         Err("a YAML alias shares it with other places")
     } else if scraped.any(|setting| is_here(&setting.site)) {
         Err("a scrape reports the setting, and does not make it")
-    } else if !is_spelt_out || (site.loose && !matches!(change[..], [Change::SetName(_)])) {
+    } else if !is_spelt_out || (site.loose && !matches!(change[..], [TextChange::SetName(_)])) {
         Err(UNKNOWN_LAYOUT)
     } else {
         Ok(change)
     }
 }
 
-fn addition(entry: &str) -> Option<Change> {
+fn addition(entry: &str) -> Option<TextChange> {
     let (name, value) = entry.split_once('=')?;
-    Some(Change::Add(name.to_owned(), value.parse().ok()?))
+    Some(TextChange::Add(name.to_owned(), value.parse().ok()?))
 }
 
 /// Several changes at one site are all additions, so their edits do not overlap.
-pub fn edits(text: &str, site: &Site, changes: &[Change]) -> Option<Vec<Edit>> {
+pub fn edits(text: &str, site: &Site, changes: &[TextChange]) -> Option<Vec<Edit>> {
     let each = changes.iter().map(|change| text::edits(text, site, change));
     Some(each.collect::<Option<Vec<_>>>()?.concat())
 }
 
 /// What a change did, for a list of fixes.
-pub fn action(change: &Change) -> String {
+pub fn action(change: &TextChange) -> String {
     match change {
-        Change::Delete => "deleted".to_owned(),
-        Change::SetName(name) => format!("renamed to `{name}`"),
-        Change::SetValue(value) => format!("value written as {value}"),
-        Change::DropPrefix(prefix) => format!("dropped the `{prefix}:`"),
-        Change::Add(name, value) => format!("added {name}={value}"),
-        Change::EnableApi(api) => format!("added {api}=true to the runtime config"),
-        Change::Either(new) => format!("queried as an `or` with `{new}`"),
-        Change::Keep { new, .. } => format!("`{new}` kept too"),
+        TextChange::Delete => "deleted".to_owned(),
+        TextChange::SetName(name) => format!("renamed to `{name}`"),
+        TextChange::SetValue(value) => format!("value written as {value}"),
+        TextChange::DropPrefix(prefix) => format!("dropped the `{prefix}:`"),
+        TextChange::Add(name, value) => format!("added {name}={value}"),
+        TextChange::EnableApi(api) => format!("added {api}=true to the runtime config"),
+        TextChange::Either(new) => format!("queried as an `or` with `{new}`"),
+        TextChange::Keep { new, .. } => format!("`{new}` kept too"),
     }
 }
 
 /// The gate or series that a change brings into the file.
-pub fn written_name(change: &Change) -> Option<String> {
+pub fn written_name(change: &TextChange) -> Option<String> {
     match change {
-        Change::SetName(name)
-        | Change::Add(name, _)
-        | Change::Either(name)
-        | Change::Keep { new: name, .. } => Some(name.clone()),
-        Change::Delete | Change::SetValue(_) | Change::DropPrefix(_) | Change::EnableApi(_) => None,
+        TextChange::SetName(name)
+        | TextChange::Add(name, _)
+        | TextChange::Either(name)
+        | TextChange::Keep { new: name, .. } => Some(name.clone()),
+        TextChange::Delete
+        | TextChange::SetValue(_)
+        | TextChange::DropPrefix(_)
+        | TextChange::EnableApi(_) => None,
     }
 }

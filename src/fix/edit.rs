@@ -1,6 +1,6 @@
 //! A change to a range of a text.
 
-use crate::scan::usage::Span;
+use crate::input::span::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {

@@ -8,11 +8,11 @@ use anyhow::Result;
 use super::change::{self, UNKNOWN_LAYOUT};
 use super::edit::Edit;
 use super::readers::side_effect;
-use super::text::Change;
+use super::text::TextChange;
 use crate::check::{Applicability, Finding, PlacedEdit, Remedy, Repair, When};
 use crate::fleet::{Cluster, Fleet};
 use crate::scan::usage::Site;
-use crate::scan::{Scan, ScannedFile};
+use crate::scan::{Content, Scan, ScannedFile};
 
 /// One fix, for the findings of all the clusters that ask for it.
 pub struct Offer<'s> {
@@ -20,22 +20,25 @@ pub struct Offer<'s> {
     /// Positions in the findings.
     pub findings: Vec<usize>,
     /// Or why it is left to the user.
-    pub plan: Result<Plan, String>,
+    pub plan: Result<EditPlan, String>,
 }
 
-pub struct Plan {
-    pub changes: Vec<Change>,
-    pub edits: Vec<Edit>,
+pub struct EditPlan {
+    pub changes: Vec<TextChange>,
+    edits: Vec<PlacedEdit>,
     /// How it changes behaviour.
     pub risk: Option<String>,
 }
 
 /// File by file, and from top to bottom.
 pub fn offers<'s>(fleet: &Fleet, scan: &'s Scan, findings: &[Finding]) -> Result<Vec<Offer<'s>>> {
-    let mut places: BTreeMap<(&str, usize), Vec<Vec<usize>>> = BTreeMap::new();
+    let mut by_file: BTreeMap<&str, BTreeMap<usize, Vec<Vec<usize>>>> = BTreeMap::new();
     for (index, finding) in findings.iter().enumerate() {
         let Some(path) = finding.place.path.as_deref() else { continue };
-        let groups = places.entry((path, finding.site.name.start)).or_default();
+        if matches!(finding.fix.remedy, Remedy::Advice(_)) {
+            continue;
+        }
+        let groups = by_file.entry(path).or_default().entry(finding.site.name.start).or_default();
         let is_same = |it: &Finding| it.fix.remedy == finding.fix.remedy && it.name == finding.name;
         match groups.iter_mut().find(|group| is_same(&findings[group[0]])) {
             Some(group) => group.push(index),
@@ -48,17 +51,15 @@ pub fn offers<'s>(fleet: &Fleet, scan: &'s Scan, findings: &[Finding]) -> Result
             readers.entry(&file.path).or_insert((file, Vec::new())).1.push(cluster);
         }
     }
-    let (mut offers, mut obstacles) = (Vec::new(), HashMap::new());
-    for ((path, _), groups) in places {
+    let mut offers = Vec::new();
+    for (path, places) in by_file {
         let Some((file, clusters)) = readers.get(path) else { continue };
-        for group in groups {
+        let content = file.content()?;
+        let obstacle = change::file_obstacle(file, &content.text);
+        for group in places.into_values().flatten() {
             let asking: Vec<&Finding> = group.iter().map(|&index| &findings[index]).collect();
-            if matches!(asking[0].fix.remedy, Remedy::Advice(_)) {
-                continue;
-            }
-            let obstacle = obstacles.entry(path).or_insert_with(|| change::file_obstacle(file));
-            let mut plan = plan(&asking, file, obstacle.as_deref());
-            if let Ok(Plan { risk: risk @ None, .. }) = &mut plan {
+            let mut plan = plan(&asking, file, &content, obstacle.as_deref());
+            if let Ok(EditPlan { risk: risk @ None, .. }) = &mut plan {
                 *risk = side_effect(fleet, &asking, clusters, file)?;
             }
             offers.push(Offer { file, findings: group, plan });
@@ -67,32 +68,42 @@ pub fn offers<'s>(fleet: &Fleet, scan: &'s Scan, findings: &[Finding]) -> Result
     Ok(offers)
 }
 
-fn plan(asking: &[&Finding], file: &ScannedFile, obstacle: Option<&str>) -> Result<Plan, String> {
+fn plan(
+    asking: &[&Finding],
+    file: &ScannedFile,
+    content: &Content,
+    obstacle: Option<&str>,
+) -> Result<EditPlan, String> {
     if let Some(waiting) = asking.iter().find(|it| it.when == When::After) {
         let is_alone = asking.iter().all(|it| it.when == When::After);
         let whose = if is_alone { String::new() } else { format!(" of {}", waiting.cluster) };
-        return Err(format!("it waits until after the upgrade{whose}"));
+        return Err(format!("it waits until after the {}{whose}", waiting.fix.step()));
     }
     if let Some(obstacle) = obstacle {
         return Err(obstacle.to_owned());
     }
-    let changes = change::changes(asking[0], file)?;
+    let changes = change::changes(asking[0], file, &content.text)?;
     if asking.iter().any(|it| it.doubt.is_some()) {
         return Err("the finding has a doubt".to_owned());
     }
-    let edits = change::edits(&file.text, &asking[0].site, &changes).ok_or(UNKNOWN_LAYOUT)?;
-    Ok(Plan { changes, edits, risk: asking.iter().find_map(|it| risk(it)) })
+    let edits = change::edits(&content.text, &asking[0].site, &changes).ok_or(UNKNOWN_LAYOUT)?;
+    let edits = edits.iter().map(|edit| placed(edit, content)).collect();
+    Ok(EditPlan { changes, edits, risk: asking.iter().find_map(|it| risk(it)) })
 }
 
 fn risk(finding: &Finding) -> Option<String> {
-    let fix = &finding.fix;
+    let (fix, step) = (&finding.fix, finding.fix.step());
     let early = match fix.remedy {
         _ if finding.when != When::With => None,
-        Remedy::Either(_) => Some("the series of the two names do not join up across the upgrade"),
-        _ => Some("it is not right on the running version, so it must ship with the upgrade"),
+        Remedy::Either(_) => {
+            Some(format!("the series of the two names do not join up across the {step}"))
+        }
+        _ => {
+            Some(format!("it is not right on the running version, so it must ship with the {step}"))
+        }
     };
-    let own = fix.reason.as_deref().filter(|_| fix.changes_behaviour);
-    let parts: Vec<&str> = own.into_iter().chain(early).collect();
+    let own = if fix.changes_behaviour { fix.reason.as_deref() } else { None };
+    let parts: Vec<&str> = own.into_iter().chain(early.as_deref()).collect();
     (!parts.is_empty()).then(|| parts.join("; "))
 }
 
@@ -112,7 +123,7 @@ pub fn annotate(
             (Ok(plan), None) => Repair {
                 applicability: Some(plan.applicability()),
                 fix_note: plan.risk.clone(),
-                edits: plan.edits.iter().map(|edit| placed(edit, offer.file)).collect(),
+                edits: plan.edits.clone(),
             },
         });
         offer.findings.iter().for_each(|&index| findings[index].repair = repair.clone());
@@ -120,15 +131,15 @@ pub fn annotate(
     Ok(())
 }
 
-impl Plan {
+impl EditPlan {
     pub fn applicability(&self) -> Applicability {
         if self.risk.is_some() { Applicability::Unsafe } else { Applicability::Safe }
     }
 }
 
-fn placed(Edit { span, text }: &Edit, file: &ScannedFile) -> PlacedEdit {
+fn placed(Edit { span, text }: &Edit, content: &Content) -> PlacedEdit {
     let [(line, column), (end_line, end_column)] = [span.start, span.end].map(|at| {
-        let place = file.place(&Site::at(at..at));
+        let place = content.place(&Site::at(at..at));
         (place.line.unwrap_or(1), place.column.unwrap_or(1))
     });
     let (start_byte, end_byte, text) = (span.start, span.end, text.clone());

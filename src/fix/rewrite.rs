@@ -1,17 +1,18 @@
 //! Applies the fixes in memory, pass after pass, and takes back those that do harm.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
 use anyhow::{Result, bail, ensure};
 
 use super::edit::{apply, follow};
-use super::offer::{Offer, Plan, annotate, offers};
+use super::offer::{EditPlan, Offer, annotate, offers};
 use super::{change, disk, verify};
 use crate::check::{Applicability, Finding, Fixed};
 use crate::fleet::Fleet;
 use crate::input::text::Decoded;
 use crate::scan::usage::Site;
-use crate::scan::{Scan, ScannedFile, Scanner};
+use crate::scan::{Content, Scan, ScannedFile, Scanner};
 
 /// One fix can uncover another, as a corrected name does a lock.
 const MAX_PASSES: usize = 8;
@@ -39,6 +40,7 @@ struct Edited {
 
 /// What one pass made of a file.
 struct Pass {
+    before: Arc<Content>,
     /// `None` when no usage is left.
     file: Option<ScannedFile>,
     text: String,
@@ -93,7 +95,11 @@ pub fn rewrite(
     annotate(fleet, scan, &mut findings, |path, name| rewriter.left.reason(path, name).cloned())?;
     let (mut files, mut fixed) = (Vec::new(), Vec::new());
     for (path, edited) in rewriter.edited {
-        files.push(Rewritten { path, before: edited.original.text, after: edited.text });
+        files.push(Rewritten {
+            path,
+            before: edited.original.content()?.text.clone(),
+            after: edited.text,
+        });
         fixed.extend(edited.fixed.into_iter().map(|(fixed, _)| fixed));
     }
     Ok(Outcome { files, fixed, findings })
@@ -133,7 +139,7 @@ impl Rewriter<'_> {
         &self,
         offers: &'o [Offer],
         findings: &'o [Finding],
-    ) -> Vec<(&'o Finding, &'o Plan)> {
+    ) -> Vec<(&'o Finding, &'o EditPlan)> {
         let wanted = |offer: &'o Offer| {
             let finding = &findings[offer.findings[0]];
             let plan = offer.plan.as_ref().ok().filter(|it| it.applicability() <= self.up_to)?;
@@ -144,18 +150,26 @@ impl Rewriter<'_> {
 
     /// Each fix is worked out on the text that the one before left, which may have emptied its
     /// list. One whose place is gone or changed waits for the next pass.
-    fn edit(&self, file: &ScannedFile, wanted: &[(&Finding, &Plan)], pass: usize) -> Result<Pass> {
+    fn edit(
+        &self,
+        file: &ScannedFile,
+        wanted: &[(&Finding, &EditPlan)],
+        pass: usize,
+    ) -> Result<Pass> {
         ensure!(pass <= MAX_PASSES, "the fixes in this file do not settle");
+        let before = file.content()?;
         if !self.edited.contains_key(&file.path) {
-            disk::require_replaceable(&file.path, &file.text)?;
+            disk::require_replaceable(&file.path, &before.text)?;
         }
         let mut sites: Vec<Option<Site>> =
             wanted.iter().map(|(it, _)| Some(it.site.clone())).collect();
-        let (mut text, mut fixed) = (file.text.clone(), Vec::new());
+        let (mut text, mut fixed) = (before.text.clone(), Vec::new());
         for (index, (finding, plan)) in wanted.iter().enumerate() {
-            let is_repeat = |(done, _): &(&Finding, &Plan)| done.site.name == finding.site.name;
-            let site =
-                sites[index].take().filter(|_| !wanted[..index].last().is_some_and(is_repeat));
+            let is_repeat = |(done, _): &(&Finding, &EditPlan)| done.site.name == finding.site.name;
+            let site = sites[index].take();
+            if wanted[..index].last().is_some_and(is_repeat) {
+                continue;
+            }
             let Some(edits) = site.and_then(|site| change::edits(&text, &site, &plan.changes))
             else {
                 continue;
@@ -179,21 +193,21 @@ impl Rewriter<'_> {
             };
             fixed.push((done, plan.changes.iter().filter_map(change::written_name).collect()));
         }
-        Ok(Pass { file: self.rescan(file, &text, wanted)?, text, fixed })
+        Ok(Pass { file: self.rescan(file, [&before.text, &text], wanted)?, before, text, fixed })
     }
 
     fn rescan(
         &self,
         before: &ScannedFile,
-        text: &str,
-        wanted: &[(&Finding, &Plan)],
+        [old_text, text]: [&str; 2],
+        wanted: &[(&Finding, &EditPlan)],
     ) -> Result<Option<ScannedFile>> {
         let path = &before.path;
         let scan = |text: &str| self.scanner.text(path, Decoded::new(text.as_bytes().to_vec())?);
         let mut after = scan(text)?;
-        let parses = verify::parses(path, text) || !verify::parses(path, &before.text);
+        let parses = verify::parses(path, text) || !verify::parses(path, old_text);
         let is_whole =
-            after.skipped.is_empty() || after.skipped.len() <= scan(&before.text)?.skipped.len();
+            after.skipped.is_empty() || after.skipped.len() <= scan(old_text)?.skipped.len();
         ensure!(parses && is_whole, "the edited file would no longer parse");
         let was_fixed = |site: &Site| wanted.iter().any(|(it, _)| it.site.name == site.name);
         if let Some(name) = verify::lost_usage(before, after.files.first(), was_fixed) {
@@ -202,8 +216,9 @@ impl Rewriter<'_> {
         Ok(after.files.pop())
     }
 
-    fn accept(&mut self, path: String, Pass { file, text, fixed }: Pass, scan: &mut Scan) {
-        let Some(original) = swap(scan, &path, file) else { return };
+    fn accept(&mut self, path: String, Pass { before, file, text, fixed }: Pass, scan: &mut Scan) {
+        let Some(mut original) = swap(scan, &path, file) else { return };
+        original.keep_in_memory(before);
         let edited = self.edited.entry(path).or_insert(Edited {
             original,
             text: String::new(),
@@ -240,7 +255,8 @@ impl Rewriter<'_> {
 
     fn write(&mut self, scan: &mut Scan) {
         let failures = self.edited.iter().filter_map(|(path, edited)| {
-            Some((path.clone(), disk::replace(path, &edited.original.text, &edited.text).err()?))
+            let replace = |before: Arc<Content>| disk::replace(path, &before.text, &edited.text);
+            Some((path.clone(), edited.original.content().and_then(replace).err()?))
         });
         for (path, error) in failures.collect::<Vec<_>>() {
             self.restore(&path, scan);

@@ -14,12 +14,12 @@ pub const FILE_NAME: &str = "gates.toml";
 pub struct Config {
     path: PathBuf,
     text: String,
-    pub(super) file: File,
+    pub(super) file: ConfigTables,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct File {
+pub(super) struct ConfigTables {
     #[serde(default)]
     pub exclude: Vec<Spanned<String>>,
     #[serde(default)]

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::draft::Draft;
 use super::globs::{or_here, tidy};
-use super::inventory::{Id, Inventory, Item};
+use super::inventory::{Id, Inventory, InventoryItem};
 use crate::input::text::{is_stdin, label};
 use crate::model::Version;
 
@@ -71,7 +71,7 @@ fn home_of(file: &Path) -> &Path {
     if is_stdin(file) { file } else { variables.unwrap_or(file).parent().unwrap_or(file) }
 }
 
-fn real_path(item: &Item) -> PathBuf {
+fn real_path(item: &InventoryItem) -> PathBuf {
     match &item.file {
         Some(file) => file.real.clone(),
         None => std::path::absolute(&item.path).unwrap_or_default(),

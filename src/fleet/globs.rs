@@ -7,9 +7,9 @@ use globset::{GlobBuilder, GlobSet};
 
 /// Each matches files, and folders with all that they hold.
 #[derive(Default)]
-pub struct Globs(Vec<Pattern>);
+pub struct Globs(Vec<PathPattern>);
 
-struct Pattern {
+struct PathPattern {
     folder: PathBuf,
     globs: GlobSet,
     /// It starts with `**/`, so it also matches in the paths that lead out of the folder.
@@ -26,7 +26,7 @@ impl Globs {
         let glob = |text: &str| GlobBuilder::new(text).literal_separator(true).build();
         let set = || GlobSet::new([glob(pattern)?, glob(&format!("{pattern}/**"))?]);
         let globs = set().map_err(|error| anyhow!("{error}"))?;
-        self.0.push(Pattern {
+        self.0.push(PathPattern {
             folder: tidy(folder),
             globs,
             is_unanchored: pattern.starts_with("**/"),

@@ -34,8 +34,8 @@ pub fn first_config(
             path.strip_prefix(tidy(folder)).unwrap_or(&path).to_string_lossy().replace('\\', "/");
         if path.is_empty() { ".".to_owned() } else { path }
     };
-    let is_kubernetes = catalog.project.is_kubernetes();
-    let homes = declared::homes(&inventory, if is_kubernetes { &ids } else { &[] });
+    let declaring: &[Id] = if catalog.project.profile.clusters_tell_version { &ids } else { &[] };
+    let homes = declared::homes(&inventory, declaring);
     let home_paths: Vec<String> = homes.values().map(|home| relative(&home.path)).collect();
     let mut proposals = Vec::new();
     for (home, path) in homes.values().zip(&home_paths) {
@@ -100,7 +100,7 @@ pub fn first_config(
         if !proposal.exclude.is_empty() {
             text += &format!("exclude = {}\n", Value::from(proposal.exclude.clone()));
         }
-        if !is_kubernetes {
+        if !catalog.project.is_kubernetes() {
             text += &format!("project = {}\n", Value::from(catalog.project.name.as_str()));
         }
     }

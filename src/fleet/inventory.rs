@@ -23,7 +23,7 @@ const MINORS_PAST_THE_DATA: u16 = 6;
 pub type Id = usize;
 
 /// A file, or something that was not read, with what the scan made of it.
-pub struct Item {
+pub struct InventoryItem {
     pub path: PathBuf,
     pub file: Option<Entry>,
     pub scan: Option<Scan>,
@@ -32,7 +32,7 @@ pub struct Item {
 
 #[derive(Default)]
 pub struct Inventory {
-    pub items: Vec<Item>,
+    pub items: Vec<InventoryItem>,
     pub passed_over: PassedOver,
     /// Read and counted, but in no cluster, since they hold no usage.
     pub unclaimed: Vec<Id>,
@@ -129,7 +129,7 @@ impl Inventory {
             if kustomize::is_kustomization(&file.path) {
                 self.references.insert(id, None);
             }
-            self.items.push(Item {
+            self.items.push(InventoryItem {
                 path: file.path.clone(),
                 file: Some(file),
                 scan: None,
@@ -153,7 +153,7 @@ impl Inventory {
 
     /// Adds what comes from no file.
     pub fn add_scan(&mut self, path: PathBuf, scan: Scan) -> Id {
-        self.items.push(Item { path, file: None, scan: Some(scan), declared: None });
+        self.items.push(InventoryItem { path, file: None, scan: Some(scan), declared: None });
         self.items.len() - 1
     }
 
@@ -180,7 +180,7 @@ impl Inventory {
     pub fn scan(&mut self, ids: impl IntoIterator<Item = Id>, scanner: &Scanner) -> Result<()> {
         let mut is_wanted = vec![false; self.items.len()];
         ids.into_iter().for_each(|id| is_wanted[id] = true);
-        let scan = |(item, is_wanted): (&mut Item, bool)| {
+        let scan = |(item, is_wanted): (&mut InventoryItem, bool)| {
             if let (Some(file), None, true) = (&item.file, &item.scan, is_wanted) {
                 let look = |text: &str| item.declared = declared_version(&label(&file.path), text);
                 item.scan = Some(scan_file(file, scanner, look)?);

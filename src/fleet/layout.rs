@@ -9,7 +9,7 @@ use super::globs::{or_here, tidy};
 use super::inventory::{Id, Inventory};
 use super::request::Request;
 use super::{configured, declared};
-use crate::model::{KUBERNETES, Minor};
+use crate::model::Minor;
 use crate::query::Catalog;
 use crate::scan::{Scan, Scanner};
 
@@ -59,7 +59,8 @@ fn scan_configured(
     let mut picked: Vec<&mut Draft> = drafts.iter_mut().filter(|it| it.is_picked).collect();
     for draft in &mut picked {
         inventory.require_some(&draft.items, &format!("the paths of {}", draft.name))?;
-        if draft.version.is_none() && draft.project == KUBERNETES {
+        let profile = catalogs[catalog_of(draft, catalogs)].project.profile;
+        if draft.version.is_none() && profile.clusters_tell_version {
             draft.version = declared::oldest(inventory, &draft.items);
         }
     }
@@ -90,7 +91,7 @@ fn of_paths(request: &Request, inventory: &mut Inventory, catalog: &Catalog) -> 
         if !paths.is_empty() {
             inventory.require_some(&rest.items, "the given paths")?;
         }
-        if catalog.project.is_kubernetes() {
+        if catalog.project.profile.clusters_tell_version {
             inventory.keep_declarations(&catalog.coverage);
             (drafts, rest.items) = declared::clusters(inventory, &given)?;
             rest.version = declared::oldest(inventory, &rest.items);
@@ -116,6 +117,6 @@ fn of_paths(request: &Request, inventory: &mut Inventory, catalog: &Catalog) -> 
 }
 
 pub fn scanner(catalogs: &[Catalog]) -> Result<Scanner> {
-    let projects = catalogs.iter().map(|catalog| Ok((&catalog.project, catalog.subjects()?)));
+    let projects = catalogs.iter().map(|catalog| Ok((&catalog.project, catalog.subjects())));
     Ok(Scanner::new(&projects.collect::<Result<Vec<_>>>()?))
 }

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use rayon::prelude::*;
@@ -72,6 +71,7 @@ fn save(batch: Batch, target: &Destination<'_>, database: &Database) -> Result<S
     let after = imports.coverage()?.0;
     summary.count(imports.documents.iter().filter(|document| ids.contains(&document.source.id)));
     summary.compare(&before, &after);
+    drop_aside((imports.builtin, imports.documents));
     Ok(summary)
 }
 
@@ -92,6 +92,11 @@ pub fn forget(target: &Destination<'_>, matches: impl Fn(&Source) -> bool) -> Re
         }
         Ok(gone)
     })
+}
+
+/// Frees many small values on another core, while this one commits.
+fn drop_aside(value: impl Send + 'static) {
+    rayon::spawn(move || drop(value));
 }
 
 /// The project with the repository and the conventions that imports gave it.
@@ -176,13 +181,8 @@ impl<'a> Imports<'a> {
         schedules.sort_by_key(|document| &document.source);
         let imported = schedules.iter().flat_map(|document| document.dates.iter().copied());
         let calendar = builtin::dates_for(self.project)?.into_iter().chain(imported).collect();
-        let sources: Vec<_> = self
-            .builtin
-            .iter()
-            .chain(&self.documents)
-            .map(|document| Arc::new(document.source.clone()))
-            .collect();
-        Ok((Coverage::new(&sources, &calendar), calendar))
+        let sources = self.builtin.iter().chain(&self.documents).map(|it| &it.source);
+        Ok((Coverage::new(sources, &calendar), calendar))
     }
 
     /// Mines, resolves and saves. Writes nothing when nothing differs.
@@ -215,15 +215,11 @@ impl<'a> Imports<'a> {
                 (document.claims, self.changed) = (claims, true);
             }
         }
-        if self.changed || stale_builtin {
-            let sources: Vec<&Source> =
-                self.documents.iter().map(|document| &document.source).collect();
-            let essential =
-                Coverage::essential(&sources).into_iter().filter_map(|index| self.keys[index]);
-            self.database.mark_essential(&project.name, essential)?;
+        if self.changed || stale_builtin || !self.database.has_current_pack(&project.name)? {
             self.database.replace_resolved(&project.name, &coverage, &calendar, &timelines)?;
-            self.database.replace_packs(&project.name, &timelines)?;
+            self.database.replace_pack(&project.name, coverage, &timelines)?;
         }
+        drop_aside(timelines);
         Ok(())
     }
 }
@@ -235,30 +231,20 @@ fn mine_and_resolve(
     imported: &[Document],
     coverage: &Coverage,
     project: &Project,
-) -> Result<(Mined, Vec<Arc<Timeline>>)> {
+) -> Result<(Mined, Vec<Timeline>)> {
     let mining = Mining::new(builtin, imported, project)?;
     let mut mined: Mined = imported.par_iter().map(|document| mining.claims(document)).collect();
-    let fresh = imported
-        .iter()
-        .zip(&mined)
-        .map(|(document, claims)| (document, claims.as_ref().unwrap_or(&document.claims)));
-    let evidence =
-        builtin.iter().map(|document| (document, &document.claims)).chain(fresh).flat_map(
-            |(document, claims)| {
-                let source = Arc::new(document.source.clone());
-                claims
-                    .iter()
-                    .map(move |claim| Evidence { claim: claim.clone(), source: source.clone() })
-            },
-        );
-    // No note is searched for on behalf of a start-up setting.
-    let (start_up, evidence): (Vec<_>, Vec<_>) =
-        evidence.partition(|item| item.claim.subject.kind.is_start_up());
-    let ((mut timelines, cited), start_up) = rayon::join(
-        || resolve_and_cite(evidence.into_iter(), [builtin, imported], coverage, project),
-        || resolve_all(start_up, coverage, project),
+    let fresh = imported.iter().zip(&mined).flat_map(|(Document { source, claims, .. }, mined)| {
+        mined.as_ref().unwrap_or(claims).iter().map(move |claim| Evidence { claim, source })
+    });
+    let evidence = builtin.iter().flat_map(Document::evidence).chain(fresh);
+    let (gates, others): (Vec<_>, Vec<_>) =
+        evidence.partition(|it| it.claim.subject.kind.is_gate());
+    let ((mut timelines, cited), others) = rayon::join(
+        || resolve_and_cite(gates, [builtin, imported], coverage, project),
+        || resolve_all(others, coverage, project),
     );
-    timelines.extend(start_up);
+    timelines.extend(others);
     for (index, claim) in cited {
         mined[index].get_or_insert_default().push(claim);
     }

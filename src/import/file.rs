@@ -10,25 +10,25 @@ use super::naming::{is_named_as_changelog, release_in_path};
 use crate::input::text;
 use crate::model::{Document, Format, Project, Release};
 use crate::read::changelog::{self, Changelog, Series};
-use crate::read::{self, gate_reference::Reference};
+use crate::read::{self, gate_reference::GateReference};
 
 const UNRECOGNISED: &str = "not a format that gates reads (a changelog, release notes, a gate table or page, a metrics page or scrape, a KEP, a generated list or a schedule); for plain notes, name the file and pass --release";
 const PROJECT_HINT: &str = "to track another project, pass --project NAME";
 
-pub struct File<'a> {
+pub struct OpenedInput<'a> {
     pub input: &'a Input,
     project: &'a Project,
     /// From `--release`.
     asked: Option<Release>,
-    content: Content,
+    content: Recognised,
 }
 
-enum Content {
+enum Recognised {
     Text(Format, String),
-    Reference(Reference),
+    Reference(GateReference),
 }
 
-impl<'a> File<'a> {
+impl<'a> OpenedInput<'a> {
     /// `None` for a checkout's page that has no gate table.
     pub fn open(
         input: &'a Input,
@@ -42,19 +42,19 @@ impl<'a> File<'a> {
         let format = if input.is_candidate { None } else { read::recognise(text) };
         if format.is_none()
             && !is_changelog
-            && let Some(reference) = Reference::parse(text)?
+            && let Some(reference) = GateReference::parse(text)?
         {
             if project.is_kubernetes() {
                 bail!("it is a project's own gate reference; {PROJECT_HINT}");
             }
-            return file(Content::Reference(reference));
+            return file(Recognised::Reference(reference));
         }
         let is_plain_notes = input.named && asked.is_some() && read::is_prose(text);
         match format.or(is_changelog.then_some(Format::Changelog)) {
             _ if input.is_candidate => Ok(None),
             _ if text.trim().is_empty() => bail!("the file is empty"),
-            Some(format) => file(Content::Text(format, text.to_owned())),
-            None if is_plain_notes => file(Content::Text(Format::ReleaseNotes, text.to_owned())),
+            Some(format) => file(Recognised::Text(format, text.to_owned())),
+            None if is_plain_notes => file(Recognised::Text(Format::ReleaseNotes, text.to_owned())),
             None if input.named => bail!(UNRECOGNISED),
             None => bail!("not a format that gates reads"),
         }
@@ -63,21 +63,21 @@ impl<'a> File<'a> {
     /// Adds the major versions that it names plainly.
     pub fn add_majors(&self, series: &mut Series) {
         match &self.content {
-            Content::Reference(reference) => {
+            Recognised::Reference(reference) => {
                 series.in_references.extend(reference.versions().iter().map(|it| it.major));
             }
-            Content::Text(Format::Changelog, text) => {
+            Recognised::Text(Format::Changelog, text) => {
                 series.in_headings.extend(changelog::major(text))
             }
-            Content::Text(..) => {}
+            Recognised::Text(..) => {}
         }
     }
 
     /// Whether it describes the newest release that the files beside it name.
     pub fn waits_for_release(&self) -> bool {
         match self.content {
-            Content::Reference(_) => true,
-            Content::Text(format, _) => {
+            Recognised::Reference(_) => true,
+            Recognised::Text(format, _) => {
                 format == Format::MetricList && self.input.checkout.is_some()
             }
         }
@@ -90,11 +90,11 @@ impl<'a> File<'a> {
         let release = in_path.or(self.asked).or(newest);
         let mut repository = None;
         let (documents, mut warnings) = match &self.content {
-            Content::Reference(reference) => {
+            Recognised::Reference(reference) => {
                 let documents = reference.documents(&label, release.map(|it| it.minor))?;
                 (documents, reference.warnings.clone())
             }
-            Content::Text(format, text) => {
+            Recognised::Text(format, text) => {
                 // Kubernetes' own repository is known, so only a stray file needs looking at.
                 if format.holds_notes() && !(self.input.named && self.project.is_kubernetes()) {
                     repository = changelog::repository(text);

@@ -21,20 +21,20 @@ const CHANGELOG_FOLDERS: &str = "changelog changelogs changes doc docs documenta
 const CHECKOUT_SIGNS: &str = ".git go.mod pom.xml build.gradle Cargo.toml package.json Makefile";
 
 /// One of Kubernetes' repositories, whose few useful files lie among thousands of others.
-struct Layout {
+struct CheckoutLayout {
     /// It has this folder, and one of the `signs`.
     folder: &'static str,
     signs: &'static [&'static str],
     wanted: &'static [&'static str],
 }
 
-const KUBERNETES_LAYOUTS: [Layout; 2] = [
-    Layout {
+const KUBERNETES_LAYOUTS: [CheckoutLayout; 2] = [
+    CheckoutLayout {
         folder: "CHANGELOG",
         signs: &["go.mod", "staging", "vendor", "hack", "test"],
         wanted: &["CHANGELOG", FEATURE_LIST, METRIC_LISTS[0], METRIC_LISTS[1]],
     },
-    Layout {
+    CheckoutLayout {
         folder: "content/en",
         signs: &["content/en/docs"],
         wanted: &[
@@ -56,19 +56,22 @@ pub struct Input {
     pub is_candidate: bool,
 }
 
-pub struct Found {
+pub struct FoundInputs {
     pub inputs: Vec<Input>,
     pub skipped: Vec<Skipped>,
 }
 
-pub fn find(paths: &[PathBuf], project: &Project) -> Result<Found> {
+pub fn find(paths: &[PathBuf], project: &Project) -> Result<FoundInputs> {
     let (mut roots, mut skipped) = (Vec::<PathBuf>::new(), Vec::new());
     let found = walk(paths, |entry| {
         if !entry.named && is_one_of(FOREIGN_FOLDERS, &entry.path) {
             return Choice::Skip("vendored code of other projects".to_owned());
         }
         let inside = roots.iter().rev().find_map(|root| entry.path.strip_prefix(root).ok());
-        if let Some(inside) = inside.filter(|_| !project.is_kubernetes() && !entry.named) {
+        if let Some(inside) = inside
+            && !project.is_kubernetes()
+            && !entry.named
+        {
             return choose_in_checkout(entry, inside);
         }
         let Some((taken, choice)) = as_checkout(entry, project) else { return Choice::Take };
@@ -86,7 +89,7 @@ pub fn find(paths: &[PathBuf], project: &Project) -> Result<Found> {
             && !is_generated_list(&path);
         Input { path, named, checkout, is_candidate }
     };
-    Ok(Found { inputs: found.files.into_iter().map(input).collect(), skipped })
+    Ok(FoundInputs { inputs: found.files.into_iter().map(input).collect(), skipped })
 }
 
 /// What is taken of a folder that is a checkout's root, in words and as a choice.
@@ -96,7 +99,7 @@ fn as_checkout(entry: &Entry, project: &Project) -> Option<(String, Choice)> {
         let is_root = CHECKOUT_SIGNS.split(' ').any(|sign| has(&sign));
         return is_root.then(|| ("its changelogs and gate references".to_owned(), Choice::Take));
     }
-    let fits = |layout: &&Layout| has(&layout.folder) && layout.signs.iter().any(has);
+    let fits = |layout: &&CheckoutLayout| has(&layout.folder) && layout.signs.iter().any(has);
     let layout = KUBERNETES_LAYOUTS.iter().find(fits)?;
     let wanted: Vec<&str> = layout.wanted.iter().copied().filter(has).collect();
     Some((wanted.join(", "), Choice::Only(wanted.into_iter().map(PathBuf::from).collect())))

@@ -8,7 +8,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::batch::Batch;
-use super::file::File;
+use super::file::OpenedInput;
 use super::find::{self, Input};
 use crate::input::text;
 use crate::model::{Minor, Project, Release, Skipped};
@@ -35,8 +35,11 @@ pub fn gather(
 ) -> Result<Batch> {
     let found = find::find(paths, project)?;
     let mut batch = Batch { skipped: found.skipped, ..Batch::default() };
-    let opened: Vec<_> =
-        found.inputs.par_iter().map(|input| File::open(input, project, dating.release)).collect();
+    let opened: Vec<_> = found
+        .inputs
+        .par_iter()
+        .map(|input| OpenedInput::open(input, project, dating.release))
+        .collect();
     let mut files = Vec::new();
     for (input, file) in found.inputs.iter().zip(opened) {
         files.extend(unless_skipped(file, input, &mut batch)?.flatten());
@@ -48,10 +51,10 @@ pub fn gather(
 
     // By checkout; the files that are in none go together.
     let mut newest: HashMap<&Option<PathBuf>, Option<Minor>> = HashMap::new();
-    let (waiting, ready): (Vec<File>, Vec<File>) =
-        files.into_iter().partition(File::waits_for_release);
+    let (waiting, ready): (Vec<OpenedInput>, Vec<OpenedInput>) =
+        files.into_iter().partition(OpenedInput::waits_for_release);
     for (files, known) in [(ready, None), (waiting, dating.newest)] {
-        let read = |file: &File| {
+        let read = |file: &OpenedInput| {
             let beside = newest.get(&file.input.checkout).copied().flatten();
             file.read(&series, beside.or(known).map(Release::first))
         };

@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::iter::only;
 use crate::model::metric_name::{Words, would_be_listed};
 use crate::model::{Claim, Document, Event, Format, Kind, Minor, Project, Statement};
 
@@ -70,7 +71,9 @@ impl<'a> RealMetrics<'a> {
     }
 
     fn meant(&self, name: &str, minor: Minor, moment: Moment, taken: &[String]) -> Option<&'a str> {
-        if self.lives.contains_key(name) || !would_be_listed(name, self.project) {
+        // One word after a prefix could be the end of anything.
+        let is_specific = name.contains('_');
+        if !is_specific || self.lives.contains_key(name) || !would_be_listed(name, self.project) {
             return None;
         }
         let last_alive = if moment == Moment::End { minor.previous()? } else { minor };
@@ -100,13 +103,12 @@ impl<'a> RealMetrics<'a> {
             is_typo(real) || words.likeness(&Words::of(real)) >= LEAST_LIKENESS
         });
         let misspelt = alive().filter(|(real, ..)| disproved && is_typo(real));
-        // One word after a prefix could be the end of anything.
-        let is_specific = name.contains('_');
+
         let found = only(prefixed().filter(fits))
             .or_else(|| only(prefixed()))
             .or_else(|| only(alike))
             .or_else(|| only(misspelt));
-        found.map(|(real, ..)| real).filter(|_| is_specific)
+        found.map(|(real, ..)| real)
     }
 }
 
@@ -118,8 +120,4 @@ impl Moment {
             _ => Self::Any,
         }
     }
-}
-
-fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
 }

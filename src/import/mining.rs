@@ -12,12 +12,11 @@ use super::joining::RealMetrics;
 use super::plausibility;
 use crate::mine::{KnownName, Miner, StartUpMiner};
 use crate::model::{
-    Claim, Confidence, Convention, Details, Document, Event, Note, Project, Reach, Release,
-    Skipped, Statement, Subject,
+    Claim, Confidence, Convention, Details, Document, Event, KUBERNETES, Note, Project, Reach,
+    Release, Skipped, Statement, Subject,
 };
 use crate::query::Catalog;
 use crate::query::export::ClaimRow;
-use crate::store;
 
 /// The built-in documents that no import covers again.
 fn not_imported<'a>(builtin: &'a [Document], imported: &[Document]) -> Vec<&'a Document> {
@@ -79,8 +78,9 @@ impl<'a> Mining<'a> {
         let mut miner = Miner::new(&known_names(builtin, imported), imported);
         if project.conventions.has(Convention::StartsAsAlpha) {
             // Most projects' notes also speak of the Kubernetes gates that they need.
-            let gates = store::builtin::subjects()?.into_iter().filter(|it| it.kind.is_gate());
-            miner = miner.with_first_mentions(gates.map(|gate| gate.name).collect());
+            let kubernetes = Catalog::new(None, KUBERNETES)?;
+            let gates = kubernetes.subjects().iter().filter(|it| it.kind.is_gate());
+            miner = miner.with_first_mentions(gates.map(|gate| gate.name.clone()).collect());
         }
         Ok(Self {
             miner,
@@ -91,8 +91,10 @@ impl<'a> Mining<'a> {
 
     /// The claims of a document's notes; `None` if it is not a document of notes.
     pub fn claims(&self, document: &Document) -> Option<Vec<Claim>> {
-        let release =
-            document.source.id.release.filter(|_| document.source.id.format.holds_notes())?;
+        if !document.source.id.format.holds_notes() {
+            return None;
+        }
+        let release = document.source.id.release?;
         Some(document.notes.par_iter().flat_map_iter(|note| self.of_note(release, note)).collect())
     }
 

@@ -20,13 +20,16 @@ pub fn release_in_path(path: &Path, project: &Project) -> Option<Release> {
         )
     });
     let in_name = |name: &OsStr| VERSION.captures(name.to_str()?)?[1].parse::<Release>().ok();
+    if text::is_stdin(path) {
+        return None;
+    }
     // Folders further up are the user's own, and a number in one is no release.
-    let path = std::path::absolute(path).ok().filter(|_| !text::is_stdin(path))?;
+    let path = std::path::absolute(path).ok()?;
     path.iter()
         .rev()
         .take(3)
         .filter_map(in_name)
-        .find(|release| !project.is_kubernetes() || release.minor.major == 1)
+        .find(|release| project.profile.only_major.is_none_or(|only| release.minor.major == only))
 }
 
 /// `CHANGELOG.md`, `release-notes-1.4.md` or `releases/v1.4.0.md`, but not `release.md`, which

@@ -7,8 +7,6 @@ use anyhow::{Result, bail};
 use crate::model::{Document, Kind, Minor, Project, Reach, Release, Subject};
 use crate::store::builtin;
 
-/// Four years of Kubernetes releases.
-const LONGEST_LEAP: u16 = 12;
 /// Tables further apart than this many minors differ too much to be compared.
 const FARTHEST_NEIGHBOUR: u16 = 2;
 /// The percentage of shared names that a table may lack, between two tables and past the last.
@@ -18,9 +16,7 @@ const FEWEST_MISSING: usize = 10;
 
 /// Holds the `new` documents against each other and against those that are `known`.
 pub fn check(new: &[Document], known: &[&Document], project: &Project) -> Result<()> {
-    if project.is_kubernetes() {
-        refuse_leaps(new, known, project)?;
-    }
+    refuse_leaps(new, known, project)?;
     let tables = new.iter().filter(|document| document.source.id.format.is_table());
     for table in tables {
         for &kind in &table.source.covers {
@@ -64,6 +60,7 @@ fn minors(document: &Document) -> impl Iterator<Item = (Minor, u32)> {
 
 /// Every minor up to the newest gets a state, so a slip such as v1.83 would invent dozens.
 fn refuse_leaps(new: &[Document], known: &[&Document], project: &Project) -> Result<()> {
+    let Some(longest_leap) = project.profile.longest_leap else { return Ok(()) };
     let dated = builtin::dates_for(project)?.into_iter().map(|dates| dates.version);
     let Some(mut newest) = dated.chain(known.iter().filter_map(|it| it.source.minor())).max()
     else {
@@ -76,7 +73,7 @@ fn refuse_leaps(new: &[Document], known: &[&Document], project: &Project) -> Res
         }
     }
     for (minor, (document, line)) in later {
-        if minor > newest.plus(LONGEST_LEAP) {
+        if minor > newest.plus(longest_leap) {
             bail!(
                 "{}: {minor} is far past {newest}, the newest known release, so nothing was imported; if it is no slip, import the releases before it too",
                 place(document, line)

@@ -37,8 +37,9 @@ struct Folder {
 
 impl IgnoreRules {
     pub fn status(&mut self, entry: &Entry) -> Status {
-        let Some(parent) = entry.real.parent().filter(|_| !entry.named) else {
-            return Status::Wanted;
+        let parent = match entry.real.parent() {
+            Some(parent) if !entry.named => parent,
+            _ => return Status::Wanted,
         };
         let folder = self.folder(parent);
         let upwards = || std::iter::successors(Some(&*folder), |folder| folder.parent.as_deref());

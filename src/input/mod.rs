@@ -5,5 +5,6 @@ pub mod lines;
 pub mod offsets;
 pub mod samples;
 pub mod save;
+pub mod span;
 pub mod text;
 pub mod walk;

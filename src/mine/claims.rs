@@ -7,7 +7,7 @@ use super::matching::{Directness, Hit, ParsedNote};
 use super::names::closest_metric;
 use super::referents::{Referent, Referents};
 use super::rules::{Force, Says};
-use super::weighing::{Candidate, Tally, Tone, is_move, retires};
+use super::weighing::{NoteTone, PossibleEvent, Tally, is_move, retires};
 use crate::model::{Claim, Confidence, Details, Event, EventClaim, Kind, Statement, Subject};
 
 #[derive(Default)]
@@ -20,7 +20,7 @@ pub fn claims(parsed: &ParsedNote, hits: &[Hit]) -> Vec<Claim> {
     let mut tallies = gather(parsed, hits, &Referents::new(parsed));
     tallies.pass_stages_to_new_names();
     let mut openers = parsed.clauses.iter().take(2).filter_map(|clause| clause.tokens.first());
-    let tone = Tone {
+    let tone = NoteTone {
         fixes: openers.any(|it| it.inflects("fix|resolve")),
         introduces: parsed.has_word("add|introduce|introduction|implement|new"),
         deprecates: parsed.has_word("deprecate|deprecation"),
@@ -77,7 +77,7 @@ impl Tallies {
         let is_inferred = (hit.topic == Topic::Prose && !is_move(event))
             || (referent.head == Head::Guessed && event == Event::Added);
         let floor = if is_inferred { Directness::Described } else { Directness::Stated };
-        self.0.entry(referent.subject.clone()).or_default().candidates.push(Candidate {
+        self.0.entry(referent.subject.clone()).or_default().candidates.push(PossibleEvent {
             event,
             rule: hit.rule.name_for(hit.event.unwrap_or(event)),
             confidence: confidence(hit, event, referent),
@@ -112,7 +112,7 @@ impl Tallies {
             let Some(new) = &tally.replacement else { continue };
             let stages = tally.candidates.extract_if(.., |it| is_move(it.event));
             let stated = stages.filter(|it| it.directness == Directness::Stated);
-            passed.extend(stated.map(|it| Candidate { referent: new.clone(), ..it }));
+            passed.extend(stated.map(|it| PossibleEvent { referent: new.clone(), ..it }));
         }
         for candidate in passed {
             self.0
@@ -181,8 +181,13 @@ fn as_it_applies(event: Event, referent: &Referent) -> Option<Event> {
     }
 }
 
-fn claim(parsed: &ParsedNote, subject: &Subject, tally: &Tally, candidate: &Candidate) -> Claim {
-    let replacement = tally.replacement.as_ref().filter(|_| retires(candidate.event));
+fn claim(
+    parsed: &ParsedNote,
+    subject: &Subject,
+    tally: &Tally,
+    candidate: &PossibleEvent,
+) -> Claim {
+    let replacement = if retires(candidate.event) { tally.replacement.as_ref() } else { None };
     let says = Statement::Event(EventClaim {
         event: candidate.event,
         pr: parsed.note.pr,

@@ -82,12 +82,10 @@ impl<'a> Referents<'a> {
 
     fn of_stage(&self, hit: &Hit) -> Vec<Referent> {
         let is_stated = hit.directness == Directness::Stated;
-        let is_of_metrics = self.has_noun(hit, "metric");
-        match self
-            .gate_near(hit)
-            .or_else(|| self.gate_that_follows(hit))
-            .filter(|_| is_stated || !is_of_metrics)
-        {
+        if !is_stated && self.has_noun(hit, "metric") {
+            return Vec::new();
+        }
+        match self.gate_near(hit).or_else(|| self.gate_that_follows(hit)) {
             Some(group) => self.by_group[group].clone(),
             None if is_stated => self.described(hit.clause).into_iter().collect(),
             None => Vec::new(),
@@ -101,8 +99,10 @@ impl<'a> Referents<'a> {
         {
             return Vec::new();
         }
+        if self.has_noun(hit, "api|flag|option|plugin|field") {
+            return Vec::new();
+        }
         let gate = self.gate_near(hit).or(self.sole_name);
-        let gate = gate.filter(|_| !self.has_noun(hit, "api|flag|option|plugin|field"));
         let referents = gate.into_iter().flat_map(|group| &self.by_group[group]);
         // A gate named `DisableX` is on when the feature that the prose speaks of is off.
         referents
@@ -124,7 +124,7 @@ impl<'a> Referents<'a> {
         let sentence = self.parsed.clauses[hit.clause].sentence + 1;
         let next = self.parsed.clauses.iter().find(|clause| clause.sentence == sentence)?;
         let is_switched = next.tokens.iter().any(|it| it.inflects("default|lock|enable|disable"));
-        self.only_gate(std::slice::from_ref(next), Head::Bare).filter(|_| is_switched)
+        if is_switched { self.only_gate(std::slice::from_ref(next), Head::Bare) } else { None }
     }
 
     /// The gates that the clauses name, if they name no others.

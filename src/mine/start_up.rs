@@ -73,7 +73,7 @@ pub struct StartUpMiner {
 }
 
 /// A sentence in lower case, with a space after every word, mark and sign.
-struct Sentence<'m> {
+struct MarkedSentence<'m> {
     text: String,
     runs: Vec<Vec<&'m [Subject]>>,
 }
@@ -84,7 +84,7 @@ impl StartUpMiner {
         Self::of(tables.flat_map(|table| &table.claims).map(|claim| &claim.subject))
     }
 
-    fn of<'s>(known: impl IntoIterator<Item = &'s Subject>) -> Self {
+    pub(super) fn of<'s>(known: impl IntoIterator<Item = &'s Subject>) -> Self {
         let mut by_name: HashMap<String, Vec<Subject>> = HashMap::new();
         for subject in known {
             let namesakes = by_name.entry(subject.name.clone()).or_default();
@@ -105,8 +105,16 @@ impl StartUpMiner {
         }
         let mut claims: Vec<Claim> = Vec::new();
         for (index, written) in sentences(&note.text).iter().enumerate() {
+            if !CHANGE.is_match(written) {
+                continue;
+            }
             let sentence = self.read(written);
-            for (rule, event, regex) in PATTERNS.iter().filter(|_| !sentence.runs.is_empty()) {
+            if sentence.runs.is_empty() {
+                continue;
+            }
+            let may_say =
+                |event: Event| event != Event::Deprecated || sentence.text.contains("deprecat");
+            for (rule, event, regex) in PATTERNS.iter().filter(|(_, event, _)| may_say(*event)) {
                 let found = regex.captures_iter(&sentence.text);
                 let news = found.filter(|found| is_news(found, index, release.minor));
                 let names = news.flat_map(|found| sentence.run(&found["run"]));
@@ -133,13 +141,13 @@ impl StartUpMiner {
         claims
     }
 
-    fn read(&self, written: &str) -> Sentence<'_> {
+    fn read(&self, written: &str) -> MarkedSentence<'_> {
         static ASIDE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\([^()]*\)"));
         static WORD: LazyLock<Regex> =
             LazyLock::new(|| pattern(r"(?-u)[\w-]+(?:[./'=][\w-]+)*|[,;:]"));
         let lower = written.to_ascii_lowercase();
         let plain = ASIDE.replace_all(written, " ");
-        let mut sentence = Sentence { text: String::new(), runs: Vec::new() };
+        let mut sentence = MarkedSentence { text: String::new(), runs: Vec::new() };
         // Where the last run's mark ends, while only commas and "and" have followed it.
         let mut run_end = None;
         for word in WORD.find_iter(&plain).map(|word| word.as_str()).filter(|word| *word != "-") {
@@ -158,7 +166,9 @@ impl StartUpMiner {
                 (None, _) if word.starts_with("--") && !word.contains('=') => {}
                 (None, _) => {
                     sentence.text += &(word.to_ascii_lowercase() + " ");
-                    run_end = run_end.filter(|_| matches!(word, "," | "and"));
+                    if !matches!(word, "," | "and") {
+                        run_end = None;
+                    }
                 }
             }
         }
@@ -168,7 +178,7 @@ impl StartUpMiner {
     fn named(&self, word: &str, sentence: &str) -> Option<&[Subject]> {
         let is_bare_flag =
             word.contains('-') && !word.starts_with('-') && sentence.contains("flag");
-        let bare_flag = || self.by_name.get(&format!("--{word}")).filter(|_| is_bare_flag);
+        let bare_flag = || if is_bare_flag { self.by_name.get(&format!("--{word}")) } else { None };
         let subjects = self.by_name.get(word).or_else(bare_flag)?;
         let fits = match subjects[0].kind {
             Kind::AdmissionPlugin => sentence.contains("admission"),
@@ -180,7 +190,7 @@ impl StartUpMiner {
     }
 }
 
-impl<'m> Sentence<'m> {
+impl<'m> MarkedSentence<'m> {
     fn run(&self, mark: &str) -> Vec<&'m [Subject]> {
         let number = mark.chars().next().map_or(0, |mark| u32::from(mark) - FIRST_MARK);
         self.runs.get(number as usize).cloned().unwrap_or_default()
@@ -237,68 +247,4 @@ fn components(text: &str) -> Vec<&'static str> {
 fn confidence(subject: &Subject, event: Event) -> Confidence {
     let is_served = subject.kind == Kind::Api && subject.component == API_SERVER;
     if is_served && event == Event::Removed { Confidence::Doubtful } else { Confidence::Confident }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn mined(text: &str) -> String {
-        let known = [
-            Subject::flag("kubelet", "old-way"),
-            Subject::flag("kubelet", "new-way"),
-            Subject::flag("kubelet", "shared"),
-            Subject::flag("kube-proxy", "shared"),
-            Subject::of_component(Kind::AdmissionPlugin, API_SERVER, "DenyAll"),
-            Subject::of_component(Kind::Api, "kube-scheduler", "sched.k8s.io/v1beta1"),
-        ];
-        let note = Note { text: text.to_owned(), ..Note::default() };
-        let claims = StartUpMiner::of(&known).claims("1.40".parse().unwrap(), &note);
-        let told = |it: &Claim| {
-            format!("{} {} {}", it.event().unwrap().event, it.subject.component, it.subject.name)
-        };
-        claims.iter().map(told).collect::<Vec<_>>().join("; ")
-    }
-
-    #[test]
-    fn the_name_that_the_verb_is_about_gets_the_event() {
-        let gone = "removed kubelet --old-way";
-        for (text, expected) in [
-            ("Dropped the deprecated `--old-way` flag. Pass `--new-way` now.", gone),
-            ("The `old-way` flag, unused for years, has now been removed.", gone),
-            ("These kubelet flags were removed:\n  - `--for-windows`\n  - `--old-way`", gone),
-            ("`--old-way` has done nothing since v1.20 and is removed in v1.40.", gone),
-            ("kube-proxy: remove `--shared`", "removed kube-proxy --shared"),
-            (
-                "`--old-way` is deprecated and will be removed in v1.43.",
-                "deprecated kubelet --old-way",
-            ),
-            ("Removed the `DenyAll` admission plugin.", "removed kube-apiserver DenyAll"),
-            (
-                "`sched.k8s.io/v1beta1` is removed in v1.40.",
-                "removed kube-scheduler sched.k8s.io/v1beta1",
-            ),
-        ] {
-            assert_eq!(mined(text), expected, "{text}");
-        }
-    }
-
-    #[test]
-    fn promises_history_advice_and_other_programs_are_no_events() {
-        for text in [
-            "The `--old-way` flag will be removed soon.",
-            "The `--old-way` flag was removed in v1.31.",
-            "Startup is faster. Remove `--old-way` from your units to benefit.",
-            "Removed a warning about `--old-way`.",
-            "Removed the `--old-way` flag default.",
-            "kubeadm: removed the `--old-way` flag for the kubelet.",
-            "Removed the `--shared` flag.",
-            "`--old-way` is still there and the warning is removed.",
-            "`--old-way=fast` is deprecated.",
-            "`--old-way` is no longer deprecated.",
-            "Removed the `DenyAll` feature gate flag.",
-        ] {
-            assert_eq!(mined(text), "", "{text}");
-        }
-    }
 }

@@ -11,13 +11,13 @@ use crate::model::{Confidence, Kind};
 
 #[derive(Default)]
 pub struct Tally {
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<PossibleEvent>,
     pub replacement: Option<Referent>,
     /// The note says outright that the replacement takes this name's place.
     pub is_superseded: bool,
 }
 
-pub struct Candidate {
+pub struct PossibleEvent {
     pub event: Event,
     pub rule: &'static str,
     pub confidence: Confidence,
@@ -26,7 +26,7 @@ pub struct Candidate {
 }
 
 /// What the note as a whole is about.
-pub struct Tone {
+pub struct NoteTone {
     pub fixes: bool,
     pub introduces: bool,
     pub deprecates: bool,
@@ -54,7 +54,7 @@ impl Tally {
     }
 
     /// Leaves the candidates that become claims, in the order of their events.
-    pub fn settle(&mut self, kind: Kind, tone: &Tone) {
+    pub fn settle(&mut self, kind: Kind, tone: &NoteTone) {
         self.keep_descriptions_that_are_news(kind, tone);
         self.settle_endings(kind, tone);
         if self.has(|it| it == Added || it.ends_name()) {
@@ -75,7 +75,7 @@ impl Tally {
         self.candidates.sort_by_key(|it| it.event);
     }
 
-    fn keep_descriptions_that_are_news(&mut self, kind: Kind, tone: &Tone) {
+    fn keep_descriptions_that_are_news(&mut self, kind: Kind, tone: &NoteTone) {
         let (moves, retired) = (self.states(is_move), self.states(retires));
         let introduced = self.states(|it| it == Added);
         // A note calls an old metric alpha as readily as a new one.
@@ -92,7 +92,7 @@ impl Tally {
         });
     }
 
-    fn settle_endings(&mut self, kind: Kind, tone: &Tone) {
+    fn settle_endings(&mut self, kind: Kind, tone: &NoteTone) {
         if self.has(|it| it == Removed) {
             // What else a note says of a name that it removes is that name's history.
             self.candidates.retain(|it| it.event == Removed);
@@ -112,9 +112,9 @@ impl Tally {
     }
 }
 
-impl Candidate {
+impl PossibleEvent {
     /// Whether a description of a name that no earlier release shows tells of its arrival.
-    fn suggests_arrival(&self, tone: &Tone) -> bool {
+    fn suggests_arrival(&self, tone: &NoteTone) -> bool {
         let is_plain = self.referent.head == Head::Explicit;
         let is_plain_gate = is_plain && self.referent.subject.kind.is_gate();
         self.referent.is_new

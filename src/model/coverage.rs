@@ -1,18 +1,18 @@
 //! Which releases the sources know, and how well.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use strum::{Display, EnumString};
 
 use super::{Calendar, Format, Kind, Minor, Release, Source, Subject};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Coverage {
-    /// The sources that speak for one release, sorted.
-    sources: Vec<Arc<Source>>,
+    /// The sources that speak for one release, sorted. See [`telling`].
+    sources: Vec<Source>,
     /// The tables of start-up settings, which are many, and say nothing of gates and metrics.
-    start_up: Vec<Arc<Source>>,
+    start_up: Vec<Source>,
     /// Every minor from the oldest to the newest that a source names.
     versions: Vec<Minor>,
     prereleases: BTreeSet<Minor>,
@@ -36,10 +36,9 @@ pub enum Quality {
 }
 
 impl Coverage {
-    pub fn new(all: &[Arc<Source>], calendar: &Calendar) -> Self {
-        let mut sources: Vec<Arc<Source>> =
-            all.iter().filter(|source| source.id.release.is_some()).cloned().collect();
-        sources.sort();
+    pub fn new<'s>(all: impl IntoIterator<Item = &'s Source>, calendar: &Calendar) -> Self {
+        let all = Vec::from_iter(all);
+        let sources = telling(&all);
         let spans =
             all.iter().filter_map(|source| source.span).flat_map(|(first, last)| [first, last]);
         let versions =
@@ -52,34 +51,6 @@ impl Coverage {
         let prereleases = prereleases(&sources, &versions, calendar);
         let (start_up, sources) = sources.into_iter().partition(|it| it.lists_start_up());
         Self { start_up, sources, versions, prereleases, paged }
-    }
-
-    /// The indexes of the few sources that give the same coverage as all of them do. Stores mark
-    /// these, so that a query need not load a thousand pages and patches to learn its releases.
-    pub fn essential(all: &[&Source]) -> BTreeSet<usize> {
-        let mut newest = BTreeMap::new();
-        for (index, source) in all.iter().enumerate() {
-            if let Some(tag) = source.id.release {
-                let format = Some(source.id.format).filter(|format| !format.holds_notes());
-                let best = newest
-                    .entry((format, tag.minor, source.is_unfinished()))
-                    .or_insert((tag, index));
-                *best = (tag, index).max(*best);
-            }
-        }
-        // Sources that have no release and yet span some are gate pages.
-        let pages = || {
-            (0..all.len())
-                .filter(|&index| all[index].id.release.is_none())
-                .filter_map(|index| Some((all[index].span?, index)))
-        };
-        let extremes = [pages().min(), pages().max_by_key(|&((_, last), _)| last)];
-        let listings = (0..all.len()).filter(|&index| !all[index].covers.is_empty());
-        let newest = newest.into_values().map(|(_, index)| index);
-        listings
-            .chain(newest)
-            .chain(extremes.into_iter().flatten().map(|(_, index)| index))
-            .collect()
     }
 
     pub fn versions(&self) -> &[Minor] {
@@ -101,16 +72,13 @@ impl Coverage {
     }
 
     /// The sources that list every subject of a kind at their release.
-    pub fn listings(&self, kind: Kind) -> impl Iterator<Item = &Arc<Source>> {
+    pub fn listings(&self, kind: Kind) -> impl Iterator<Item = &Source> {
         let sources = if kind.is_start_up() { &self.start_up } else { &self.sources };
         sources.iter().filter(move |source| source.covers.contains(&kind))
     }
 
     /// The listings that would hold a subject: for a start-up setting, its own component's.
-    pub fn listings_for<'c>(
-        &'c self,
-        subject: &'c Subject,
-    ) -> impl Iterator<Item = &'c Arc<Source>> {
+    pub fn listings_for<'c>(&'c self, subject: &'c Subject) -> impl Iterator<Item = &'c Source> {
         let is_shared = !subject.kind.is_start_up();
         self.listings(subject.kind)
             .filter(move |it| is_shared || it.id.component == subject.component)
@@ -152,7 +120,7 @@ impl Coverage {
         }
         let paged = kind == Kind::Gate
             && self.paged.is_some_and(|(first, last)| (first..=last).contains(&version));
-        let of_source = |source: &Arc<Source>| {
+        let of_source = |source: &Source| {
             let covered = source.covers.contains(&kind);
             let here = source.minor() == Some(version);
             let spanned =
@@ -178,6 +146,14 @@ impl Coverage {
             .fold(if paged { Quality::Documented } else { Quality::None }, Quality::max)
     }
 
+    /// Whether a source is the newest of its format in its minor, and no import replaces it.
+    pub fn is_newest(&self, source: &Source) -> bool {
+        let rank = |it: &Source| (it.id.release, !it.builtin);
+        let is_rival =
+            |it: &&Source| it.id.format == source.id.format && it.minor() == source.minor();
+        self.sources.iter().filter(is_rival).all(|rival| rank(rival) <= rank(source))
+    }
+
     /// The newest minor, up to `version`, that has a list of gate dependencies.
     pub fn dependency_list(&self, version: Minor) -> Option<Minor> {
         self.newest_up_to(Format::GateDependencies, version)
@@ -188,6 +164,21 @@ impl Coverage {
         let lists = self.sources.iter().filter(|source| source.id.format == format);
         lists.filter_map(|source| source.minor()).filter(|&listed| listed <= version).max()
     }
+}
+
+/// Every listing, and each minor's newest source of each format. The many older patches add nothing.
+fn telling(all: &[&Source]) -> Vec<Source> {
+    let mut dated: Vec<&Source> =
+        all.iter().copied().filter(|it| it.id.release.is_some()).collect();
+    dated.sort_by_key(|&source| (source.id.release, !source.builtin, source));
+    let key = |source: &Source| {
+        let format = Some(source.id.format).filter(|format| !format.holds_notes());
+        (format, source.minor(), source.is_unfinished())
+    };
+    let newest: BTreeMap<_, &Source> = dated.iter().map(|&source| (key(source), source)).collect();
+    dated.retain(|source| !source.covers.is_empty() || *source == newest[&key(source)]);
+    dated.sort();
+    dated.into_iter().cloned().collect()
 }
 
 fn without_gaps(named: BTreeSet<Minor>) -> Vec<Minor> {
@@ -207,18 +198,14 @@ fn without_gaps(named: BTreeSet<Minor>) -> Vec<Minor> {
 
 /// Minors whose every source is of an alpha, beta or rc or is a draft, and that nothing newer shows
 /// to be out. A branch's list exists before its release does, so it proves nothing without a date.
-fn prereleases(
-    sources: &[Arc<Source>],
-    versions: &[Minor],
-    calendar: &Calendar,
-) -> BTreeSet<Minor> {
+fn prereleases(sources: &[Source], versions: &[Minor], calendar: &Calendar) -> BTreeSet<Minor> {
     let tagged = || {
         sources
             .iter()
             .filter(|it| !matches!(it.id.format, Format::FeatureList | Format::MetricList))
     };
     // Notes are drafted only once the release before them is out.
-    let shows_out = |source: &Arc<Source>| match source.minor()? {
+    let shows_out = |source: &Source| match source.minor()? {
         minor if source.is_draft() => minor.previous(),
         minor => (!source.is_unfinished()).then_some(minor),
     };
@@ -227,8 +214,12 @@ fn prereleases(
         let has_tag = tagged().any(|source| source.minor() == Some(*version));
         let only_listed =
             newest_final.is_some() && sources.iter().any(|source| source.minor() == Some(*version));
-        Some(*version) > newest_final
-            && (has_tag || only_listed && calendar.released(*version).is_none())
+        has_tag || only_listed && calendar.released(*version).is_none()
     };
-    versions.iter().copied().filter(unfinished).collect()
+    versions
+        .iter()
+        .copied()
+        .filter(|&version| Some(version) > newest_final)
+        .filter(unfinished)
+        .collect()
 }

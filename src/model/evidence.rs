@@ -1,70 +1,32 @@
-//! Claims with their sources. Most queries never look at a timeline's, so those load on demand.
+//! Claims with their sources.
 
-use std::fmt;
-use std::ops::Deref;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use super::claim::Claim;
-use super::source::Source;
+use super::source::{Document, Source};
 
 /// A claim together with its source.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Evidence {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Evidence<'a> {
+    pub claim: &'a Claim,
+    pub source: &'a Source,
+}
+
+/// What [`Evidence`] borrows from, for a claim that is read without its document.
+#[derive(Clone, Debug)]
+pub struct StoredClaim {
     pub claim: Claim,
     pub source: Arc<Source>,
 }
 
-type Load = Box<dyn FnOnce() -> Vec<Evidence> + Send>;
-
-/// A list that is loaded when it is first read.
-#[derive(Clone)]
-pub struct LazyEvidence(Arc<LazyLock<Vec<Evidence>, Load>>);
-
-impl LazyEvidence {
-    pub fn new(load: impl FnOnce() -> Vec<Evidence> + Send + 'static) -> Self {
-        Self(Arc::new(LazyLock::new(Box::new(load))))
+impl StoredClaim {
+    pub fn evidence(&self) -> Evidence<'_> {
+        Evidence { claim: &self.claim, source: &self.source }
     }
 }
 
-impl From<Vec<Evidence>> for LazyEvidence {
-    fn from(evidence: Vec<Evidence>) -> Self {
-        Self::new(|| evidence)
-    }
-}
-
-impl Default for LazyEvidence {
-    fn default() -> Self {
-        Self::new(Vec::new)
-    }
-}
-
-impl Deref for LazyEvidence {
-    type Target = [Evidence];
-
-    fn deref(&self) -> &[Evidence] {
-        &self.0
-    }
-}
-
-impl<'a> IntoIterator for &'a LazyEvidence {
-    type Item = &'a Evidence;
-    type IntoIter = std::slice::Iter<'a, Evidence>;
-
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
-    }
-}
-
-impl PartialEq for LazyEvidence {
-    fn eq(&self, other: &Self) -> bool {
-        **self == **other
-    }
-}
-
-impl Eq for LazyEvidence {}
-
-impl fmt::Debug for LazyEvidence {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (**self).fmt(out)
+impl Document {
+    pub fn evidence(&self) -> impl Iterator<Item = Evidence<'_>> {
+        self.claims.iter().map(|claim| Evidence { claim, source: &self.source })
     }
 }

@@ -8,7 +8,7 @@ const MARKERS: [&str; 5] =
 pub fn kep_number(text: &str) -> Option<u32> {
     let text = text.trim().to_ascii_lowercase();
     let digits = text.strip_prefix("kep").map_or(&*text, |rest| rest.trim_start_matches(is_gap));
-    digits.parse().ok().filter(|_| !digits.starts_with('+'))
+    if digits.starts_with('+') { None } else { digits.parse().ok() }
 }
 
 /// The KEPs that a text names or links to. A link to a pull request on a KEP does not say which.

@@ -4,8 +4,6 @@ use std::collections::BTreeSet;
 
 use super::Project;
 
-const UNLISTED: &str = include_str!("../../data/unlisted-metrics.csv");
-
 /// Words that say how a thing is counted, and not what it is.
 const UNITS: [&str; 8] =
     ["total", "count", "number", "gauge", "summary", "second", "millisecond", "microsecond"];
@@ -18,8 +16,9 @@ pub fn would_be_listed(name: &str, project: &Project) -> bool {
         (None, Some(start)) => name.starts_with(start),
         (None, None) => name == pattern,
     };
-    let mut patterns = UNLISTED.lines().skip(1).filter_map(|line| line.split(',').next());
-    !project.is_kubernetes() || !patterns.any(matches)
+    let mut patterns =
+        project.profile.unlisted_metrics.lines().skip(1).filter_map(|line| line.split(',').next());
+    !patterns.any(matches)
 }
 
 /// The words of a name that say what it measures, in the singular.

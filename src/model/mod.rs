@@ -10,6 +10,7 @@ mod kep;
 pub mod metric_name;
 mod need;
 mod note;
+mod profile;
 mod project;
 mod skipped;
 mod source;
@@ -25,7 +26,7 @@ pub use claim::{
 };
 pub use convention::{Convention, Conventions};
 pub use coverage::{Coverage, Quality};
-pub use evidence::{Evidence, LazyEvidence};
+pub use evidence::{Evidence, StoredClaim};
 pub use given_version::Version;
 pub use kep::{kep_number, linked_keps};
 pub use need::{ApiNeed, FieldNeed, Need, Trigger};
@@ -36,7 +37,7 @@ pub use source::{Document, Download, Format, Source, SourceId};
 pub use state::{Basis, Fact, Stage, State};
 pub use subject::{Kind, Subject};
 pub use timeline::{
-    Citation, Conflict, EarlyState, Field, Position, Standing, Timeline, Transition,
+    Citation, Conflict, ConflictSide, EarlyState, Field, NotedEvent, Standing, Timeline, Transition,
 };
 pub use version::{Minor, Release};
 

@@ -1,6 +1,7 @@
 //! Whose gates and metrics these are.
 
 use super::convention::Conventions;
+use super::profile::Profile;
 
 pub const KUBERNETES: &str = "kubernetes";
 
@@ -10,16 +11,20 @@ pub struct Project {
     /// The GitHub `owner/name` that its notes link their pull requests to.
     pub repository: Option<String>,
     pub conventions: Conventions,
+    pub profile: &'static Profile,
 }
 
 impl Project {
     pub fn new(name: &str, repository: Option<String>) -> Self {
-        let repository =
-            if name == KUBERNETES { Some("kubernetes/kubernetes".to_owned()) } else { repository };
+        let (repository, profile) = match name {
+            KUBERNETES => (Some("kubernetes/kubernetes".to_owned()), &Profile::KUBERNETES),
+            _ => (repository, &Profile::OTHER),
+        };
         let conventions = Conventions::built_in(name, repository.as_deref());
-        Self { name: name.to_owned(), repository, conventions }
+        Self { name: name.to_owned(), repository, conventions, profile }
     }
 
+    /// The project of the built-in facts, and of `sync`.
     pub fn is_kubernetes(&self) -> bool {
         self.name == KUBERNETES
     }
@@ -29,6 +34,6 @@ impl Project {
     }
 
     pub fn kep_url(&self, kep: u32) -> Option<String> {
-        self.is_kubernetes().then(|| format!("https://kep.k8s.io/{kep}"))
+        Some(format!("{}{kep}", self.profile.kep_site?))
     }
 }

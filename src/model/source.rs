@@ -5,7 +5,6 @@ use std::fmt;
 use borsh::{BorshDeserialize, BorshSerialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
-use super::upstream::METRIC_LIST_CURRENT_FROM;
 use super::{Basis, Claim, Kind, Minor, Note, Project, Release, ReleaseDates};
 
 #[derive(
@@ -147,7 +146,16 @@ impl Source {
 
     /// A KEP's component is its number, after its SIG and a slash if it has one.
     pub fn kep(&self) -> Option<u32> {
-        self.id.component.rsplit('/').next().filter(|_| self.id.format == Format::Kep)?.parse().ok()
+        if self.id.format != Format::Kep {
+            return None;
+        }
+        self.id.component.rsplit('/').next()?.parse().ok()
+    }
+
+    /// The title that these sources give a KEP; an import's, if there is one.
+    pub fn kep_title<'s>(sources: impl Iterator<Item = &'s Self>, kep: u32) -> Option<String> {
+        let titled = sources.filter(|source| source.title.is_some() && source.kep() == Some(kep));
+        titled.min_by_key(|source| source.builtin)?.title.clone()
     }
 
     pub fn kep_sig(&self) -> Option<String> {
@@ -170,8 +178,7 @@ impl Source {
     /// A branch's metric list that may describe an older release than the branch's.
     pub fn is_stale(&self, project: &Project) -> bool {
         self.id.format == Format::MetricList
-            && project.is_kubernetes()
-            && self.minor() < Some(METRIC_LIST_CURRENT_FROM)
+            && self.minor() < project.profile.metric_list_current_from
     }
 }
 

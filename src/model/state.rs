@@ -1,5 +1,7 @@
 //! Where a subject stands at one minor version, and on what evidence.
 
+use std::sync::Arc;
+
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::Serialize;
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
@@ -77,7 +79,7 @@ pub struct State {
     pub deprecated_in: Option<Fact<Minor>>,
     /// False for a metric that is listed but hidden.
     pub served: Option<Fact<bool>>,
-    pub labels: Option<Fact<Vec<String>>>,
+    pub labels: Option<Fact<Arc<[String]>>>,
 }
 
 impl Stage {
@@ -132,5 +134,28 @@ impl State {
             [self.default, self.locked, self.served].map(|fact| fact.map(|fact| fact.basis));
         let others = [self.stage.map(|fact| fact.basis), self.deprecated_in.map(|fact| fact.basis)];
         flags.into_iter().chain(others).flatten().fold(self.exists, Basis::min)
+    }
+}
+
+/// Packs a subject's states. Most repeat the one before, so each run of them is written once.
+pub(super) mod runs {
+    use std::io::{Read, Result, Write};
+
+    use super::{BorshDeserialize, BorshSerialize, State};
+
+    pub fn write(states: &[State], out: &mut impl Write) -> Result<()> {
+        let repeats = |a: &State, b: &State| *b == State { version: a.version.next(), ..a.clone() };
+        let runs = states.chunk_by(repeats).map(|run| (&run[0], run.len() as u16));
+        Vec::from_iter(runs).serialize(out)
+    }
+
+    pub fn read(input: &mut impl Read) -> Result<Vec<State>> {
+        let runs = Vec::<(State, u16)>::deserialize_reader(input)?;
+        let mut states = Vec::with_capacity(runs.iter().map(|run| usize::from(run.1)).sum());
+        for (first, length) in runs {
+            let later = |step| State { version: first.version.plus(step), ..first.clone() };
+            states.extend((0..length).map(later));
+        }
+        Ok(states)
     }
 }

@@ -1,18 +1,21 @@
 //! Everything that is known about one subject, once its claims are resolved.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 use serde::Serialize;
 use strum::{Display, EnumString};
 
-use super::{Basis, Details, Event, LazyEvidence, Minor, Release, Source, State, Subject, Version};
+use super::state::runs;
+use super::{
+    Basis, Confidence, Details, Event, Evidence, Minor, Need, Release, State, Subject, Version,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
 pub struct Timeline {
     pub subject: Subject,
     /// One for each minor in which the subject exists, as of its newest patch, oldest first.
+    #[borsh(serialize_with = "runs::write", deserialize_with = "runs::read")]
     pub states: Vec<State>,
     /// Where earlier patches of a minor differ from its newest, oldest first.
     pub early: Vec<EarlyState>,
@@ -27,9 +30,23 @@ pub struct Timeline {
     /// How well `details.replacement` is known.
     pub replacement_basis: Option<Basis>,
     pub metric_type: Option<String>,
-    /// Every claim, in a fixed order.
-    #[borsh(skip)]
-    pub evidence: LazyEvidence,
+    /// Its own KEP, and the others that list it.
+    pub keps: BTreeSet<u32>,
+    /// Of its own KEP, if that lists it.
+    pub kep_title: Option<String>,
+    /// The APIs and fields that a gate goes with, by the newest table of each minor.
+    pub needs: Vec<(Minor, Need)>,
+    /// All that notes say happened to it, whether or not the states agree. Oldest first.
+    pub noted: Vec<NotedEvent>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
+pub struct NotedEvent {
+    pub version: Minor,
+    pub event: Event,
+    pub confidence: Confidence,
+    pub pr: Option<u32>,
+    pub replacement: Option<String>,
 }
 
 /// What held in the patches of a minor that came before `until`.
@@ -57,7 +74,8 @@ pub struct Transition {
 pub struct Citation {
     pub pr: Option<u32>,
     pub release: Release,
-    pub source: Arc<Source>,
+    /// The file that holds its text; `None` for a built-in note, which has none.
+    pub imported_from: Option<String>,
     pub line: u32,
 }
 
@@ -66,8 +84,8 @@ pub struct Citation {
 pub struct Conflict {
     pub version: Minor,
     pub field: Field,
-    pub winner: Position,
-    pub loser: Position,
+    pub winner: ConflictSide,
+    pub loser: ConflictSide,
 }
 
 #[derive(
@@ -97,7 +115,7 @@ pub enum Field {
 #[derive(
     Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, BorshSerialize, BorshDeserialize,
 )]
-pub struct Position {
+pub struct ConflictSide {
     pub value: String,
     pub basis: Basis,
     /// The source's identity, such as `gate-table:v1.33.4`.
@@ -127,6 +145,17 @@ pub enum Standing<'a> {
         basis: Basis,
     },
     Unknown,
+}
+
+impl Citation {
+    pub fn new(
+        Evidence { claim, source }: Evidence<'_>,
+        release: Release,
+        pr: Option<u32>,
+    ) -> Self {
+        let imported_from = (!source.builtin).then(|| source.path.clone());
+        Self { pr, release, imported_from, line: claim.line }
+    }
 }
 
 impl Transition {
@@ -213,7 +242,7 @@ impl Timeline {
     pub fn labels_at(&self, version: impl Into<Version>) -> Option<&[String]> {
         let minor = version.into().minor();
         let mut states = self.states.iter().rev().filter(|state| state.version <= minor);
-        states.find_map(|state| Some(state.labels.as_ref()?.value.as_slice()))
+        states.find_map(|state| Some(&*state.labels.as_ref()?.value))
     }
 
     /// It may be a histogram or summary, whose series end in `_bucket`, `_sum` and `_count`.
@@ -235,11 +264,6 @@ impl Timeline {
             step.version == first && matches!(step.event, Event::Added | Event::Alpha)
         };
         (was_absent || self.transitions.iter().any(arrives)).then_some(first)
-    }
-
-    /// Its own KEP, and the others that list it.
-    pub fn keps(&self) -> BTreeSet<u32> {
-        self.evidence.iter().filter_map(|item| item.claim.details()?.kep).collect()
     }
 
     pub fn first(&self, event: Event) -> Option<&Transition> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::model::{Minor, Note, Source};
+use crate::model::{Note, Source};
 use crate::query::Catalog;
 
 #[derive(Serialize)]
@@ -20,11 +20,11 @@ pub struct Action {
 }
 
 /// Each note once, with its text if any copy of it is imported.
-pub fn actions_at(catalog: &Catalog, all: &[(Arc<Source>, Note)], version: Minor) -> Vec<Action> {
-    let here = || all.iter().filter(|(source, _)| source.minor() == Some(version));
-    let has_text = here().any(|(source, _)| !source.builtin);
+pub fn actions(catalog: &Catalog, notes: &[(Arc<Source>, Note)]) -> Vec<Action> {
+    let has_text = notes.iter().any(|(source, _)| !source.builtin);
     let mut seen = HashSet::new();
-    let mut actions: Vec<Action> = here()
+    let mut actions: Vec<Action> = notes
+        .iter()
         // A built-in note with no PR cannot be told from its imported copy.
         .filter(|(source, note)| note.pr.is_some() || !(source.builtin && has_text))
         .filter(|(source, note)| {

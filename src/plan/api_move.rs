@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::model::{ApiNeed, Format, Minor, Need};
+use crate::model::{ApiNeed, Minor};
 use crate::query::Catalog;
 
 #[derive(Serialize)]
@@ -16,14 +16,11 @@ pub struct ApiMove {
 }
 
 pub fn api_moves(catalog: &Catalog, from: Minor, to: Minor) -> Result<Vec<ApiMove>> {
-    let earlier = catalog.needs(Format::GateApis, from)?;
-    let moved = |(gate, need): (String, Need)| {
-        let Need::Api(ApiNeed { any_of, fails }) = need else { return None };
-        let (_, Need::Api(old)) = earlier.iter().find(|(name, _)| *name == gate)? else {
-            return None;
-        };
+    let earlier = catalog.api_needs(from)?;
+    let moved = |(gate, ApiNeed { any_of, fails }): (String, ApiNeed)| {
+        let (_, old) = earlier.iter().find(|(name, _)| *name == gate)?;
         let before = old.any_of.iter().find(|api| !any_of.contains(api))?.clone();
         Some(ApiMove { gate, before, after: any_of.into_iter().next()?, fails })
     };
-    Ok(catalog.needs(Format::GateApis, to)?.into_iter().filter_map(moved).collect())
+    Ok(catalog.api_needs(to)?.into_iter().filter_map(moved).collect())
 }

@@ -54,9 +54,9 @@ pub fn flip(
         .map(AsRef::as_ref)
         .filter(|it: &&Timeline| !it.requirements.is_empty())
         .collect();
-    let mut needed = window
+    let off_in: &[Minor] = if goes_off { &window } else { &[] };
+    let mut needed = off_in
         .iter()
-        .filter(|_| goes_off)
         .map(|&version| (version, dependants(catalog, &requiring, &difference.name, version)));
     let (dependants_from, dependants) = needed.find(|(_, names)| !names.is_empty()).unzip();
     let opt_out_until = window.last().copied();

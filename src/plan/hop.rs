@@ -4,7 +4,7 @@ use anyhow::Result;
 use chrono::NaiveDate;
 use serde::Serialize;
 
-use super::action::{Action, actions_at};
+use super::action::{Action, actions};
 use super::api_move::{ApiMove, api_moves};
 use super::flip::{Flip, flip};
 use crate::check::{self, Finding};
@@ -51,7 +51,7 @@ impl Hop {
         flips.extend(check::flips(catalog, Kind::KubeadmGate, from, to)?);
         flips.sort_by_key(|row| row.change);
         let minor = to.minor();
-        let notes = if from.minor() < minor { catalog.actions()? } else { Vec::new() };
+        let notes = if from.minor() < minor { catalog.actions(minor)? } else { Vec::new() };
         Ok(Self {
             from: from.minor(),
             to: minor,
@@ -64,7 +64,7 @@ impl Hop {
                 .map(|row| flip(catalog, &timelines, row))
                 .collect::<Result<_>>()?,
             changes,
-            actions: actions_at(catalog, &notes, minor),
+            actions: actions(catalog, &notes),
             project: catalog.project.name.clone(),
             clusters: Vec::new(),
             api_moves: api_moves(catalog, from.minor(), minor)?,

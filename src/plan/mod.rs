@@ -11,4 +11,4 @@ mod task;
 pub use hop::Hop;
 pub use outlook::Removable;
 pub use route::{Plan, plan};
-pub use task::{Section, Task, tasks};
+pub use task::{Task, TaskSection, tasks};

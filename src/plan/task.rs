@@ -12,7 +12,7 @@ use crate::query::row;
 /// In the order of a ticket.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, strum::Display)]
 #[serde(into = "String")]
-pub enum Section {
+pub enum TaskSection {
     #[strum(to_string = "Change in your files before this hop")]
     Before,
     #[strum(to_string = "Change in your files with this hop")]
@@ -43,7 +43,7 @@ row! {
         project: String,
         from: Minor,
         to: Minor,
-        section: Section,
+        section: TaskSection,
         kind: Option<Kind>,
         name: String,
         task: String,
@@ -57,13 +57,13 @@ row! {
     }
 }
 
-impl From<Section> for String {
-    fn from(section: Section) -> Self {
+impl From<TaskSection> for String {
+    fn from(section: TaskSection) -> Self {
         section.to_string()
     }
 }
 
-impl Section {
+impl TaskSection {
     fn of_finding(finding: &Finding) -> Self {
         match finding.when {
             When::Before => Self::Before,
@@ -98,7 +98,7 @@ impl Section {
 
 /// Section by section, the cluster's own items first.
 pub fn tasks(hop: &Hop, cluster: &str) -> Vec<Task> {
-    let task = |section: Section, text| Task {
+    let task = |section: TaskSection, text| Task {
         project: hop.project.clone(),
         from: hop.from,
         to: hop.to,
@@ -125,27 +125,27 @@ pub fn tasks(hop: &Hop, cluster: &str) -> Vec<Task> {
         name: it.name.clone(),
         basis: Some(it.basis),
         summary: it.summary.clone(),
-        ..task(Section::of_finding(it), finding(it))
+        ..task(TaskSection::of_finding(it), finding(it))
     });
     let flips = hop.flips.iter().filter(|it| it.clusters.iter().any(|name| name == cluster));
     let flips = flips.map(|it| Task {
         summary: it.summary.clone(),
-        ..about(&it.difference, Section::Flips, flip(it))
+        ..about(&it.difference, TaskSection::Flips, flip(it))
     });
     let changes =
-        hop.changes.iter().map(|row| match about(row, Section::of_change(row), change(row)) {
+        hop.changes.iter().map(|row| match about(row, TaskSection::of_change(row), change(row)) {
             task if row.change == Change::Deprecated => Task { when: When::After, ..task },
             task => task,
         });
     let api_moves = hop.api_moves.iter().map(|it| Task {
         kind: Some(Kind::Gate),
         name: it.gate.clone(),
-        ..task(Section::GateApis, api_move(it))
+        ..task(TaskSection::GateApis, api_move(it))
     });
     let actions = hop
         .actions
         .iter()
-        .map(|it| Task { pr_url: it.pr_url.clone(), ..task(Section::Actions, action(it)) });
+        .map(|it| Task { pr_url: it.pr_url.clone(), ..task(TaskSection::Actions, action(it)) });
     let mut tasks: Vec<Task> =
         findings.chain(flips).chain(changes).chain(api_moves).chain(actions).collect();
     tasks.sort_by_key(|task| task.section);

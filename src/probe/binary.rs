@@ -18,7 +18,7 @@ pub struct Binary {
     timeout: Duration,
 }
 
-pub struct Answer {
+pub struct Exit {
     pub succeeded: bool,
     /// Both streams.
     pub text: String,
@@ -41,16 +41,16 @@ impl Binary {
         std::fs::read(&self.path).context("cannot read it")
     }
 
-    pub fn help(&self, before: Option<&str>) -> Result<Answer> {
+    pub fn help(&self, before: Option<&str>) -> Result<Exit> {
         self.run(before, "--help")
     }
 
-    pub fn version(&self, before: Option<&str>) -> Result<Answer> {
+    pub fn version(&self, before: Option<&str>) -> Result<Exit> {
         self.run(before, "--version")
     }
 
     /// It runs in an empty folder, since a flag may name a file to create.
-    fn run(&self, before: Option<&str>, question: &str) -> Result<Answer> {
+    fn run(&self, before: Option<&str>, question: &str) -> Result<Exit> {
         let scratch = tempfile::tempdir()?;
         let answer = scratch.path().join("answer");
         let out = File::create(&answer)?;
@@ -82,7 +82,7 @@ impl Binary {
         };
         let mut bytes = Vec::new();
         File::open(answer)?.take(LONGEST_ANSWER).read_to_end(&mut bytes)?;
-        Ok(Answer { succeeded: status.success(), text: String::from_utf8_lossy(&bytes).into() })
+        Ok(Exit { succeeded: status.success(), text: String::from_utf8_lossy(&bytes).into() })
     }
 }
 

@@ -6,8 +6,8 @@ use rayon::prelude::*;
 
 use super::binary::{Binary, unlisted};
 use super::help;
-use super::programs::Program;
-use super::table::Table;
+use super::programs::ProbedProgram;
+use super::table::ProbedTable;
 use crate::model::Format;
 
 /// A flag says that it is deprecated only once it has taken a value of its type.
@@ -15,18 +15,18 @@ const VALUES: [&str; 4] = ["1", "1s", "127.0.0.1", "a=1"];
 
 const UNKNOWN: &str = "unknown flag";
 
-enum Reply {
+enum FlagReply {
     Unknown,
     /// Whether it is deprecated, unless it took none of the values.
     Exists(Option<bool>),
 }
 
 pub fn table(
-    program: &Program,
+    program: &ProbedProgram,
     bytes: &[u8],
     known: &[&str],
     progress: &ProgressBar,
-) -> Result<Table> {
+) -> Result<ProbedTable> {
     let listed = help::flags(&program.help);
     if listed.is_empty() {
         bail!("its help lists no flags");
@@ -42,8 +42,8 @@ pub fn table(
 
     let mut flags: Vec<_> = listed.iter().map(|(name, old)| (name.as_str(), Some(*old))).collect();
     flags.extend(replies.into_iter().filter_map(|(name, reply)| match reply {
-        Reply::Exists(deprecated) => Some((name, deprecated)),
-        Reply::Unknown => None,
+        FlagReply::Exists(deprecated) => Some((name, deprecated)),
+        FlagReply::Unknown => None,
     }));
     flags.sort_unstable();
     let unclear = flags.iter().filter(|(_, deprecated)| deprecated.is_none());
@@ -51,7 +51,7 @@ pub fn table(
         let status = deprecated.map_or("", |old| if old { "deprecated" } else { "current" });
         [program.component, name, status, "binary"].map(String::from).into()
     };
-    Ok(Table {
+    Ok(ProbedTable {
         format: Format::FlagTable,
         columns: &["component", "name", "status", "evidence"],
         rows: flags.iter().map(row).collect(),
@@ -59,17 +59,17 @@ pub fn table(
     })
 }
 
-fn ask(binary: &Binary, name: &str) -> Result<Reply> {
+fn ask(binary: &Binary, name: &str) -> Result<FlagReply> {
     for value in VALUES {
         let text = binary.help(Some(&format!("--{name}={value}")))?.text;
         if text.contains(UNKNOWN) {
-            return Ok(Reply::Unknown);
+            return Ok(FlagReply::Unknown);
         }
         if !text.contains("invalid argument") {
-            return Ok(Reply::Exists(Some(
+            return Ok(FlagReply::Exists(Some(
                 text.contains(&format!("--{name} has been deprecated")),
             )));
         }
     }
-    Ok(Reply::Exists(None))
+    Ok(FlagReply::Exists(None))
 }

@@ -9,13 +9,13 @@ use rayon::prelude::*;
 
 use super::binary::{Binary, unlisted};
 use super::help;
-use super::programs::Program;
-use super::table::Table;
+use super::programs::ProbedProgram;
+use super::table::ProbedTable;
 use crate::model::{Format, Kind, Observation, Stage};
 
 const UNKNOWN: &str = "unrecognized feature gate";
 
-pub fn of_kubeadm(binary: &Binary) -> Result<Table> {
+pub fn of_kubeadm(binary: &Binary) -> Result<ProbedTable> {
     let help = binary.help(Some("init"))?.text;
     let gates = listed(&help)?;
     let unlearned = vec!["gates that its help hides, if it has any".to_owned()];
@@ -23,11 +23,11 @@ pub fn of_kubeadm(binary: &Binary) -> Result<Table> {
 }
 
 pub fn of_api_server(
-    program: &Program,
+    program: &ProbedProgram,
     bytes: &[u8],
     known: &[&str],
     progress: &ProgressBar,
-) -> Result<Table> {
+) -> Result<ProbedTable> {
     let binary = &program.binary;
     if !binary.version(Some("--feature-gates=NoSuchGate=true"))?.text.contains(UNKNOWN) {
         bail!("it does not refuse an unknown gate, so it cannot be asked for GA ones");
@@ -129,7 +129,7 @@ fn neighbours<'b>(bytes: &'b [u8], gates: &[&str]) -> Result<BTreeSet<&'b str>> 
     Ok(words)
 }
 
-fn table(kind: Kind, gates: &BTreeMap<&str, Observation>, unlearned: Vec<String>) -> Table {
+fn table(kind: Kind, gates: &BTreeMap<&str, Observation>, unlearned: Vec<String>) -> ProbedTable {
     fn cell(value: Option<impl ToString>) -> String {
         value.map(|value| value.to_string()).unwrap_or_default()
     }
@@ -137,7 +137,7 @@ fn table(kind: Kind, gates: &BTreeMap<&str, Observation>, unlearned: Vec<String>
         let (kind, name) = (kind.to_string(), (*name).to_owned());
         vec![kind, name, cell(seen.stage), cell(seen.default), cell(seen.locked)]
     };
-    Table {
+    ProbedTable {
         format: Format::GateTable,
         columns: &["kind", "name", "stage", "default", "locked"],
         rows: gates.iter().map(row).collect(),

@@ -16,12 +16,12 @@ use serde::Serialize;
 use crate::model::upstream::{API_SERVER, KUBEADM};
 use crate::model::{Format, Kind, Release};
 use crate::query::row;
-use programs::Program;
-pub use request::Request;
-use table::Table;
+use programs::ProbedProgram;
+pub use request::ProbeRequest;
+use table::ProbedTable;
 
 #[derive(Default, Serialize)]
-pub struct Outcome {
+pub struct Probed {
     pub tables: Vec<Written>,
     /// What the tables may lack.
     pub unlearned: Vec<String>,
@@ -39,8 +39,8 @@ row! {
     }
 }
 
-pub fn probe(request: &Request) -> Result<Outcome> {
-    let mut outcome = Outcome::default();
+pub fn probe(request: &ProbeRequest) -> Result<Probed> {
+    let mut outcome = Probed::default();
     let programs = programs::identify(request, &mut outcome.failures)?;
     for program in &programs {
         request.progress.set_message(format!("Asking {} {}", program.component, program.release));
@@ -54,7 +54,8 @@ pub fn probe(request: &Request) -> Result<Outcome> {
             }
             Err(error) => outcome.failures.push(format!("{}: {error:#}", program.binary.label())),
         }
-        let has_gates = |it: &Program| it.component == API_SERVER && it.release == program.release;
+        let has_gates =
+            |it: &ProbedProgram| it.component == API_SERVER && it.release == program.release;
         let no_gates = format!("{}: no gate table, which takes {API_SERVER}", program.release);
         if !programs.iter().any(has_gates) && !outcome.unlearned.contains(&no_gates) {
             outcome.unlearned.push(no_gates);
@@ -67,7 +68,7 @@ pub fn probe(request: &Request) -> Result<Outcome> {
 }
 
 /// All of a program's tables, or none: one that lacks a name says that the name is gone.
-fn ask(program: &Program, request: &Request) -> Result<Vec<Table>> {
+fn ask(program: &ProbedProgram, request: &ProbeRequest) -> Result<Vec<ProbedTable>> {
     let known = |kind: Kind| request.known.iter().filter(move |subject| subject.kind == kind);
     if program.component == KUBEADM {
         return Ok(vec![gates::of_kubeadm(&program.binary)?]);
@@ -84,10 +85,10 @@ fn ask(program: &Program, request: &Request) -> Result<Vec<Table>> {
     Ok(tables)
 }
 
-fn admission_plugins(help: &str) -> Result<Table> {
+fn admission_plugins(help: &str) -> Result<ProbedTable> {
     let plugins = help::admission_plugins(help).context("its help lists no admission plugins")?;
     let row = |(name, on): (&str, bool)| vec![name.to_owned(), on.to_string(), "binary".to_owned()];
-    Ok(Table {
+    Ok(ProbedTable {
         format: Format::AdmissionPlugins,
         columns: &["name", "default", "evidence"],
         rows: plugins.into_iter().map(row).collect(),
@@ -95,7 +96,7 @@ fn admission_plugins(help: &str) -> Result<Table> {
     })
 }
 
-fn write(table: &Table, program: &Program, folder: &Path) -> Result<Written> {
+fn write(table: &ProbedTable, program: &ProbedProgram, folder: &Path) -> Result<Written> {
     let release = program.release.to_string();
     let path = folder.join(format!("{}-{}-{release}.csv", table.format, program.component));
     let save = || {

@@ -6,11 +6,11 @@ use anyhow::{Context, Result, bail};
 
 use super::binary::Binary;
 use super::help;
-use super::request::Request;
+use super::request::ProbeRequest;
 use crate::model::Release;
 use crate::model::upstream::{COMPONENTS, KUBEADM};
 
-pub struct Program {
+pub struct ProbedProgram {
     pub binary: Binary,
     pub component: &'static str,
     pub release: Release,
@@ -30,7 +30,7 @@ fn component_called(name: &str) -> Option<&'static str> {
     COMPONENTS.into_iter().chain([KUBEADM]).find(|component| *component == name)
 }
 
-pub fn identify(request: &Request, failures: &mut Vec<String>) -> Result<Vec<Program>> {
+pub fn identify(request: &ProbeRequest, failures: &mut Vec<String>) -> Result<Vec<ProbedProgram>> {
     let mut found = Vec::new();
     for path in files(request.paths)? {
         match introduce(Binary::new(&path, request.timeout)?) {
@@ -46,7 +46,7 @@ pub fn identify(request: &Request, failures: &mut Vec<String>) -> Result<Vec<Pro
     };
     let releases: Vec<_> =
         found.iter().map(|it| it.release.or(request.release).or_else(|| beside(it))).collect();
-    let mut programs: Vec<Program> = Vec::new();
+    let mut programs: Vec<ProbedProgram> = Vec::new();
     for (Introduction { binary, component, help, .. }, release) in found.into_iter().zip(releases) {
         let label = binary.label();
         let Some(release) = release else {
@@ -59,7 +59,7 @@ pub fn identify(request: &Request, failures: &mut Vec<String>) -> Result<Vec<Pro
                 "{label} and {} are both {component} {release}; give each its own --out",
                 twin.binary.label()
             ),
-            None => programs.push(Program { binary, component, release, help }),
+            None => programs.push(ProbedProgram { binary, component, release, help }),
         }
     }
     Ok(programs)

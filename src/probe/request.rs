@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 
 use crate::model::{Release, Subject};
 
-pub struct Request<'a> {
+pub struct ProbeRequest<'a> {
     pub paths: &'a [PathBuf],
     pub out: &'a Path,
     /// The release of a binary that does not say its own.

@@ -3,7 +3,7 @@
 use crate::model::Format;
 
 /// A table without its `release` column.
-pub struct Table {
+pub struct ProbedTable {
     pub format: Format,
     pub columns: &'static [&'static str],
     pub rows: Vec<Vec<String>>,

@@ -35,8 +35,11 @@ impl Catalog {
             return Ok(Some((text.to_owned(), SummarySource::BuiltIn)));
         }
         if subject.kind == Kind::Metric {
-            let help = self.stored(|database, project| database.help(project, &subject.name))?;
-            return Ok(help.map(|text| (shortened(&text), SummarySource::Help)));
+            return Ok(timeline
+                .details
+                .help
+                .as_ref()
+                .map(|it| (shortened(it), SummarySource::Help)));
         }
         let arrival = timeline.introduction().and_then(|first| {
             let steps = timeline.transitions.iter().filter(|step| step.version == first);
@@ -48,29 +51,23 @@ impl Catalog {
 
     /// The title of a subject's own KEP.
     pub fn title_of_kep(&self, timeline: &Timeline) -> Result<Option<String>> {
-        let Some(kep) = timeline.details.kep else { return Ok(None) };
-        match title_among(timeline.evidence.iter().map(|item| &item.source), kep) {
-            Some(title) => Ok(Some(title)),
-            None => self.kep_title(kep),
+        match (&timeline.kep_title, timeline.details.kep) {
+            (None, Some(kep)) => self.kep_title(kep),
+            (title, _) => Ok(title.clone()),
         }
     }
 
     pub fn kep_title(&self, kep: u32) -> Result<Option<String>> {
-        Ok(title_among(self.sources()?.iter(), kep))
+        Ok(Source::kep_title(self.sources()?.iter().map(AsRef::as_ref), kep))
     }
 
     /// The gates that a KEP lists, or whose notes link to it.
     pub fn gates_of_kep(&self, kep: u32) -> Result<Vec<Arc<Timeline>>> {
         let mut gates =
             [self.timelines_of(Kind::Gate)?, self.timelines_of(Kind::KubeadmGate)?].concat();
-        gates.retain(|gate| gate.is_real() && gate.keps().contains(&kep));
+        gates.retain(|gate| gate.is_real() && gate.keps.contains(&kep));
         Ok(gates)
     }
-}
-
-fn title_among<'a>(sources: impl Iterator<Item = &'a Arc<Source>>, kep: u32) -> Option<String> {
-    let titled = sources.filter(|source| source.title.is_some() && source.kep() == Some(kep));
-    titled.min_by_key(|source| source.builtin)?.title.clone()
 }
 
 /// On one line and with no backticks; when long, cut after a sentence, or else between words.

@@ -1,31 +1,20 @@
-//! One project's facts: the binary's own, joined with the user's imports, resolved on demand.
+//! One project's facts: the binary's own, joined with the user's imports.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::mem::ManuallyDrop;
-use std::rc::Rc;
+use std::ops::Range;
 use std::sync::Arc;
 
-use anyhow::{Result, bail};
-use strum::VariantArray;
+use anyhow::{Context, Result, bail};
+use borsh::BorshDeserialize;
 
 use crate::model::{
-    Calendar, Citation, Coverage, Document, Evidence, KUBERNETES, Kind, Note, Project, Source,
-    Subject, Timeline,
+    Calendar, Citation, Coverage, Document, KUBERNETES, Kind, Minor, Note, Project, Source,
+    StoredClaim, Subject, Timeline,
 };
-use crate::resolve::{makes_subject, resolve, resolve_all, succession};
-use crate::store::{Database, Pack, builtin};
-
-const MOST_RESOLVED_ALONE: usize = 16;
-
-/// What only the questions about start-up settings need, read on first use.
-#[derive(Default)]
-pub(super) struct StartUpIndex {
-    pub subjects: OnceCell<Vec<Subject>>,
-    pub timelines: OnceCell<Vec<Arc<Timeline>>>,
-    pub needs: OnceCell<Vec<Evidence>>,
-}
+use crate::resolve::resolve_all;
+use crate::store::{Database, Index, builtin};
 
 pub struct Catalog {
     pub project: Project,
@@ -33,13 +22,15 @@ pub struct Catalog {
     pub calendar: Calendar,
     pub(super) database: Option<Database>,
     pub(super) with_builtin: bool,
-    subjects: OnceCell<Vec<Subject>>,
-    pub(super) start_up: StartUpIndex,
-    evidence: RefCell<HashMap<String, Rc<[Evidence]>>>,
-    resolved: RefCell<HashMap<Subject, Option<Arc<Timeline>>>>,
-    packs: RefCell<HashMap<Kind, Option<Arc<Pack>>>>,
-    /// Left to the end of the process: freeing them would take as long as loading them.
-    by_kind: ManuallyDrop<RefCell<HashMap<Kind, Vec<Arc<Timeline>>>>>,
+    /// Of every kind, sorted.
+    pub(super) subjects: Vec<Subject>,
+    /// Each former name of a gate, with the gate.
+    pub(super) renamed: Vec<(String, Subject)>,
+    /// One for each subject, unpacked on first use. They are left to the end of the process, since
+    /// freeing them would take as long as unpacking them.
+    timelines: ManuallyDrop<Vec<OnceCell<Arc<Timeline>>>>,
+    sources: OnceCell<Vec<Arc<Source>>>,
+    builtin_claims: OnceCell<HashMap<Subject, Vec<StoredClaim>>>,
 }
 
 impl Catalog {
@@ -70,22 +61,50 @@ impl Catalog {
             calendar: Calendar::default(),
             database,
             with_builtin,
-            subjects: OnceCell::new(),
-            start_up: StartUpIndex::default(),
-            evidence: RefCell::default(),
-            resolved: RefCell::default(),
-            packs: RefCell::default(),
-            by_kind: ManuallyDrop::default(),
+            subjects: Vec::new(),
+            renamed: Vec::new(),
+            timelines: ManuallyDrop::default(),
+            sources: OnceCell::new(),
+            builtin_claims: OnceCell::new(),
         };
         let imported_dates = catalog.stored(Database::dates)?.into_iter().map(|(_, dates)| dates);
         catalog.calendar =
             builtin::dates_for(&catalog.project)?.into_iter().chain(imported_dates).collect();
-        let essential = [
-            catalog.built_in(builtin::essential_sources)?,
-            catalog.stored(Database::essential_sources)?,
-        ];
-        catalog.coverage = Coverage::new(&essential.concat(), &catalog.calendar);
+        let is_packed = match &catalog.database {
+            Some(database) => database.has_current_pack(&catalog.project.name)?,
+            None => with_builtin,
+        };
+        let index = if is_packed {
+            catalog.unpack(0..1)?.pop().context("the pack has no index")?
+        } else {
+            catalog.resolve_anew()?
+        };
+        Index {
+            coverage: catalog.coverage,
+            subjects: catalog.subjects,
+            renamed: catalog.renamed,
+        } = index;
+        catalog.timelines.resize_with(catalog.subjects.len(), OnceCell::new);
         Ok(catalog)
+    }
+
+    /// For a database that another build of `gates` wrote, whose facts and rules may be others.
+    fn resolve_anew(&mut self) -> Result<Index> {
+        let mut documents = self.builtin_documents()?;
+        documents.extend(self.stored(Database::documents_without_notes)?.into_values());
+        let coverage = Coverage::new(documents.iter().map(|it| &it.source), &self.calendar);
+        let evidence = documents.iter().flat_map(Document::evidence);
+        let timelines = resolve_all(evidence, &coverage, &self.project);
+        let index = Index::new(coverage, &timelines);
+        self.timelines.extend(timelines.into_iter().map(|timeline| Arc::new(timeline).into()));
+        Ok(index)
+    }
+
+    fn unpack<T: BorshDeserialize>(&self, parts: Range<usize>) -> Result<Vec<T>> {
+        match &self.database {
+            Some(database) => database.unpack(&self.project.name, parts),
+            None => builtin::unpack(parts),
+        }
     }
 
     pub(super) fn stored<T: Default>(
@@ -97,138 +116,90 @@ impl Catalog {
             .map_or_else(|| Ok(T::default()), |database| read(database, &self.project.name))
     }
 
-    pub(super) fn built_in<T: Default>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+    fn built_in<T: Default>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
         if self.with_builtin { read() } else { Ok(T::default()) }
     }
 
-    pub fn sources(&self) -> Result<Vec<Arc<Source>>> {
-        Ok([self.built_in(builtin::sources)?, self.stored(Database::sources)?].concat())
-    }
-
-    /// Every claim about a name, in any letter case and of any kind.
-    pub(super) fn evidence_for(&self, name: &str) -> Result<Rc<[Evidence]>> {
-        let key = name.to_ascii_lowercase();
-        if let Some(known) = self.evidence.borrow().get(&key) {
-            return Ok(known.clone());
+    pub fn sources(&self) -> Result<&[Arc<Source>]> {
+        if let Some(known) = self.sources.get() {
+            return Ok(known);
         }
-        let mut evidence = self.built_in(|| builtin::evidence_for(name))?;
-        evidence.extend(self.stored(|database, project| database.evidence(project, Some(name)))?);
-        Ok(self.evidence.borrow_mut().entry(key).or_insert(evidence.into()).clone())
+        let all = [self.built_in(builtin::sources)?, self.stored(Database::sources)?].concat();
+        Ok(self.sources.get_or_init(|| all))
     }
 
-    /// The timelines of a kind as the build or the last import resolved them, if they still hold.
-    fn pack(&self, kind: Kind) -> Result<Option<Arc<Pack>>> {
-        if let Some(known) = self.packs.borrow().get(&kind) {
-            return Ok(known.clone());
+    pub(super) fn claims_about(&self, subject: &Subject) -> Result<Vec<StoredClaim>> {
+        let mut claims = self.builtin_claims()?.get(subject).cloned().unwrap_or_default();
+        claims.extend(self.stored(|database, project| database.claims_about(project, subject))?);
+        Ok(claims)
+    }
+
+    fn builtin_claims(&self) -> Result<&HashMap<Subject, Vec<StoredClaim>>> {
+        if let Some(known) = self.builtin_claims.get() {
+            return Ok(known);
         }
-        let pack = match &self.database {
-            Some(database) => database.pack(&self.project.name, kind)?,
-            None => self.built_in(|| builtin::pack(kind))?,
-        };
-        self.packs.borrow_mut().insert(kind, pack.clone());
-        Ok(pack)
+        let mut by_subject: HashMap<Subject, Vec<StoredClaim>> = HashMap::new();
+        for Document { source, claims, .. } in self.builtin_documents()? {
+            let source = Arc::new(source);
+            for claim in claims {
+                let known = by_subject.entry(claim.subject.clone()).or_default();
+                known.push(StoredClaim { claim, source: source.clone() });
+            }
+        }
+        Ok(self.builtin_claims.get_or_init(|| by_subject))
     }
 
-    /// Loads the timelines of a kind in the background, for a caller that has other work first.
-    pub fn preload(&self, kind: Kind) -> Result<()> {
-        self.pack(kind)?.into_iter().for_each(Pack::preload);
-        Ok(())
+    /// The timelines of a stretch of `subjects`.
+    fn timelines_at(&self, positions: Range<usize>) -> Result<Vec<Arc<Timeline>>> {
+        let cells = &self.timelines[positions.clone()];
+        if cells.iter().any(|cell| cell.get().is_none()) {
+            let unpacked: Vec<Timeline> = self.unpack(positions.start + 1..positions.end + 1)?;
+            for (cell, timeline) in cells.iter().zip(unpacked) {
+                cell.get_or_init(|| Arc::new(timeline));
+            }
+        }
+        Ok(cells.iter().filter_map(OnceCell::get).cloned().collect())
     }
 
     /// The timeline of a subject, by its exact name.
     pub fn timeline(&self, subject: &Subject) -> Result<Option<Arc<Timeline>>> {
-        if let Some(known) = self.resolved.borrow().get(subject) {
-            return Ok(known.clone());
-        }
-        let timeline = self.look_up(subject)?;
-        self.resolved.borrow_mut().insert(subject.clone(), timeline.clone());
-        Ok(timeline)
-    }
-
-    fn look_up(&self, subject: &Subject) -> Result<Option<Arc<Timeline>>> {
-        // For a few names, resolving is quicker than reading a pack out of the database.
-        let is_cheap = self.database.is_none()
-            || self.packs.borrow().contains_key(&subject.kind)
-            || self.resolved.borrow().len() >= MOST_RESOLVED_ALONE;
-        if is_cheap && let Some(pack) = self.pack(subject.kind)? {
-            return Ok(pack.find(subject)?);
-        }
-        let mut evidence = self.evidence_for(&subject.name)?.to_vec();
-        evidence.retain(|item| item.claim.subject == *subject);
-        if !makes_subject(&evidence) {
-            return Ok(None);
-        }
-        let alone = resolve(subject.clone(), evidence, &self.coverage, &self.project);
-        if !succession::may_be_inferred(&alone) {
-            return Ok(Some(Arc::new(alone)));
-        }
-        Ok(match self.pack(subject.kind)? {
-            Some(pack) => pack.find(subject)?,
-            None => self.timelines_of(subject.kind)?.into_iter().find(|it| it.subject == *subject),
-        })
+        let Ok(position) = self.subjects.binary_search(subject) else { return Ok(None) };
+        Ok(self.timelines_at(position..position + 1)?.pop())
     }
 
     /// Every gate's and metric's timeline, sorted by kind and name.
     pub fn timelines(&self) -> Result<Vec<Arc<Timeline>>> {
-        self.timelines_where(|kind| !kind.is_start_up())
+        self.timelines_at(0..self.subjects().len())
+    }
+
+    pub fn start_up_timelines(&self) -> Result<Vec<Arc<Timeline>>> {
+        self.timelines_at(self.subjects().len()..self.subjects.len())
     }
 
     pub fn timelines_of(&self, kind: Kind) -> Result<Vec<Arc<Timeline>>> {
-        self.timelines_where(|other| other == kind)
-    }
-
-    pub(super) fn timelines_where(
-        &self,
-        wanted: impl Fn(Kind) -> bool,
-    ) -> Result<Vec<Arc<Timeline>>> {
-        let kinds = || Kind::VARIANTS.iter().copied().filter(|&kind| wanted(kind));
-        let (mut by_kind, mut unpacked) = (self.by_kind.borrow_mut(), Vec::new());
-        // The first kind loads on this thread, and the others beside it.
-        kinds().skip(1).try_for_each(|kind| self.preload(kind))?;
-        for kind in kinds() {
-            if let Entry::Vacant(entry) = by_kind.entry(kind) {
-                match self.pack(kind)? {
-                    Some(pack) => drop(entry.insert(pack.timelines()?)),
-                    None => unpacked.push(kind),
-                }
-            }
-        }
-        if !unpacked.is_empty() {
-            let mut evidence = self.stored(|database, project| database.evidence(project, None))?;
-            evidence.retain(|item| unpacked.contains(&item.claim.subject.kind));
-            evidence
-                .extend(self.built_in(|| builtin::all_evidence(|kind| unpacked.contains(&kind)))?);
-            by_kind.extend(unpacked.iter().map(|&kind| (kind, Vec::new())));
-            for timeline in resolve_all(evidence, &self.coverage, &self.project) {
-                by_kind.entry(timeline.subject.kind).or_default().push(timeline);
-            }
-        }
-        Ok(kinds().flat_map(|kind| &by_kind[&kind]).cloned().collect())
+        let start = self.subjects.partition_point(|subject| subject.kind < kind);
+        self.timelines_at(start..self.subjects.partition_point(|subject| subject.kind <= kind))
     }
 
     /// The gates and metrics, sorted by kind and name.
-    pub fn subjects(&self) -> Result<&[Subject]> {
-        if let Some(subjects) = self.subjects.get() {
-            return Ok(subjects);
-        }
-        let mut subjects =
-            [self.built_in(builtin::subjects)?, self.stored(Database::subjects)?].concat();
-        subjects.sort();
-        subjects.dedup();
-        Ok(self.subjects.get_or_init(|| subjects))
+    pub fn subjects(&self) -> &[Subject] {
+        &self.subjects[..self.subjects.partition_point(|subject| !subject.kind.is_start_up())]
+    }
+
+    /// Sorted by kind, name and component.
+    pub fn start_up_subjects(&self) -> &[Subject] {
+        &self.subjects[self.subjects().len()..]
     }
 
     /// The text of a cited note, if it was imported.
     pub fn note_text(&self, citation: &Citation) -> Result<Option<String>> {
-        if citation.source.builtin {
-            return Ok(None);
-        }
         self.stored(|database, project| database.note_text(project, citation))
     }
 
-    /// The action-required notes: imported ones first, then built-in ones, which have no text.
-    pub fn actions(&self) -> Result<Vec<(Arc<Source>, Note)>> {
-        Ok([self.stored(Database::actions)?, self.built_in(builtin::actions)?].concat())
+    /// A minor's notes that require action: imported ones, then built-in ones, which have no text.
+    pub fn actions(&self, version: Minor) -> Result<Vec<(Arc<Source>, Note)>> {
+        let imported = self.stored(|database, project| database.actions(project, version))?;
+        Ok([imported, self.built_in(|| builtin::actions(version))?].concat())
     }
 
     pub fn imported_documents(&self) -> Result<Vec<Document>> {
@@ -242,16 +213,24 @@ impl Catalog {
 
 #[cfg(test)]
 mod tests {
+    use strum::VariantArray;
+
     use super::*;
 
     #[test]
     fn the_packed_timelines_are_those_that_the_claims_resolve_to() {
         let catalog = Catalog::new(None, KUBERNETES).unwrap();
-        let evidence = builtin::all_evidence(|_| true).unwrap();
+        let documents = builtin::documents().unwrap();
+        let evidence = documents.iter().flat_map(Document::evidence);
         let resolved = resolve_all(evidence, &catalog.coverage, &catalog.project);
-        assert!(catalog.timelines_where(|_| true).unwrap() == resolved);
+        assert_eq!(resolved.len(), catalog.subjects.len());
         for timeline in resolved {
-            assert_eq!(catalog.timeline(&timeline.subject).unwrap(), Some(timeline));
+            assert_eq!(*catalog.timeline(&timeline.subject).unwrap().unwrap(), timeline);
         }
+    }
+
+    #[test]
+    fn start_up_settings_sort_last() {
+        assert!(Kind::VARIANTS.is_sorted_by_key(|kind| kind.is_start_up()));
     }
 }

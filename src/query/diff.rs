@@ -110,11 +110,11 @@ pub fn differences<'a>(
                 basis: step.basis,
                 pr: step.pr(),
                 pr_url: step.pr().and_then(|pr| catalog.project.pr_url(pr)),
-                replacement: timeline.details.replacement.clone().filter(|_| leaves),
+                replacement: if leaves { timeline.details.replacement.clone() } else { None },
                 prerelease: catalog.coverage.is_prerelease(step.version),
                 patch: step.patch,
                 component: timeline.subject.owner(),
-                replacement_basis: timeline.replacement_basis.filter(|_| leaves),
+                replacement_basis: if leaves { timeline.replacement_basis } else { None },
             }
         }));
     }
@@ -129,6 +129,9 @@ pub fn changes(
     to: impl Into<Version>,
 ) -> Vec<(Change, &Transition)> {
     let (from, to) = (from.into(), to.into());
+    if !timeline.transitions.iter().any(|step| step.is_between(from, to)) {
+        return Vec::new();
+    }
     let last = |event: Event| timeline.last(event, to).filter(|step| step.is_between(from, to));
     let (before, after) = (timeline.state(from), timeline.state(to));
     let arrival = timeline.transitions.iter().find(|step| step.is_between(from, to));
@@ -159,30 +162,22 @@ pub fn changes(
                 .filter(|step| step.event != Event::Deprecated);
             let went_back = before.and_then(State::stage) > stage
                 && before.and_then(State::stage) != Some(Stage::Deprecated);
-            vec![
-                (Change::Hidden, last(Event::Hidden).filter(|_| differs(State::is_served, false))),
-                (Change::Locked, last(Event::Locked).filter(|_| differs(State::is_locked, true))),
-                (
-                    Change::DefaultOn,
-                    last(Event::DefaultOn).filter(|_| differs(State::default_value, true)),
-                ),
-                (
-                    Change::DefaultOff,
-                    last(Event::DefaultOff).filter(|_| differs(State::default_value, false)),
-                ),
-                (
-                    Change::Deprecated,
-                    last(Event::Deprecated).filter(|_| {
-                        after.deprecated_in.is_some() || stage.is_some() && stage_step.is_none()
-                    }),
-                ),
-                (Change::LabelsChanged, last(Event::LabelsChanged)),
-                (if went_back { Change::Demoted } else { Change::Graduated }, stage_step),
-                (
-                    Change::Unlocked,
-                    last(Event::Unlocked).filter(|_| differs(State::is_locked, false)),
-                ),
-            ]
+            let is_deprecated =
+                after.deprecated_in.is_some() || stage.is_some() && stage_step.is_none();
+            let possible = [
+                (Change::Hidden, Event::Hidden, differs(State::is_served, false)),
+                (Change::Locked, Event::Locked, differs(State::is_locked, true)),
+                (Change::DefaultOn, Event::DefaultOn, differs(State::default_value, true)),
+                (Change::DefaultOff, Event::DefaultOff, differs(State::default_value, false)),
+                (Change::Deprecated, Event::Deprecated, is_deprecated),
+                (Change::LabelsChanged, Event::LabelsChanged, true),
+                (Change::Unlocked, Event::Unlocked, differs(State::is_locked, false)),
+            ];
+            let net = possible.into_iter().filter(|&(.., holds)| holds);
+            let mut found = Vec::from_iter(net.map(|(change, event, _)| (change, last(event))));
+            found.push((if went_back { Change::Demoted } else { Change::Graduated }, stage_step));
+            found.sort_by_key(|&(change, _)| change);
+            found
         }
     };
     found.into_iter().filter_map(|(change, step)| Some((change, step?))).collect()

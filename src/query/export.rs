@@ -5,9 +5,10 @@ use chrono::NaiveDate;
 
 use super::{Catalog, row};
 use crate::model::{
-    Basis, Claim, Confidence, Event, Format, Kind, Minor, Project, Reach, Release, Source, Stage,
-    Standing, State, Timeline, Transition,
+    Basis, Claim, Confidence, Event, Evidence, Format, Kind, Minor, Project, Reach, Release,
+    Source, Stage, Standing, State, StoredClaim, Subject, Timeline, Transition,
 };
+use crate::resolve::distinct;
 
 row! {
     /// Each version is the first at which the event happened, but `removed` is the last.
@@ -216,7 +217,7 @@ impl StateRow {
             served: state.is_served(),
             basis: state.basis(),
             prerelease: catalog.coverage.is_prerelease(state.version),
-            labels: state.labels.as_ref().map(|fact| fact.value.clone()),
+            labels: state.labels.as_ref().map(|fact| fact.value.to_vec()),
             exists_basis: state.exists,
             stage_basis: state.stage.map(|fact| fact.basis),
             default_basis: state.default.map(|fact| fact.basis),
@@ -264,13 +265,12 @@ impl ClaimRow {
     }
 
     /// A subject's claims, oldest first.
-    pub fn all(project: &Project, timeline: &Timeline) -> Vec<Self> {
-        let mut rows: Vec<Self> = timeline
-            .evidence
-            .iter()
-            .filter_map(|item| Self::new(project, &item.source, &item.claim))
-            .collect();
+    pub fn all(catalog: &Catalog, subject: &Subject) -> Result<Vec<Self>> {
+        let claims = catalog.claims_about(subject)?;
+        let evidence = distinct(claims.iter().map(StoredClaim::evidence).collect());
+        let row = |item: Evidence<'_>| Self::new(&catalog.project, item.source, item.claim);
+        let mut rows: Vec<Self> = evidence.into_iter().filter_map(row).collect();
         rows.sort_by_key(|row| (row.release, row.format));
-        rows
+        Ok(rows)
     }
 }

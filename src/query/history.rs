@@ -90,12 +90,14 @@ pub fn history(catalog: &Catalog, timeline: &Timeline, with_evidence: bool) -> R
         former_names: details.former_names.clone(),
         replacement: details.replacement.clone(),
         metric_type: timeline.metric_type.clone(),
-        labels: timeline.states.last().and_then(|state| Some(state.labels.as_ref()?.value.clone())),
-        first_seen: timeline
+        labels: timeline
             .states
-            .first()
-            .map(|state| state.version)
-            .filter(|_| timeline.introduction().is_none()),
+            .last()
+            .and_then(|state| Some(state.labels.as_ref()?.value.to_vec())),
+        first_seen: match timeline.introduction() {
+            Some(_) => None,
+            None => timeline.states.first().map(|state| state.version),
+        },
         transitions: timeline
             .transitions
             .iter()
@@ -117,7 +119,7 @@ pub fn history(catalog: &Catalog, timeline: &Timeline, with_evidence: bool) -> R
         outlook: catalog.outlook(timeline),
         needs_apis: start_up::api_spans(timeline),
         needed_by_fields: start_up::field_spans(timeline),
-        evidence: with_evidence.then(|| ClaimRow::all(&catalog.project, timeline)),
+        evidence: with_evidence.then(|| ClaimRow::all(catalog, subject)).transpose()?,
     })
 }
 

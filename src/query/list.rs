@@ -21,7 +21,7 @@ pub struct Filter {
 }
 
 row! {
-    pub struct Entry {
+    pub struct ListRow {
         project: String,
         kind: Kind,
         name: String,
@@ -42,7 +42,7 @@ row! {
     }
 }
 
-pub fn list(catalog: &Catalog, version: Version, filter: &Filter) -> Result<Vec<Entry>> {
+pub fn list(catalog: &Catalog, version: Version, filter: &Filter) -> Result<Vec<ListRow>> {
     let listed = |timeline: &Arc<Timeline>| {
         let state = timeline.state(version).filter(|state| filter.admits(state))?;
         Some(entry(catalog, timeline, state, version))
@@ -91,9 +91,14 @@ impl Filter {
     }
 }
 
-fn entry(catalog: &Catalog, timeline: &Timeline, state: &State, version: Version) -> Result<Entry> {
+fn entry(
+    catalog: &Catalog,
+    timeline: &Timeline,
+    state: &State,
+    version: Version,
+) -> Result<ListRow> {
     let entered = state.stage().map_or(Event::Added, Event::from);
-    Ok(Entry {
+    Ok(ListRow {
         project: catalog.project.name.clone(),
         kind: timeline.subject.kind,
         name: timeline.subject.name.clone(),

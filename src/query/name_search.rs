@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::Catalog;
 use crate::model::{Timeline, kep_number};
-use crate::stems::Words;
+use crate::stems::Stems;
 
-pub struct Named {
+pub struct MatchedSubject {
     pub timeline: Arc<Timeline>,
     pub summary: Option<String>,
     pub kep_title: Option<String>,
@@ -17,7 +17,7 @@ pub struct Named {
 /// A word or a quoted phrase, which must be found.
 struct Term {
     lower_case: String,
-    words: Words,
+    words: Stems,
     is_phrase: bool,
 }
 
@@ -25,7 +25,7 @@ impl Term {
     fn all(text: &str) -> Vec<Self> {
         let term = |text: &str, is_phrase: bool| Self {
             lower_case: text.trim().to_lowercase(),
-            words: Words::of(text),
+            words: Stems::of(text),
             is_phrase,
         };
         let parts = text.split('"').enumerate().flat_map(|(index, part)| match index % 2 {
@@ -34,11 +34,11 @@ impl Term {
         });
         let (telling, empty): (Vec<_>, Vec<_>) = parts
             .filter(|term| term.lower_case.contains(char::is_alphanumeric))
-            .partition(|term| term.is_phrase || !Words::is_empty_word(&term.lower_case));
+            .partition(|term| term.is_phrase || !Stems::is_empty_word(&term.lower_case));
         if telling.is_empty() { empty } else { telling }
     }
 
-    fn is_in(&self, text: &str, words: &Words) -> bool {
+    fn is_in(&self, text: &str, words: &Stems) -> bool {
         let mut stems = self.words.iter().peekable();
         if self.is_phrase || stems.peek().is_none() {
             return text.to_lowercase().contains(&self.lower_case);
@@ -53,7 +53,7 @@ impl Term {
 }
 
 /// Best first: what `history` would show, then the most terms in the name, then the living.
-pub fn search_names(catalog: &Catalog, text: &str) -> Result<Vec<Named>> {
+pub fn search_names(catalog: &Catalog, text: &str) -> Result<Vec<MatchedSubject>> {
     let terms = Term::all(text);
     if terms.is_empty() {
         return Ok(Vec::new());
@@ -70,7 +70,7 @@ pub fn search_names(catalog: &Catalog, text: &str) -> Result<Vec<Named>> {
         let prose: Vec<&str> =
             names().chain(&summary).chain(&kep_title).map(String::as_str).collect();
         let prose = prose.join("\n");
-        let words = Words::of(&prose);
+        let words = Stems::of(&prose);
         let is_named = |term: &&Term| names().any(|name| term.is_in_name(name));
         let is_meant = meant.iter().any(|other| other.subject == timeline.subject);
         if is_meant || terms.iter().all(|term| is_named(&term) || term.is_in(&prose, &words)) {
@@ -78,7 +78,7 @@ pub fn search_names(catalog: &Catalog, text: &str) -> Result<Vec<Named>> {
             let unnamed = terms.len() - terms.iter().filter(is_named).count();
             let is_gone = last != catalog.coverage.newest();
             let rank = (!is_meant, timeline.subject.kind, unnamed, is_gone, name.len());
-            found.push((rank, Named { timeline, summary, kep_title }));
+            found.push((rank, MatchedSubject { timeline, summary, kep_title }));
         }
     }
     found.sort_by_key(|(rank, _)| *rank);

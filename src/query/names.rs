@@ -1,6 +1,5 @@
 //! From what a user typed to the subjects that it means.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -20,8 +19,8 @@ impl Catalog {
         // A gate may come with its value, and a metric with its selector.
         let name = name.split(['=', '{']).next().unwrap_or_default().trim();
         let mut found = self.called(name)?;
-        if let Some(base) = Subject::series_base(&name.to_lowercase())
-            .filter(|_| !found.iter().any(|timeline| timeline.is_real()))
+        if !found.iter().any(|timeline| timeline.is_real())
+            && let Some(base) = Subject::series_base(&name.to_lowercase())
         {
             found.extend(
                 self.called(base)?
@@ -29,18 +28,9 @@ impl Catalog {
                     .filter(|timeline| timeline.subject.kind == Kind::Metric),
             );
         }
-        for item in self.evidence_for(name)?.iter().filter(|item| item.claim.subject.kind.is_gate())
+        for (_, gate) in self.renamed.iter().filter(|(former, _)| former.eq_ignore_ascii_case(name))
         {
-            let Subject { kind, name: former, .. } = &item.claim.subject;
-            let stated = item.claim.details().and_then(|details| details.replacement.as_ref());
-            if let Some(successor) =
-                stated.or(item.claim.event().and_then(|told| told.replacement.as_ref()))
-                && let Some(timeline) = self.timeline(&Subject::new(*kind, successor))?
-                && timeline.details.former_names.contains(former)
-                && !found.contains(&timeline)
-            {
-                found.push(timeline);
-            }
+            found.extend(self.timeline(gate)?.filter(|timeline| !found.contains(timeline)));
         }
         if found.is_empty() {
             found = self.called(&Subject::flag("", name).name)?;
@@ -52,9 +42,8 @@ impl Catalog {
     }
 
     fn called(&self, name: &str) -> Result<Vec<Arc<Timeline>>> {
-        let subjects: BTreeSet<Subject> =
-            self.evidence_for(name)?.iter().map(|item| item.claim.subject.clone()).collect();
-        subjects.iter().filter_map(|subject| self.timeline(subject).transpose()).collect()
+        let subjects = self.subjects.iter().filter(|it| it.name.eq_ignore_ascii_case(name));
+        subjects.filter_map(|subject| self.timeline(subject).transpose()).collect()
     }
 
     /// Real names that are spelt nearly like this one, or contain it. The closest is first.
@@ -72,10 +61,7 @@ impl Catalog {
             let contained = typed.len() >= 3 && known.contains(&typed);
             if contained { spelling.max(CLOSE_ENOUGH + shorter / longer / 10.0) } else { spelling }
         };
-        let start_up =
-            if kind.is_none_or(Kind::is_start_up) { self.start_up_subjects()? } else { &[] };
-        let candidates = self.subjects()?.iter().chain(start_up);
-        let candidates = candidates.filter(|subject| kind.is_none_or(|kind| subject.kind == kind));
+        let candidates = self.subjects.iter().filter(|it| kind.is_none_or(|kind| it.kind == kind));
         let mut scored: Vec<_> = candidates
             .map(|subject| (closeness(subject), subject))
             .filter(|(score, _)| *score >= CLOSE_ENOUGH)

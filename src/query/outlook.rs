@@ -1,21 +1,22 @@
 //! When a gate can go. It is an outlook from upstream's habit, and never a fact.
 
 use super::Catalog;
-use crate::model::upstream::RELEASES_LOCKED_BEFORE_REMOVAL;
+
 use crate::model::{Kind, Minor, Timeline};
 
 impl Catalog {
     /// The first release that may lack a gate which is locked in the newest release.
     pub fn removable_from(&self, timeline: &Timeline) -> Option<Minor> {
-        // kubeadm and other projects have habits of their own.
-        if !self.project.is_kubernetes() || timeline.subject.kind != Kind::Gate {
+        let releases = self.project.profile.releases_locked_before_removal?;
+        // kubeadm has habits of its own.
+        if timeline.subject.kind != Kind::Gate {
             return None;
         }
         timeline.state(self.coverage.newest()?)?;
         let locked =
             timeline.states.iter().rev().take_while(|state| state.is_locked() == Some(true));
         let since = locked.last()?.version;
-        Some(since.plus(RELEASES_LOCKED_BEFORE_REMOVAL))
+        Some(since.plus(releases))
     }
 
     /// `can be removed from v1.38`, and whether that time has come.

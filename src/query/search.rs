@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use anyhow::Result;
 
 use super::history::status;
-use super::name_search::{Named, search_names};
+use super::name_search::{MatchedSubject, search_names};
 use super::{Catalog, row};
 use crate::model::{Kind, Minor, Release};
 use crate::store::{Database, MATCH_END, MATCH_START};
 
-pub struct Filter {
+pub struct NoteFilter {
     pub from: Option<Minor>,
     pub to: Option<Minor>,
     pub sig: Option<String>,
@@ -19,7 +19,7 @@ pub struct Filter {
 
 row! {
     /// A note; or, with a `name`, a gate or metric in the last release that has it.
-    pub struct Match {
+    pub struct SearchRow {
         project: String,
         version: Minor,
         release: Release,
@@ -41,9 +41,9 @@ row! {
 }
 
 /// A match, and its snippet in pieces: every second piece is a word that matched.
-pub type Found = (Match, Vec<String>);
+pub type SearchResult = (SearchRow, Vec<String>);
 
-impl Filter {
+impl NoteFilter {
     fn covers(&self, version: Minor) -> bool {
         self.from.is_none_or(|from| from <= version) && self.to.is_none_or(|to| version <= to)
     }
@@ -54,13 +54,13 @@ pub fn has_notes(catalog: &Catalog) -> Result<bool> {
 }
 
 /// The gates and metrics that match, best first.
-pub fn names(catalog: &Catalog, text: &str, filter: &Filter) -> Result<Vec<Match>> {
-    let row = |Named { timeline, summary, kep_title }| {
+pub fn names(catalog: &Catalog, text: &str, filter: &NoteFilter) -> Result<Vec<SearchRow>> {
+    let row = |MatchedSubject { timeline, summary, kep_title }| {
         let details = &timeline.details;
         let version = timeline.states.iter().rfind(|state| filter.covers(state.version))?.version;
         let is_owned = filter.sig.is_none() || filter.sig == details.sig;
         let summary: String = summary.unwrap_or_default();
-        (is_owned && !filter.action_required).then(|| Match {
+        (is_owned && !filter.action_required).then(|| SearchRow {
             project: catalog.project.name.clone(),
             version,
             release: Release::first(version),
@@ -84,9 +84,9 @@ pub fn names(catalog: &Catalog, text: &str, filter: &Filter) -> Result<Vec<Match
 }
 
 /// Best first. A note that a pre-release or a second format repeats comes once.
-pub fn notes(catalog: &Catalog, text: &str, filter: &Filter) -> Result<Vec<Found>> {
+pub fn notes(catalog: &Catalog, text: &str, filter: &NoteFilter) -> Result<Vec<SearchResult>> {
     let hits = catalog.stored(|database, project| database.search(project, text))?;
-    let mut found: Vec<Found> = Vec::new();
+    let mut found: Vec<SearchResult> = Vec::new();
     let mut seen = HashSet::new();
     for (source, hit) in hits {
         let Some(release) = source.id.release else {
@@ -102,7 +102,7 @@ pub fn notes(catalog: &Catalog, text: &str, filter: &Filter) -> Result<Vec<Found
         let one_line = hit.snippet.split_whitespace().collect::<Vec<_>>().join(" ");
         let pieces: Vec<String> =
             one_line.split([MATCH_START, MATCH_END]).map(str::to_owned).collect();
-        let row = Match {
+        let row = SearchRow {
             project: catalog.project.name.clone(),
             version,
             release,

@@ -9,7 +9,7 @@ use crate::model::{Format, Kind, Minor, Project, Quality, Release, Source};
 use crate::store::Database;
 
 #[derive(Serialize)]
-pub struct Holdings {
+pub struct Contents {
     pub project: String,
     pub database: Option<String>,
     pub builtin: bool,
@@ -61,11 +61,11 @@ impl SourceRow {
     }
 }
 
-pub fn holdings(catalog: &Catalog) -> Result<Holdings> {
-    let mut sources = catalog.sources()?;
+pub fn contents(catalog: &Catalog) -> Result<Contents> {
+    let mut sources = catalog.sources()?.to_vec();
     sources.sort();
     let sources = sources.iter().map(|source| SourceRow::new(&catalog.project, source));
-    Ok(Holdings {
+    Ok(Contents {
         project: catalog.project.name.clone(),
         database: catalog.database.as_ref().map(|database| database.path().display().to_string()),
         builtin: catalog.with_builtin,

@@ -15,7 +15,7 @@ impl Catalog {
         let slips = |known: &str| slips(&written.name, known);
         let mut near: Vec<(usize, &str)> =
             others.iter().filter_map(|&name| Some((slips(name)?, name))).collect();
-        for subject in self.subjects()?.iter().filter(|subject| subject.kind == written.kind) {
+        for subject in self.subjects().iter().filter(|subject| subject.kind == written.kind) {
             if let Some(slips) = slips(&subject.name)
                 && self.timeline(subject)?.is_some_and(|timeline| timeline.is_real())
             {

@@ -1,14 +1,12 @@
 //! Flags, admission plugins and API versions, and what gates need of them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
 
 use anyhow::Result;
 use serde::Serialize;
 
 use super::Catalog;
-use crate::model::{Evidence, Format, Kind, Minor, Need, Subject, Timeline, Trigger};
-use crate::store::{Database, builtin};
+use crate::model::{ApiNeed, FieldNeed, Kind, Minor, Need, Timeline, Trigger};
 
 /// The releases in a row in which a gate needs one of the same APIs.
 #[derive(Serialize)]
@@ -31,61 +29,46 @@ pub struct FieldSpan {
 }
 
 impl Catalog {
-    /// Sorted by kind, name and component.
-    pub fn start_up_subjects(&self) -> Result<&[Subject]> {
-        if let Some(subjects) = self.start_up.subjects.get() {
-            return Ok(subjects);
-        }
-        let mut subjects = self.built_in(builtin::start_up_subjects)?;
-        subjects.extend(self.stored(Database::start_up_subjects)?);
-        subjects.sort();
-        subjects.dedup();
-        Ok(self.start_up.subjects.get_or_init(|| subjects))
-    }
-
-    pub fn start_up_timelines(&self) -> Result<Vec<Arc<Timeline>>> {
-        if let Some(known) = self.start_up.timelines.get() {
-            return Ok(known.clone());
-        }
-        let timelines = self.timelines_where(Kind::is_start_up)?;
-        Ok(self.start_up.timelines.get_or_init(|| timelines).clone())
-    }
-
     /// The components that have ever had a flag.
-    pub fn components_with(&self, flag: &str) -> Result<Vec<String>> {
-        let evidence = self.evidence_for(flag)?;
-        let owners: BTreeSet<_> =
-            evidence.iter().filter_map(|it| it.claim.subject.owner()).collect();
-        Ok(owners.into_iter().collect())
+    pub fn components_with(&self, flag: &str) -> Vec<&str> {
+        let start = self.subjects.partition_point(|it| (it.kind, &*it.name) < (Kind::Flag, flag));
+        let namesakes = self.subjects[start..].iter().take_while(|it| it.name == flag);
+        namesakes.map(|it| it.component.as_str()).collect()
     }
 
-    /// Each gate with each of its needs, by the newest table of a minor.
-    pub fn needs(&self, format: Format, version: Minor) -> Result<Vec<(String, Need)>> {
-        if self.start_up.needs.get().is_none() {
-            let all = [self.built_in(builtin::needs)?, self.stored(Database::needs)?].concat();
-            self.start_up.needs.get_or_init(|| all);
+    /// The gates that need an API in a minor.
+    pub fn api_needs(&self, version: Minor) -> Result<Vec<(String, ApiNeed)>> {
+        self.needs(version, |need| match need {
+            Need::Api(api) => Some(api.clone()),
+            Need::Field(_) => None,
+        })
+    }
+
+    /// Each gate with each field that needs it in a minor.
+    pub fn field_needs(&self, version: Minor) -> Result<Vec<(String, FieldNeed)>> {
+        self.needs(version, |need| match need {
+            Need::Field(field) => Some(field.clone()),
+            Need::Api(_) => None,
+        })
+    }
+
+    fn needs<T>(&self, version: Minor, pick: fn(&Need) -> Option<T>) -> Result<Vec<(String, T)>> {
+        let mut needs = Vec::new();
+        for gate in self.timelines_of(Kind::Gate)? {
+            let here = gate.needs.iter().filter(|(minor, _)| *minor == version);
+            needs.extend(
+                here.filter_map(|(_, need)| Some((gate.subject.name.clone(), pick(need)?))),
+            );
         }
-        let all = self.start_up.needs.get().into_iter().flatten();
-        let here =
-            all.filter(|it| it.source.id.format == format && it.claim.minor() == Some(version));
-        let rank = |item: &Evidence| (item.claim.release, !item.source.builtin);
-        let best = here.clone().map(rank).max();
-        let rows = here.filter(|item| Some(rank(item)) == best);
-        let named = rows
-            .flat_map(|it| needs_in(it).map(|need| (it.claim.subject.name.clone(), need.clone())));
-        Ok(named.collect())
+        Ok(needs)
     }
-}
-
-fn needs_in(item: &Evidence) -> impl Iterator<Item = &Need> {
-    item.claim.details().into_iter().flat_map(|details| &details.needs)
 }
 
 /// Each need of a gate, with the first and last minor of each run of releases that has it.
 fn spans(timeline: &Timeline) -> Vec<(Minor, Minor, &Need)> {
     let mut minors: BTreeMap<&Need, BTreeSet<Minor>> = BTreeMap::new();
-    for item in &timeline.evidence {
-        needs_in(item).for_each(|need| minors.entry(need).or_default().extend(item.claim.minor()));
+    for (minor, need) in &timeline.needs {
+        minors.entry(need).or_default().insert(*minor);
     }
     let mut spans = Vec::new();
     for (need, minors) in minors {

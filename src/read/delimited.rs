@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
-pub struct Row {
+pub struct CsvRow {
     pub line: u32,
     /// In the order in which the columns were asked for.
     cells: Vec<(&'static str, String)>,
@@ -54,7 +54,7 @@ pub fn has_header(text: &str, columns: &[&str]) -> bool {
 pub fn for_each_row(
     text: &str,
     columns: &[&'static str],
-    mut read: impl FnMut(&Row) -> Result<()>,
+    mut read: impl FnMut(&CsvRow) -> Result<()>,
 ) -> Result<()> {
     let header = find_header(text, columns)
         .with_context(|| format!("no header with the columns {}", columns.join(", ")))?;
@@ -93,11 +93,11 @@ pub fn for_each_row(
             .zip(&positions)
             .map(|(&column, &position)| Some((column, record.get(position)?.to_owned())))
             .collect();
-        let Some(cells) = cells.filter(|_| record.iter().skip(names.len()).all(str::is_empty))
-        else {
+        let has_surplus = record.iter().skip(names.len()).any(|cell| !cell.is_empty());
+        let (Some(cells), false) = (cells, has_surplus) else {
             bail!("line {line}: {} cells, but the header has {}", record.len(), names.len());
         };
-        read(&Row { line, cells }).with_context(|| format!("line {line}"))?;
+        read(&CsvRow { line, cells }).with_context(|| format!("line {line}"))?;
         rows += 1;
     }
     if rows == 0 {
@@ -106,7 +106,7 @@ pub fn for_each_row(
     Ok(())
 }
 
-impl Row {
+impl CsvRow {
     /// `None` for an empty cell.
     pub fn optional<T>(
         &self,

@@ -16,7 +16,7 @@ const GO_IDENTIFIERS: &str = include_str!("../../data/go-identifiers.csv");
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Gate {
+struct ListedGate {
     name: Spanned<String>,
     versioned_specs: Vec<Spec>,
 }
@@ -37,7 +37,7 @@ pub fn recognises(text: &str) -> bool {
 
 /// Without a `branch`, the list is taken to be of the newest version that it names.
 pub fn read(text: &str, path: &str, branch: Option<Minor>) -> Result<Vec<Document>> {
-    let gates: Vec<Gate> = value::yaml(text)?;
+    let gates: Vec<ListedGate> = value::yaml(text)?;
     let specs = || gates.iter().flat_map(|gate| &gate.versioned_specs);
     // "1.0" stands for behaviour that is older than its gate, unless the project came to it from 0.x.
     let from_zero =
@@ -92,7 +92,9 @@ pub fn read(text: &str, path: &str, branch: Option<Minor>) -> Result<Vec<Documen
                 dated.get(index + 1).and_then(|(next, _)| next.previous()).unwrap_or(branch);
             observe(from, spec, Reach::Through(through), index == 0 && placeholder.is_none())?;
         }
-        if let Some(spec) = placeholder.filter(|_| dated.is_empty()) {
+        if let Some(spec) = placeholder
+            && dated.is_empty()
+        {
             observe(branch, spec, Reach::Release, false)?;
         }
     }
@@ -112,7 +114,10 @@ fn one_for_each_minor<'a>(history: &[(Minor, &'a Spec)]) -> Vec<(Minor, &'a Spec
 }
 
 /// The dated specs, oldest first.
-fn history(gate: &Gate, is_placeholder: impl Fn(&Spec) -> bool) -> Result<Vec<(Minor, &Spec)>> {
+fn history(
+    gate: &ListedGate,
+    is_placeholder: impl Fn(&Spec) -> bool,
+) -> Result<Vec<(Minor, &Spec)>> {
     if gate.versioned_specs.is_empty() {
         bail!("line {}: {} has no versionedSpecs", value::line(&gate.name), gate.name.value);
     }

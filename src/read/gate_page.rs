@@ -10,7 +10,7 @@ use crate::model::{
 };
 
 #[derive(Deserialize)]
-struct Page {
+struct FrontMatter {
     title: Spanned<String>,
     stages: Vec<Range>,
     #[serde(default)]
@@ -50,7 +50,7 @@ pub fn read(text: &str, path: &str) -> Result<Vec<Document>> {
     let (yaml, _) = front_matter(text)
         .filter(|&(_, closed)| closed)
         .context("line 1: the front matter has no closing `---`; is the file cut short?")?;
-    let page: Page = value::yaml(yaml)?;
+    let page: FrontMatter = value::yaml(yaml)?;
     let subject = Subject::new(Kind::Gate, value::located(&page.title, value::name)?);
     let mut document = Document::new(SourceId::new(Format::GatePage, None, &subject.name), path);
     let mut ranges = page

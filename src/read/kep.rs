@@ -17,11 +17,11 @@ struct Kep {
     title: Option<String>,
     owning_sig: Option<String>,
     status: Option<String>,
-    feature_gates: Option<Vec<Gate>>,
+    feature_gates: Option<Vec<KepGate>>,
 }
 
 #[derive(Deserialize)]
-struct Gate {
+struct KepGate {
     name: Option<Spanned<String>>,
     components: Option<Vec<Option<String>>>,
 }

@@ -15,7 +15,7 @@ use crate::model::{
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Metric {
+struct ListedMetric {
     name: Spanned<String>,
     namespace: Option<String>,
     subsystem: Option<String>,
@@ -38,7 +38,7 @@ pub fn recognises(text: &str) -> bool {
 }
 
 pub fn read(text: &str, path: &str, branch: Option<Minor>) -> Result<Vec<Document>> {
-    let metrics: Vec<Metric> = value::yaml(text)?;
+    let metrics: Vec<ListedMetric> = value::yaml(text)?;
     let release = Release::branch(branch.context(NO_RELEASE)?);
     let mut document = Document::new(SourceId::new(Format::MetricList, Some(release), ""), path);
     document.source.covers = vec![Kind::Metric];
@@ -54,7 +54,7 @@ pub fn read(text: &str, path: &str, branch: Option<Minor>) -> Result<Vec<Documen
     Ok(vec![document])
 }
 
-fn statements(metric: &Metric) -> Result<(Subject, Vec<Statement>)> {
+fn statements(metric: &ListedMetric) -> Result<(Subject, Vec<Statement>)> {
     let parts =
         [metric.namespace.as_deref(), metric.subsystem.as_deref(), Some(&metric.name.value)];
     let name =

@@ -56,7 +56,7 @@ pub fn read(text: &str, path: &str) -> Result<Vec<Document>> {
     Ok(tables.into_values().collect())
 }
 
-fn observation(row: &delimited::Row) -> Result<Observation> {
+fn observation(row: &delimited::CsvRow) -> Result<Observation> {
     // An empty cell is a metric without labels, and `?` one whose labels are not known.
     let labels = row.optional("labels", |cell| (cell != "?").then(|| names(cell)).transpose())?;
     Ok(Observation {

@@ -10,7 +10,7 @@ use super::changelog;
 use crate::model::{Document, Format, Note, Release, linked_keps, sig_slug};
 
 #[derive(Deserialize)]
-struct Entry {
+struct JsonNote {
     text: String,
     pr_number: Option<u32>,
     sigs: Option<Vec<String>>,
@@ -47,7 +47,7 @@ pub fn read(text: &str, path: &str, fallback: Option<Release>) -> Result<Vec<Doc
     for (key, raw) in entries {
         let offset = raw.get().as_ptr().addr() - text.as_ptr().addr();
         let line = line_ends.partition_point(|&end| end < offset) as u32 + 1;
-        let entry: Entry = serde_json::from_str::<serde_json::Value>(raw.get())
+        let entry: JsonNote = serde_json::from_str::<serde_json::Value>(raw.get())
             .and_then(serde_json::from_value)
             .with_context(|| format!("line {line}: damaged release note {key:?}"))?;
         if !entry.do_not_publish && !entry.text.trim().is_empty() {
@@ -60,7 +60,7 @@ pub fn read(text: &str, path: &str, fallback: Option<Release>) -> Result<Vec<Doc
     Ok(vec![changelog::document(Format::ReleaseNotesJson, Some(release), path, notes)])
 }
 
-fn note(entry: Entry, key: &str, line: u32) -> Note {
+fn note(entry: JsonNote, key: &str, line: u32) -> Note {
     let links = entry.documentation.into_iter().flatten();
     let links: Vec<String> =
         links.flat_map(|link| [link.description, link.url]).flatten().collect();

@@ -12,14 +12,14 @@ pub const COLUMNS: [&str; 3] = ["version", "released", "end_of_life"];
 #[derive(Deserialize)]
 struct Website {
     #[serde(default)]
-    schedules: Vec<Branch>,
+    schedules: Vec<ReleaseBranch>,
     #[serde(default)]
-    branches: Vec<Branch>,
+    branches: Vec<ReleaseBranch>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Branch {
+struct ReleaseBranch {
     release: Spanned<String>,
     release_date: Option<Spanned<String>>,
     end_of_life_date: Option<Spanned<String>>,
@@ -67,7 +67,7 @@ pub fn read_yaml(text: &str, path: &str) -> Result<Vec<Document>> {
             .map(|date| value::located(date, value::date))
             .transpose()
     };
-    let entry = |branch: &Branch| {
+    let entry = |branch: &ReleaseBranch| {
         Ok(ReleaseDates {
             version: value::located(&branch.release, value::release)?.minor,
             released: date(&branch.release_date)?,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use anyhow::{Result, bail};
 
-use super::delimited::{self, Row};
+use super::delimited::{self, CsvRow};
 use super::value;
 use crate::model::upstream::API_SERVER;
 use crate::model::{
@@ -13,38 +13,38 @@ use crate::model::{
 };
 
 /// One format: its columns, and the claim that a row makes.
-pub struct Table {
+pub struct TableFormat {
     format: Format,
     columns: &'static [&'static str],
-    claim: fn(&Row) -> Result<(Subject, Statement)>,
+    claim: fn(&CsvRow) -> Result<(Subject, Statement)>,
 }
 
-pub const GATE_FIELDS: Table = Table {
+pub const GATE_FIELDS: TableFormat = TableFormat {
     format: Format::GateFields,
     columns: &["release", "name", "component", "field", "when"],
     claim: gate_field,
 };
-pub const GATE_APIS: Table = Table {
+pub const GATE_APIS: TableFormat = TableFormat {
     format: Format::GateApis,
     columns: &["release", "name", "api", "effect"],
     claim: gate_api,
 };
-pub const FLAGS: Table = Table {
+pub const FLAGS: TableFormat = TableFormat {
     format: Format::FlagTable,
     columns: &["release", "component", "name", "status"],
     claim: flag,
 };
-pub const ADMISSION_PLUGINS: Table = Table {
+pub const ADMISSION_PLUGINS: TableFormat = TableFormat {
     format: Format::AdmissionPlugins,
     columns: &["release", "name", "default"],
     claim: |row| switchable(row, Kind::AdmissionPlugin, row.required("name", value::name)?),
 };
-pub const API_VERSIONS: Table = Table {
+pub const API_VERSIONS: TableFormat = TableFormat {
     format: Format::ApiVersions,
     columns: &["release", "api", "default"],
     claim: |row| switchable(row, Kind::Api, row.required("api", api)?),
 };
-pub const CONFIG_VERSIONS: Table = Table {
+pub const CONFIG_VERSIONS: TableFormat = TableFormat {
     format: Format::ConfigVersions,
     columns: &["release", "component", "api"],
     claim: config_version,
@@ -56,7 +56,7 @@ pub fn recognise(text: &str) -> Option<Format> {
     tables.iter().find(|it| delimited::has_header(text, it.columns)).map(|it| it.format)
 }
 
-impl Table {
+impl TableFormat {
     /// One document for each release and component, which lists that component's names in full.
     pub fn read(&self, text: &str, path: &str) -> Result<Vec<Document>> {
         let mut documents: BTreeMap<SourceId, Document> = BTreeMap::new();
@@ -85,7 +85,7 @@ impl Table {
     }
 }
 
-fn flag(row: &Row) -> Result<(Subject, Statement)> {
+fn flag(row: &CsvRow) -> Result<(Subject, Statement)> {
     let name = row.required("name", |text| value::name(text.trim_start_matches('-')))?;
     let deprecated = row.optional("status", |text| either(text, "deprecated", "current"))?;
     let stage = (deprecated == Some(true)).then_some(Stage::Deprecated);
@@ -96,7 +96,7 @@ fn flag(row: &Row) -> Result<(Subject, Statement)> {
 }
 
 /// What kube-apiserver has on or off by default.
-fn switchable(row: &Row, kind: Kind, name: String) -> Result<(Subject, Statement)> {
+fn switchable(row: &CsvRow, kind: Kind, name: String) -> Result<(Subject, Statement)> {
     let default = row.optional("default", value::boolean)?;
     Ok((
         Subject::of_component(kind, API_SERVER, name),
@@ -104,12 +104,12 @@ fn switchable(row: &Row, kind: Kind, name: String) -> Result<(Subject, Statement
     ))
 }
 
-fn config_version(row: &Row) -> Result<(Subject, Statement)> {
+fn config_version(row: &CsvRow) -> Result<(Subject, Statement)> {
     let subject = Subject::of_component(Kind::Api, &component(row)?, row.required("api", api)?);
     Ok((subject, Statement::Observation(Observation::default())))
 }
 
-fn gate_api(row: &Row) -> Result<(Subject, Statement)> {
+fn gate_api(row: &CsvRow) -> Result<(Subject, Statement)> {
     let need = ApiNeed {
         any_of: row.required("api", |text| text.split_whitespace().map(api).collect())?,
         fails: row.required("effect", |text| either(text, "fails", "inert"))?,
@@ -117,7 +117,7 @@ fn gate_api(row: &Row) -> Result<(Subject, Statement)> {
     of_gate(row, Need::Api(need))
 }
 
-fn gate_field(row: &Row) -> Result<(Subject, Statement)> {
+fn gate_field(row: &CsvRow) -> Result<(Subject, Statement)> {
     let need = FieldNeed {
         component: component(row)?,
         path: row.required("field", value::name)?,
@@ -126,12 +126,12 @@ fn gate_field(row: &Row) -> Result<(Subject, Statement)> {
     of_gate(row, Need::Field(need))
 }
 
-fn of_gate(row: &Row, need: Need) -> Result<(Subject, Statement)> {
+fn of_gate(row: &CsvRow, need: Need) -> Result<(Subject, Statement)> {
     let gate = Subject::new(Kind::Gate, row.required("name", value::name)?);
     Ok((gate, Statement::Details(Details { needs: vec![need], ..Details::default() })))
 }
 
-fn component(row: &Row) -> Result<String> {
+fn component(row: &CsvRow) -> Result<String> {
     row.required("component", |text| value::name(&text.to_ascii_lowercase()))
 }
 

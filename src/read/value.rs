@@ -87,7 +87,7 @@ pub fn located<T>(value: &Spanned<String>, parse: impl Fn(&str) -> Result<T>) ->
 
 /// True if some line starts with the key, as a YAML mapping's or list's would.
 pub fn has_key(text: &str, key: &str) -> bool {
-    text.match_indices(key).any(|(start, _)| {
+    memchr::memmem::find_iter(text.as_bytes(), key).any(|start| {
         let before = text[..start].trim_end_matches([' ', '\t', '-']);
         text[start + key.len()..].starts_with(':') && (before.is_empty() || before.ends_with('\n'))
     })

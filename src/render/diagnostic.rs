@@ -112,8 +112,10 @@ fn group(same: &[&Finding], report: &Report) -> Group<'static> {
     let (finding, places, is_fleet) = (same[0], places(same), report.clusters.len() > 1);
     let other = |(it, clusters): &(&Finding, Vec<&str>)| {
         let whose = if is_fleet { format!(" ({})", names(clusters)) } else { String::new() };
-        let component = it.component.as_ref().filter(|_| it.component != finding.component);
-        let component = or_blank(component.map(|name| format!(", for {name}")));
+        let component = match &it.component {
+            Some(name) if it.component != finding.component => format!(", for {name}"),
+            _ => String::new(),
+        };
         let (location, column) = (or_blank(it.place.location()), or_blank(it.place.column));
         one_line(&format!("also at {location}:{column}{component}{whose}"))
     };
@@ -127,8 +129,10 @@ fn group(same: &[&Finding], report: &Report) -> Group<'static> {
     let title = plain(lines.next().unwrap_or_default()).to_string();
     let group = Group::with_title(level.primary_title(title).id(finding.rule.to_string()));
     let sources = finding.evidence.as_ref().map_or_else(String::new, |it| format!(" ({it})"));
-    let running =
-        report.from.filter(|_| !is_fleet).map_or("the running version".into(), |it| it.to_string());
+    let running = match report.from {
+        Some(from) if !is_fleet => from.to_string(),
+        _ => "the running version".to_owned(),
+    };
     let notes = [
         finding.about(),
         finding.caveat(),
@@ -148,7 +152,7 @@ fn group(same: &[&Finding], report: &Report) -> Group<'static> {
                 .place
                 .path
                 .as_ref()
-                .map(|_| Level::NOTE.with_name("when").message(finding.when.words())),
+                .map(|_| Level::NOTE.with_name("when").message(finding.fix.timing())),
         )
         .element(Level::HELP.message(plain(&finding.fix.to_string()).to_string()))
 }

@@ -25,7 +25,7 @@ pub fn done(fixed: &[Fixed], files: usize, remaining: &[Finding], is_written: bo
         ))
     };
     let left = |it: &&Finding| {
-        let reason = it.repair.fix_note.as_ref().filter(|_| it.repair.edits.is_empty())?;
+        let ([], Some(reason)) = (&it.repair.edits[..], &it.repair.fix_note) else { return None };
         Some(one_line(&format!("not fixed: {}: `{}`: {reason}", it.place.location()?, it.name)))
     };
     let mut lines: Vec<String> = fixed.iter().map(line).collect();

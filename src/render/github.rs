@@ -22,7 +22,7 @@ pub fn commands(report: &Report) -> String {
         let place = finding.place.location().map(|place| place + ": ").unwrap_or_default();
         let mut text = place + &finding.full_text();
         if finding.place.path.is_some() {
-            text += &format!("\nwhen: {}", finding.when.words());
+            text += &format!("\nwhen: {}", finding.fix.timing());
         }
         if report.clusters.len() > 1 {
             text += &format!("\nin {}", names(&clusters));

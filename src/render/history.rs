@@ -11,7 +11,7 @@ use crate::query::history::{History, Stay, Step};
 const WIDTH_FOR_LINKS: u16 = 140;
 
 pub fn history(page: &mut Page, history: &History) {
-    let owner = history.components.first().filter(|_| history.kind.is_start_up());
+    let owner = if history.kind.is_start_up() { history.components.first() } else { None };
     let noun = format!("{}{}", history.kind.noun(), or_blank(owner.map(|it| format!(" of {it}"))));
     page.heading(2, &format!("{} ({noun}): {}", history.name, history.status));
     if let Some(summary) = &history.summary {
@@ -36,7 +36,7 @@ pub fn history(page: &mut Page, history: &History) {
             let pr = step.row.pr.map(|pr| format!(" #{pr}")).unwrap_or_default();
             page.item(
                 &format!("{}{pr}: {}", or_blank(step.release), or_blank(step.note.as_ref())),
-                step.pr_url.as_deref().filter(|_| !whole_links),
+                if whole_links { None } else { step.pr_url.as_deref() },
             );
         }
     }
@@ -117,7 +117,7 @@ fn details(page: &mut Page, history: &History) {
     let lines = [
         ("Outlook", history.outlook.clone()),
         ("SIG", history.sig.clone()),
-        ("Components", joined(&history.components).filter(|_| !history.kind.is_start_up())),
+        ("Components", if history.kind.is_start_up() { None } else { joined(&history.components) }),
         ("Type", history.metric_type.clone()),
         ("Labels", history.labels.as_deref().and_then(joined)),
         ("Requires", joined(&history.requires)),
@@ -171,8 +171,11 @@ fn stay_words(stay: Stay, newest: Option<Minor>) -> String {
         .filter(|&days| days > 0)
         .map(|days| format!(", {}", count(days as usize, "day")))
         .unwrap_or_default();
-    let end = newest.filter(|_| stay.ongoing).map(|newest| format!(", up to {newest}"));
-    format!("{}{days}{}", count(stay.releases, "release"), or_blank(end))
+    let end = match newest {
+        Some(newest) if stay.ongoing => format!(", up to {newest}"),
+        _ => String::new(),
+    };
+    format!("{}{days}{end}", count(stay.releases, "release"))
 }
 
 fn transitions(steps: &[Step], newest: Option<Minor>, whole_links: bool) -> Table {
@@ -193,7 +196,7 @@ fn transitions(steps: &[Step], newest: Option<Minor>, whole_links: bool) -> Tabl
             row.patch
                 .map_or_else(|| row.version.label(row.prerelease), |tag| tag.to_string())
                 .into(),
-            or_blank(row.date.filter(|_| row.patch.is_none())).into(),
+            if row.patch.is_none() { or_blank(row.date).into() } else { Cell::default() },
             if ends {
                 Cell::toned(events, Some(Tone::Danger))
             } else {
@@ -208,10 +211,10 @@ fn transitions(steps: &[Step], newest: Option<Minor>, whole_links: bool) -> Tabl
             )
             .into(),
             Cell::basis(row.basis),
-            step.pr_url
-                .as_ref()
-                .filter(|_| whole_links)
-                .map_or_else(|| Cell::pr(row.pr, step.pr_url.as_ref()), Cell::from),
+            match &step.pr_url {
+                Some(url) if whole_links => url.into(),
+                url => Cell::pr(row.pr, url.as_ref()),
+            },
         ]);
     }
     table.without_blank_columns()

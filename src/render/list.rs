@@ -2,9 +2,9 @@
 
 use super::text::{on_off, or_blank};
 use super::{Cell, Page, Table, count};
-use crate::query::list::Entry;
+use crate::query::list::ListRow;
 
-pub fn list(page: &mut Page, entries: &[Entry], version: &str) {
+pub fn list(page: &mut Page, entries: &[ListRow], version: &str) {
     for group in entries.chunk_by(|a, b| a.kind == b.kind) {
         page.heading(2, &format!("{} in {version}", count(group.len(), group[0].kind.noun())));
         page.table(&table(group));
@@ -14,7 +14,7 @@ pub fn list(page: &mut Page, entries: &[Entry], version: &str) {
     }
 }
 
-fn table(entries: &[Entry]) -> Table {
+fn table(entries: &[ListRow]) -> Table {
     let mut table = Table::new(&[
         "Name",
         "Component",
@@ -36,7 +36,11 @@ fn table(entries: &[Entry]) -> Table {
         };
         table.push([
             (&entry.name).into(),
-            or_blank(entry.components.first().filter(|_| entry.kind.is_start_up())).into(),
+            if entry.kind.is_start_up() {
+                or_blank(entry.components.first()).into()
+            } else {
+                Cell::default()
+            },
             Cell::stage(
                 entry
                     .stage

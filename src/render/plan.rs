@@ -7,7 +7,7 @@ use super::text::or_blank;
 use super::{Page, count};
 use crate::check::{ClusterSummary, Finding, Remedy, When};
 use crate::model::Skipped;
-use crate::plan::{Hop, Plan, Removable, Section, Task, tasks};
+use crate::plan::{Hop, Plan, Removable, Task, TaskSection, tasks};
 
 /// A `brief` ticket keeps what is theirs to do.
 pub fn plan(page: &mut Page, plan: &Plan, brief: bool) {
@@ -145,8 +145,10 @@ fn section(page: &mut Page, tasks: &[Task]) {
 
 fn folded<'t>(page: &mut Page, sections: impl Iterator<Item = &'t [Task]>) {
     let box_of = |tasks: &'t [Task]| match tasks[0].section {
-        Section::Flips => Some((format!("Review the defaults that flip ({})", tasks.len()), tasks)),
-        Section::Actions => {
+        TaskSection::Flips => {
+            Some((format!("Review the defaults that flip ({})", tasks.len()), tasks))
+        }
+        TaskSection::Actions => {
             Some((format!("Read the action-required notes ({})", tasks.len()), tasks))
         }
         _ => None,

@@ -2,9 +2,9 @@
 
 use super::text::or_blank;
 use super::{Page, count};
-use crate::query::search::{Found, Match};
+use crate::query::search::{SearchResult, SearchRow};
 
-pub fn search(page: &mut Page, names: &[Match], notes: &[Found]) {
+pub fn search(page: &mut Page, names: &[SearchRow], notes: &[SearchResult]) {
     if !names.is_empty() {
         page.heading(2, &count(names.len(), "name"));
     }

@@ -151,12 +151,12 @@ pub fn waiting(page: &mut Page, gates: &[Waiting]) {
         table.push([
             (&gate.name).into(),
             Cell::stage(gate.stage, Some(gate.stage)),
-            on_off(gate.default.filter(|_| is_wide)).into(),
+            if is_wide { on_off(gate.default).into() } else { Cell::default() },
             gate.since.label(gate.prerelease).into(),
             format!("{at_least}{}", gate.releases).into(),
             if has_bars { bar(gate.releases, Some(longest.releases)) } else { Cell::default() },
             or_blank(gate.days.map(|days| format!("{at_least}{days}"))).into(),
-            or_blank(gate.sig.as_ref().filter(|_| is_wide)).into(),
+            if is_wide { or_blank(gate.sig.as_ref()).into() } else { Cell::default() },
             Cell::basis(gate.basis),
         ]);
     }

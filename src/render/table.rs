@@ -124,7 +124,10 @@ impl Table {
 
     /// With colours, which the output stream strips unless it is a terminal that wants them.
     pub fn terminal(&self, width: Option<u16>) -> String {
-        let least = self.least_widths();
+        let least = match width {
+            Some(_) => self.least_widths(),
+            None => vec![0; self.header.len()],
+        };
         let needed =
             least.iter().map(|&least| usize::from(least) + usize::from(GAP)).sum::<usize>();
         if width.is_some_and(|width| needed > usize::from(width) + usize::from(GAP)) {

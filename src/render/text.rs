@@ -19,6 +19,10 @@ pub fn plain(text: &str) -> Cow<'_, str> {
 }
 
 pub fn one_line(text: &str) -> String {
+    let is_word = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_graphic);
+    if text.as_bytes().split(|&byte| byte == b' ').all(is_word) {
+        return text.to_owned();
+    }
     plain(text).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

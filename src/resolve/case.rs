@@ -5,7 +5,7 @@ use crate::model::{Coverage, Evidence, Minor, Project, Subject};
 
 pub struct Case<'a> {
     pub subject: &'a Subject,
-    pub evidence: &'a [Evidence],
+    pub evidence: &'a [Evidence<'a>],
     pub notes: Notes<'a>,
     pub coverage: &'a Coverage,
     pub project: &'a Project,

@@ -14,8 +14,8 @@ pub fn fill(conventions: &Conventions, states: &mut [State]) {
         let default = match state.stage() {
             Some(Stage::Alpha) => conventions.has(StartsAsAlpha).then_some(false),
             Some(Stage::Beta) => conventions.has(BetaIsOn).then_some(true),
-            Some(Stage::Deprecated) => carried.filter(|_| conventions.has(StartsAsAlpha)),
-            Some(Stage::Ga) | None => None,
+            Some(Stage::Deprecated) if conventions.has(StartsAsAlpha) => carried,
+            Some(Stage::Deprecated | Stage::Ga) | None => None,
         };
         state.default = state.default.or(default.map(inferred));
         if let Some(ga) = state.stage.filter(|it| it.value == Stage::Ga)

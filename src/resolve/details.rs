@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::case::Case;
-use crate::model::{Basis, Confidence, Details, Fact, Format, Kind, Minor};
+use crate::model::{
+    Basis, Confidence, Details, EventClaim, Evidence, Fact, Format, Kind, Minor, Need, NotedEvent,
+    Source,
+};
 
 pub fn merge(case: &Case<'_>) -> Details {
     let claims = || case.evidence.iter().map(|item| &item.claim);
@@ -29,6 +32,7 @@ pub fn merge(case: &Case<'_>) -> Details {
         case.coverage.newest().and_then(|newest| case.coverage.dependency_list(newest));
     let dependencies =
         claims().filter(|claim| claim.minor() == newest_list).filter_map(|claim| claim.details());
+    let help = claims().filter_map(|claim| Some((claim.release, claim.details()?.help.as_ref()?)));
     Details {
         kep: kep.and_then(|details| details.kep),
         abandoned: kep.is_some_and(|details| details.abandoned),
@@ -43,6 +47,7 @@ pub fn merge(case: &Case<'_>) -> Details {
         former_names: distinct(stated().flat_map(|details| &details.former_names)),
         replacement: replacement(case).map(|fact| fact.value),
         requires: distinct(dependencies.flat_map(|details| &details.requires)),
+        help: help.max().map(|(_, text)| text.clone()),
         ..Details::default()
     }
 }
@@ -52,6 +57,43 @@ pub fn requirements(case: &Case<'_>) -> Vec<(Minor, String)> {
     let pairs =
         listed.flat_map(|(minor, it)| it.requires.iter().map(move |name| (minor, name.clone())));
     Vec::from_iter(pairs.collect::<BTreeSet<_>>())
+}
+
+pub fn keps(case: &Case<'_>) -> BTreeSet<u32> {
+    case.evidence.iter().filter_map(|item| item.claim.details()?.kep).collect()
+}
+
+pub fn kep_title(case: &Case<'_>, kep: Option<u32>) -> Option<String> {
+    Source::kep_title(case.evidence.iter().map(|item| item.source), kep?)
+}
+
+pub fn needs(case: &Case<'_>) -> Vec<(Minor, Need)> {
+    let mut needs = Vec::new();
+    for Evidence { claim, source } in case.evidence {
+        if let Some((minor, details)) = claim.minor().zip(claim.details())
+            && !details.needs.is_empty()
+            && case.coverage.is_newest(source)
+        {
+            needs.extend(details.needs.iter().map(|need| (minor, need.clone())));
+        }
+    }
+    needs
+}
+
+pub fn noted(case: &Case<'_>) -> Vec<NotedEvent> {
+    let noted = |item: &Evidence<'_>| {
+        let EventClaim { event, confidence, pr, replacement, .. } = item.claim.event()?;
+        Some(NotedEvent {
+            version: item.claim.minor()?,
+            event: *event,
+            confidence: *confidence,
+            pr: *pr,
+            replacement: replacement.clone(),
+        })
+    };
+    let mut noted: Vec<NotedEvent> = case.evidence.iter().filter_map(noted).collect();
+    noted.sort_by_key(|it| it.version);
+    noted
 }
 
 /// A page's `custom` says only how the metric is collected, so any other type is better.
@@ -95,5 +137,8 @@ fn usual_sig(case: &Case<'_>) -> Option<String> {
     }
     let most = prs.values().map(BTreeSet::len).max()?;
     let mut leaders = prs.iter().filter(|(_, prs)| prs.len() == most);
-    leaders.next().filter(|_| leaders.next().is_none()).map(|(sig, _)| (*sig).to_owned())
+    match (leaders.next(), leaders.next()) {
+        (Some((sig, _)), None) => Some((*sig).to_owned()),
+        _ => None,
+    }
 }

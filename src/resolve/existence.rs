@@ -121,7 +121,7 @@ fn bounds<'a>(case: &Case<'a>, vote: &Vote<'a, Presence>) -> [Option<Vote<'a, Pr
     let introduces = observation.introduces && vote.claim.and_then(Claim::minor) == Some(vote.from);
     let gone = vote.through.next();
     [
-        last_without.filter(|_| introduces).map(|last| absent(Minor::new(0, 0), last)),
+        if introduces { last_without.map(|last| absent(Minor::new(0, 0), last)) } else { None },
         observation
             .then_removed
             .then(|| absent(gone, case.coverage.page_horizon().unwrap_or(gone).max(gone))),

@@ -114,7 +114,8 @@ fn likely_default(elections: &Elections<'_>, life: &[State], index: usize) -> Op
         Some(Stage::Beta) => carried.filter(|&on| on),
         Some(Stage::Deprecated) | None => carried,
     };
-    carried.filter(|_| same_stage).or_else(|| ahead(&elections.default, life, index)).or(by_policy)
+    let unchanged = if same_stage { carried } else { None };
+    unchanged.or_else(|| ahead(&elections.default, life, index)).or(by_policy)
 }
 
 fn likely_lock(

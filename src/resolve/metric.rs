@@ -31,10 +31,14 @@ pub fn fill(case: &Case<'_>, states: &mut [State], conflicts: &mut Vec<Conflict>
         let stage = stages
             .fact(version)
             .or(previous.and_then(State::stage).map(|stage| Fact::new(stage, Basis::Inferred)));
-        let carried = previous
-            .and_then(|previous| previous.labels.as_ref())
-            .filter(|_| !relabelled.contains(&version));
-        let observed = labels.fact(version).map(|fact| Fact::new(fact.value.clone(), fact.basis));
+        let carried = match previous {
+            Some(previous) if !relabelled.contains(&version) => previous.labels.as_ref(),
+            _ => None,
+        };
+        let observed = labels.fact(version).map(|fact| {
+            let same = carried.map(|it| &it.value).filter(|known| ***known == **fact.value);
+            Fact::new(same.cloned().unwrap_or_else(|| fact.value.as_slice().into()), fact.basis)
+        });
         let labels =
             observed.or_else(|| carried.map(|fact| Fact::new(fact.value.clone(), Basis::Inferred)));
         let state = &mut states[index];
@@ -135,7 +139,7 @@ impl<'a> Deprecation<'a> {
         };
         let disproved =
             states.iter().any(|state| is_hidden(since.value, state) && served_undeclared(state));
-        (case.project.is_kubernetes() && !disproved).then_some(since)
+        (case.project.profile.hides_deprecated_metrics && !disproved).then_some(since)
     }
 
     fn scrapes(&self) -> impl Iterator<Item = &Vote<'a, Option<Minor>>> {

@@ -13,29 +13,26 @@ mod notes;
 mod omission;
 mod patches;
 mod start_up;
-pub mod succession;
+mod succession;
 #[cfg(test)]
 mod tests;
 mod transitions;
 mod vote;
 
 use std::collections::{BTreeSet, HashMap};
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use crate::model::{Conflict, Coverage, Evidence, Kind, Project, State, Subject, Timeline};
 use case::Case;
 
-pub fn resolve(
+fn resolve(
     subject: Subject,
-    mut evidence: Vec<Evidence>,
+    evidence: Vec<Evidence<'_>>,
     coverage: &Coverage,
     project: &Project,
 ) -> Timeline {
-    evidence.sort();
-    evidence.dedup();
-    drop_reimported(&mut evidence);
+    let evidence = distinct(evidence);
     let case = Case {
         subject: &subject,
         evidence: &evidence,
@@ -74,8 +71,12 @@ pub fn resolve(
     citations::attach(&mut transitions, &evidence);
     let (details, metric_type) = (details::merge(&case), details::metric_type(&case));
     let replacement_basis = details::replacement(&case).map(|fact| fact.basis);
-    let requirements = details::requirements(&case);
     let mut timeline = Timeline {
+        requirements: details::requirements(&case),
+        keps: details::keps(&case),
+        kep_title: details::kep_title(&case, details.kep),
+        needs: details::needs(&case),
+        noted: details::noted(&case),
         subject,
         states,
         early: patches.early,
@@ -83,50 +84,42 @@ pub fn resolve(
         transitions,
         conflicts,
         details,
-        requirements,
         replacement_basis,
         metric_type,
-        evidence: evidence.into(),
     };
     conventions::refuse_ga(&project.conventions, coverage.versions(), &mut timeline);
     timeline
 }
 
-/// A built-in claim that an import of the same source repeats counts once, as the import's.
-fn drop_reimported(evidence: &mut Vec<Evidence>) {
-    let key =
-        |item: &Evidence| (item.source.id.clone(), item.claim.release, item.claim.says.clone());
+/// One subject's claims in a fixed order. A built-in claim that an import of the same source
+/// repeats counts once, as the import's.
+pub fn distinct<'a>(mut evidence: Vec<Evidence<'a>>) -> Vec<Evidence<'a>> {
+    evidence.sort();
+    evidence.dedup();
+    let key = |item: &Evidence<'a>| (item.claim.release, &item.source.id, &item.claim.says);
     let imported: BTreeSet<_> =
         evidence.iter().filter(|item| !item.source.builtin).map(key).collect();
-    evidence.retain(|item| {
-        !item.source.builtin || imported.is_empty() || !imported.contains(&key(item))
-    });
+    evidence.retain(|item| !item.source.builtin || !imported.contains(&key(item)));
+    evidence
 }
 
 /// Every subject that some claim places at a release, sorted. A KEP's plan alone makes none.
-pub fn resolve_all(
-    evidence: impl IntoIterator<Item = Evidence>,
+pub fn resolve_all<'a>(
+    evidence: impl IntoIterator<Item = Evidence<'a>>,
     coverage: &Coverage,
     project: &Project,
-) -> Vec<Arc<Timeline>> {
-    let mut by_subject: HashMap<Subject, Vec<Evidence>> = HashMap::new();
+) -> Vec<Timeline> {
+    let mut by_subject: HashMap<&Subject, Vec<Evidence<'a>>> = HashMap::new();
     for item in evidence {
-        match by_subject.get_mut(&item.claim.subject) {
-            Some(list) => list.push(item),
-            None => drop(by_subject.insert(item.claim.subject.clone(), vec![item])),
-        }
+        by_subject.entry(&item.claim.subject).or_default().push(item);
     }
-    let mut groups: Vec<_> =
-        by_subject.into_iter().filter(|(_, evidence)| makes_subject(evidence)).collect();
-    groups.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    let mut timelines: Vec<_> = groups
+    let mut groups = Vec::from_iter(by_subject);
+    groups.retain(|(_, evidence)| evidence.iter().any(|item| item.claim.details().is_none()));
+    groups.sort_unstable_by_key(|&(subject, _)| subject);
+    let mut timelines: Vec<Timeline> = groups
         .into_par_iter()
-        .map(|(subject, evidence)| Arc::new(resolve(subject, evidence, coverage, project)))
+        .map(|(subject, evidence)| resolve(subject.clone(), evidence, coverage, project))
         .collect();
     succession::infer(&mut timelines);
     timelines
-}
-
-pub fn makes_subject(evidence: &[Evidence]) -> bool {
-    evidence.iter().any(|item| item.claim.details().is_none())
 }

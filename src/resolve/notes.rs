@@ -10,7 +10,7 @@ pub struct Notes<'a>(Vec<Noted<'a>>);
 /// A mined claim.
 #[derive(Clone, Copy)]
 pub struct Noted<'a> {
-    pub evidence: &'a Evidence,
+    pub evidence: Evidence<'a>,
     pub told: &'a EventClaim,
     release: Release,
 }
@@ -18,8 +18,8 @@ pub struct Noted<'a> {
 impl<'a> Notes<'a> {
     /// Leaves out the notes that repeat another minor's news: a graduation that a patch's
     /// cherry-picked title announces early, or a PR that a later changelog lists again.
-    pub fn of(evidence: &'a [Evidence]) -> Self {
-        let noted = |evidence: &'a Evidence| {
+    pub fn of(evidence: &[Evidence<'a>]) -> Self {
+        let noted = |&evidence: &Evidence<'a>| {
             Some(Noted {
                 evidence,
                 told: evidence.claim.event()?,
@@ -87,12 +87,6 @@ impl Noted<'_> {
     }
 
     pub fn citation(self) -> Citation {
-        let Evidence { claim, source } = self.evidence;
-        Citation {
-            pr: self.told.pr,
-            release: self.release,
-            source: source.clone(),
-            line: claim.line,
-        }
+        Citation::new(self.evidence, self.release, self.told.pr)
     }
 }

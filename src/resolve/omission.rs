@@ -16,7 +16,7 @@ pub fn listings_without<'a, T>(case: &Case<'a>, present: &[Vote<'a, T>]) -> Vec<
         Format::FeatureList => first_listed.is_some_and(|first| Some(first) < source.minor()),
         format => format.is_table() && in_scope,
     };
-    let listings = case.coverage.listings_for(case.subject).map(AsRef::as_ref);
+    let listings = case.coverage.listings_for(case.subject);
     listings
         .filter(|source| speaks(source) && !present.iter().any(|vote| vote.source.id == source.id))
         .collect()

@@ -20,7 +20,7 @@ pub struct Patches {
 }
 
 /// One field takes a new value at `tag`.
-struct Change<T> {
+struct PatchChange<T> {
     tag: Release,
     dated: Basis,
     before: Fact<T>,
@@ -74,7 +74,12 @@ pub fn find(case: &Case<'_>, states: &[State]) -> Patches {
 }
 
 impl Patches {
-    fn note_existence(&mut self, minor: Minor, change: &Change<Presence>, last: Option<&State>) {
+    fn note_existence(
+        &mut self,
+        minor: Minor,
+        change: &PatchChange<Presence>,
+        last: Option<&State>,
+    ) {
         self.existence.insert(minor, Fact::new(change.tag, change.dated));
         for (until, Fact { value, basis }) in change.spans() {
             let carried = || last.cloned().unwrap_or(State::new(minor, basis));
@@ -88,7 +93,7 @@ impl Patches {
     }
 }
 
-impl<T: Copy> Change<T> {
+impl<T: Copy> PatchChange<T> {
     /// The old value, with each patch that ends a stretch of it.
     fn spans(&self) -> Vec<(Release, Fact<T>)> {
         match self.unsure_from {
@@ -111,7 +116,7 @@ struct Fields<'a> {
 impl Fields<'_> {
     fn add<T: Copy + 'static>(
         &mut self,
-        changes: Vec<Change<T>>,
+        changes: Vec<PatchChange<T>>,
         event: fn(T) -> Event,
         field: fn(&mut State) -> &mut Option<Fact<T>>,
     ) {
@@ -205,7 +210,7 @@ fn changes<T: Copy + PartialEq>(
     minor: Minor,
     newest: Option<T>,
     otherwise: Option<T>,
-) -> Vec<Change<T>> {
+) -> Vec<PatchChange<T>> {
     let seen = sightings(votes, minor);
     if seen.last().map(|(_, vote)| vote.value) != newest {
         return Vec::new();
@@ -216,13 +221,14 @@ fn changes<T: Copy + PartialEq>(
         let earlier = index.checked_sub(1).map(|index| seen[index]);
         let before = match earlier {
             Some((_, earlier)) => Some(Fact::new(earlier.value, earlier.strength.basis())),
-            None => otherwise.filter(|_| !is_listing(vote)).map(|value| Fact::new(value, basis)),
+            None if is_listing(vote) => None,
+            None => otherwise.map(|value| Fact::new(value, basis)),
         };
         let Some(before) = before.filter(|before| before.value != vote.value) else { continue };
         let next = earlier.map(|(earlier, _)| earlier.next_patch());
         let unsure_from = next.filter(|&next| is_listing(vote) && next < tag);
         let dated = if unsure_from.is_some() { Basis::Inferred } else { basis };
-        changes.push(Change { tag, dated, before, after: vote.value, unsure_from });
+        changes.push(PatchChange { tag, dated, before, after: vote.value, unsure_from });
     }
     changes
 }

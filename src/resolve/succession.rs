@@ -1,8 +1,6 @@
 //! Replacements that no source states: one metric leaves as another with nearly its name, its
 //! type and its labels arrives.
 
-use std::sync::Arc;
-
 use crate::model::metric_name::Words;
 use crate::model::{Basis, Event, Kind, Minor, Timeline};
 
@@ -11,22 +9,17 @@ const LEAST_LIKENESS: usize = 75;
 /// A successor often comes a release or two before the old name is deprecated.
 const LONGEST_OVERLAP: u16 = 2;
 
-struct Metric<'a> {
+struct ObservedMetric<'a> {
     index: usize,
     timeline: &'a Timeline,
     words: Words<'a>,
 }
 
-/// Whether inference could give this subject a replacement, which takes all the other metrics.
-pub fn may_be_inferred(timeline: &Timeline) -> bool {
-    timeline.subject.kind == Kind::Metric && leaving(timeline).is_some()
-}
-
-pub fn infer(timelines: &mut [Arc<Timeline>]) {
-    let metrics: Vec<Metric<'_>> = (0..)
+pub fn infer(timelines: &mut [Timeline]) {
+    let metrics: Vec<ObservedMetric<'_>> = (0..)
         .zip(timelines.iter())
         .filter(|(_, timeline)| timeline.subject.kind == Kind::Metric && is_observed(timeline))
-        .map(|(index, timeline)| Metric {
+        .map(|(index, timeline)| ObservedMetric {
             index,
             timeline,
             words: Words::of(&timeline.subject.name),
@@ -57,7 +50,7 @@ pub fn infer(timelines: &mut [Arc<Timeline>]) {
     });
     found.extend(unrivalled.map(|&(_, old, new)| (old, timelines[new].subject.name.clone())));
     for (index, name) in found {
-        let timeline = Arc::make_mut(&mut timelines[index]);
+        let timeline = &mut timelines[index];
         timeline.details.replacement = Some(name);
         timeline.replacement_basis = Some(Basis::Inferred);
     }
@@ -65,7 +58,7 @@ pub fn infer(timelines: &mut [Arc<Timeline>]) {
 
 /// Those of doubtful notes too, the newest first. Such a note is a hint once the metric does leave.
 fn noted_replacements(timeline: &Timeline) -> impl Iterator<Item = &String> {
-    timeline.evidence.iter().rev().filter_map(|item| item.claim.event()?.replacement.as_ref())
+    timeline.noted.iter().rev().filter_map(|noted| noted.replacement.as_ref())
 }
 
 fn is_observed(timeline: &Timeline) -> bool {

@@ -10,7 +10,7 @@ use crate::model::{
 };
 
 /// One minor, seen from the one before it.
-struct Step<'a> {
+struct MinorStep<'a> {
     case: &'a Case<'a>,
     version: Minor,
     before: Option<&'a State>,
@@ -29,7 +29,7 @@ pub fn derive(
     let mut previous: Option<Minor> = None;
     for &version in case.versions() {
         let (first, in_patch) = (found.len(), patches.existence.get(&version));
-        let mut step = Step {
+        let mut step = MinorStep {
             case,
             version,
             before: previous.and_then(state_at),
@@ -60,7 +60,7 @@ pub fn derive(
     found
 }
 
-impl<'a> Step<'a> {
+impl<'a> MinorStep<'a> {
     fn enter(&mut self, state: &State) {
         let before = self.before;
         if self.case.subject.kind.is_start_up() {
@@ -145,14 +145,16 @@ impl<'a> Step<'a> {
     }
 
     fn leave(&mut self, basis: Basis) {
+        if self.absent_before.is_some() {
+            return;
+        }
         let notes =
             [Event::Removed, Event::Renamed].map(|event| self.note(event).map(Noted::basis));
         let noted = notes.into_iter().flatten().find(|&basis| basis > Basis::Inferred);
         let last = self.version.previous().map(Reach::Through);
         let paged = self.observed(|_, seen| seen.then_removed && Some(seen.reach) == last);
         let compared = self.before.map(|before| before.exists);
-        let Some(dated) = compared.max(noted).max(paged).filter(|_| self.absent_before.is_none())
-        else {
+        let Some(dated) = compared.max(noted).max(paged) else {
             return;
         };
         // Pages can trail the notes by a release.
@@ -213,11 +215,8 @@ impl<'a> Step<'a> {
     fn push(&mut self, event: Event, basis: Basis) {
         // A note that introduces a name also vouches for the stage at which it starts.
         let starts = self.before.is_none() && event.stage().is_some();
-        self.record(
-            event,
-            basis,
-            self.note(event).or_else(|| self.note(Event::Added).filter(|_| starts)),
-        );
+        let introduction = || if starts { self.note(Event::Added) } else { None };
+        self.record(event, basis, self.note(event).or_else(introduction));
     }
 
     fn record(&mut self, event: Event, basis: Basis, note: Option<Noted<'_>>) {

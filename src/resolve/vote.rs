@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use super::case::Case;
-use crate::model::upstream::FEATURE_LIST_EXACT_FROM;
+
 use crate::model::{
-    Basis, Claim, Confidence, EventClaim, Evidence, Format, Minor, Observation, Position, Project,
-    Reach, Release, Source,
+    Basis, Claim, Confidence, ConflictSide, EventClaim, Evidence, Format, Minor, Observation,
+    Project, Reach, Release, Source,
 };
 
 /// Weakest first. Finer than [`Basis`], which is what users see.
@@ -71,7 +71,7 @@ impl Strength {
 
 impl<'a, T> Vote<'a, T> {
     /// A claim's vote, over the releases that the claim speaks of.
-    pub fn new(case: &Case<'_>, evidence: &'a Evidence, value: T) -> Option<Self> {
+    pub fn new(case: &Case<'_>, evidence: Evidence<'a>, value: T) -> Option<Self> {
         let from = evidence.claim.minor()?;
         let through = match evidence.claim.observation().map(|observation| observation.reach) {
             Some(Reach::Through(last)) => last,
@@ -83,15 +83,15 @@ impl<'a, T> Vote<'a, T> {
         let strength = if doubtful {
             Strength::Doubtful
         } else {
-            Strength::of_source(&evidence.source, case.project)
+            Strength::of_source(evidence.source, case.project)
         };
         Some(Self {
             value,
             from,
             through,
             strength,
-            source: &evidence.source,
-            claim: Some(&evidence.claim),
+            source: evidence.source,
+            claim: Some(evidence.claim),
         })
     }
 
@@ -100,18 +100,20 @@ impl<'a, T> Vote<'a, T> {
     where
         T: Clone,
     {
-        let exact = FEATURE_LIST_EXACT_FROM;
-        let is_list = self.source.id.format == Format::FeatureList && project.is_kubernetes();
-        let emulated = exact.previous().filter(|_| is_list && self.from < exact).map(|last| Self {
-            through: self.through.min(last),
-            strength: Strength::Unchecked,
-            ..self.clone()
-        });
-        let rest = match emulated {
-            Some(_) => (self.through >= exact).then_some(Self { from: exact, ..self }),
-            None => Some(self),
-        };
-        emulated.into_iter().chain(rest)
+        if self.source.id.format == Format::FeatureList
+            && let Some(exact) = project.profile.feature_list_exact_from
+            && let Some(last) = exact.previous()
+            && self.from < exact
+        {
+            let emulated = Self {
+                through: self.through.min(last),
+                strength: Strength::Unchecked,
+                ..self.clone()
+            };
+            let rest = (self.through >= exact).then_some(Self { from: exact, ..self });
+            return std::iter::once(emulated).chain(rest);
+        }
+        std::iter::once(self).chain(None)
     }
 
     pub fn is_event(&self) -> bool {
@@ -128,21 +130,22 @@ impl<'a, T> Vote<'a, T> {
 
     /// The patch of `version` that this vote speaks for, when that is later than x.y.0.
     pub fn patch(&self, version: Minor) -> Option<Release> {
+        if self.strength < Strength::Mined || self.strength == Strength::Unchecked {
+            return None;
+        }
         let releases = [self.source.id.release, self.claim.and_then(|claim| claim.release)];
         let patch = releases
             .into_iter()
             .flatten()
             .find(|release| release.minor == version && release.is_patch());
-        patch
-            .filter(|_| self.strength >= Strength::Mined && self.strength != Strength::Unchecked)
-            .map(Release::finished)
+        patch.map(Release::finished)
     }
 
     /// The greatest wins. A minor means its newest patch; then come strength, an import over a
     /// built-in fact, the later PR, the list nearest in time, and the range that starts later.
     pub fn rank(&self, version: Minor) -> impl Ord + use<T> {
         let imported = !self.source.builtin && !self.is_event();
-        let start = self.claim.and_then(|claim| claim.release).filter(|_| !self.is_event());
+        let start = if self.is_event() { None } else { self.claim.and_then(|claim| claim.release) };
         (
             self.patch(version),
             self.strength,
@@ -156,8 +159,8 @@ impl<'a, T> Vote<'a, T> {
 }
 
 impl<T: ToString> Vote<'_, T> {
-    pub fn position(&self) -> Position {
-        Position {
+    pub fn position(&self) -> ConflictSide {
+        ConflictSide {
             value: self.value.to_string(),
             basis: self.strength.max(Strength::Mined).basis(),
             source: self.source.id.to_string(),
@@ -177,7 +180,7 @@ pub fn collect<'a, T: Clone>(
     let observations = case
         .evidence
         .iter()
-        .filter_map(|evidence| Vote::new(case, evidence, observed(evidence.claim.observation()?)?))
+        .filter_map(|&evidence| Vote::new(case, evidence, observed(evidence.claim.observation()?)?))
         .flat_map(|vote| vote.split(case.project));
     let events =
         case.notes.all().filter_map(|note| Vote::new(case, note.evidence, told(note.told)?));

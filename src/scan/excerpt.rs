@@ -63,7 +63,10 @@ impl Excerpt {
     pub fn masked(&self, program: &str) -> [String; 3] {
         let (before, rest) = self.text.split_at(self.usage.start);
         let (usage, after) = rest.split_at(self.usage.len());
-        let lead = LEAD.find(before).filter(|_| self.starts_line).map_or("", |it| it.as_str());
+        let lead = match LEAD.find(before) {
+            Some(lead) if self.starts_line => lead.as_str(),
+            _ => "",
+        };
         let usage = if self.is_encoded {
             MASK.to_owned()
         } else if usage.contains([' ', '\t', '=', '"', '\'', '@']) {
@@ -102,8 +105,9 @@ fn mask(text: &str, starts_word: bool, program: &str) -> String {
 }
 
 fn harmless_length(text: &str, program: &str) -> Option<usize> {
-    let after_program = text.strip_prefix(program).filter(|_| !program.is_empty());
-    if after_program.is_some_and(|rest| rest.starts_with([' ', '"', '\''])) {
+    if !program.is_empty()
+        && text.strip_prefix(program).is_some_and(|rest| rest.starts_with([' ', '"', '\'']))
+    {
         return Some(program.len());
     }
     Some(HARMLESS_WORD.captures(text)?.iter().skip(1).flatten().next()?.end())

@@ -40,5 +40,15 @@ fn read(file: &Entry, scanner: &Scanner, look: impl FnOnce(&str)) -> Result<Scan
         return Ok(scan);
     }
     look(&text.text);
-    scanner.text(&name, text)
+    let size = text.text.len();
+    let mut scan = scanner.text(&name, text)?;
+    // A pipe cannot be read again.
+    if let [scanned] = &mut scan.files[..]
+        && !scanner.has_room_for(size)
+        && !is_stdin(&file.path)
+        && file.path.is_file()
+    {
+        scanned.leave_on_disk(&file.path);
+    }
+    Ok(scan)
 }

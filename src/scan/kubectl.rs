@@ -17,15 +17,18 @@ const POLL: Duration = Duration::from_millis(2);
 
 /// What it prints; or the last line of its complaint.
 pub fn run(arguments: impl Iterator<Item = OsString>) -> Result<String> {
-    let mut kubectl = Command::new("kubectl");
-    kubectl.args(arguments).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    run_within(Command::new("kubectl").args(arguments), TIMEOUT)
+}
+
+fn run_within(kubectl: &mut Command, timeout: Duration) -> Result<String> {
+    kubectl.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = kubectl.spawn().map_err(|error| match error.kind() {
         ErrorKind::NotFound => anyhow!("--cluster runs kubectl, which is not on the PATH"),
         _ => anyhow!("cannot run kubectl: {error}"),
     })?;
     let (stdout, stderr) = (drain(child.stdout.take()), drain(child.stderr.take()));
-    let deadline = Instant::now() + TIMEOUT;
-    let too_late = || anyhow!("kubectl gave no answer in {} s", TIMEOUT.as_secs());
+    let deadline = Instant::now() + timeout;
+    let too_late = || anyhow!("kubectl gave no answer in {} s", timeout.as_secs());
     let status = loop {
         match child.try_wait()? {
             Some(status) => break status,
@@ -61,4 +64,22 @@ fn drain(stream: Option<impl Read + Send + 'static>) -> Receiver<io::Result<Vec<
         sender.send(read.map(|_| bytes))
     });
     receiver
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn neither_a_hung_kubectl_nor_a_plugin_that_it_leaves_behind_hangs_the_run() {
+        for script in ["exec sleep 20", "sleep 20 & echo started"] {
+            let outcome =
+                run_within(Command::new("sh").args(["-c", script]), Duration::from_secs(1));
+            assert_eq!(
+                outcome.unwrap_err().to_string(),
+                "kubectl gave no answer in 1 s",
+                "{script}"
+            );
+        }
+    }
 }

@@ -37,12 +37,12 @@ pub struct ServerVersion {
 }
 
 /// One `kubectl get`, and the path under which its findings appear.
-struct Request {
+struct KubectlGet {
     path: String,
     arguments: Vec<String>,
 }
 
-impl Request {
+impl KubectlGet {
     fn new(path: &str, arguments: &[&str]) -> Self {
         let arguments = arguments.iter().map(ToString::to_string).collect();
         Self { path: format!("cluster:{path}"), arguments }
@@ -93,9 +93,9 @@ impl Live {
         let requests = if project.is_kubernetes() {
             self.control_plane(&mut scan)
         } else {
-            vec![Request::new("pods", &["pods", "--all-namespaces", "--output=yaml"])]
+            vec![KubectlGet::new("pods", &["pods", "--all-namespaces", "--output=yaml"])]
         };
-        let read = |request: &Request| match self.get(&request.arguments)? {
+        let read = |request: &KubectlGet| match self.get(&request.arguments)? {
             answer if answer.trim().is_empty() => Ok(Scan::default()),
             answer => scanner.text(&request.path, text::Decoded { text: answer, is_utf8: true }),
         };
@@ -110,24 +110,27 @@ impl Live {
         Ok(scan)
     }
 
-    fn control_plane(&self, scan: &mut Scan) -> Vec<Request> {
+    fn control_plane(&self, scan: &mut Scan) -> Vec<KubectlGet> {
         let mut requests = vec![
-            Request::new("kube-system/pods", &["pods", "--namespace=kube-system", "--output=yaml"]),
-            Request::new("metrics", &["--raw", "/metrics"]),
+            KubectlGet::new(
+                "kube-system/pods",
+                &["pods", "--namespace=kube-system", "--output=yaml"],
+            ),
+            KubectlGet::new("metrics", &["--raw", "/metrics"]),
         ];
-        requests.extend(CONFIG_MAPS.map(Request::config_map));
+        requests.extend(CONFIG_MAPS.map(KubectlGet::config_map));
         // An older kubeadm puts the version into the name.
         match self.version() {
             Ok(version) => {
                 let name = format!("kubelet-config-{}", version.binary.minor().digits());
-                requests.push(Request::config_map(&name));
+                requests.push(KubectlGet::config_map(&name));
             }
             Err(error) => scan.skip("cluster:version", format!("{error:#}")),
         }
         match self.get(&["nodes", "--output=name"]) {
             Ok(names) => {
                 let mut nodes = names.lines().filter_map(|line| line.strip_prefix("node/"));
-                requests.extend(nodes.by_ref().take(MAX_NODES).map(Request::configz));
+                requests.extend(nodes.by_ref().take(MAX_NODES).map(KubectlGet::configz));
                 if let left @ 1.. = nodes.count() {
                     scan.skip(
                         "cluster:nodes",

@@ -2,6 +2,7 @@
 
 mod budget;
 mod chart;
+mod content;
 mod excerpt;
 mod files;
 mod find;
@@ -22,6 +23,7 @@ mod syntax;
 mod text;
 pub mod usage;
 
+pub use content::Content;
 pub use files::scan_file;
 pub use listing::{PassedOver, find_files};
 pub use live::Live;

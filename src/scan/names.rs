@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use super::site::Span;
+use crate::input::span::Span;
 use crate::model::{Kind, Subject};
 
 const SERIES_ENDINGS: [&str; 3] = ["_bucket", "_sum", "_count"];
@@ -13,20 +13,20 @@ const SERIES_ENDINGS: [&str; 3] = ["_bucket", "_sum", "_count"];
 /// No name is shorter.
 const SHORTEST: usize = 5;
 
-pub struct Names {
+pub struct KnownNames {
     kinds: HashMap<String, Kind>,
     /// Whether any name has this [`sketch`]. It spares most words the hashing.
     sketches: Vec<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Found {
+pub enum NameMatch {
     Name(Kind),
     /// The `a_` of a regex such as `a_(b|c)`.
     Stem,
 }
 
-impl Names {
+impl KnownNames {
     pub fn new<'s>(subjects: impl Iterator<Item = &'s Subject>) -> Self {
         let mut names = Self { kinds: HashMap::new(), sketches: vec![false; 1 << 16] };
         for Subject { kind, name, .. } in subjects.filter(|it| it.name.len() >= SHORTEST) {
@@ -49,7 +49,7 @@ impl Names {
         self.kinds.get(word).or_else(of_base).copied()
     }
 
-    pub fn find(&self, text: &str) -> Vec<(Span, Found)> {
+    pub fn find(&self, text: &str) -> Vec<(Span, NameMatch)> {
         let bytes = text.as_bytes();
         let mut found = Vec::new();
         let mut at = 0;
@@ -76,13 +76,33 @@ impl Names {
             };
             let word = &bytes[start..at];
             if word.ends_with(b"_") && bytes.get(at) == Some(&b'(') {
-                found.push((start..at, Found::Stem));
+                found.push((start..at, NameMatch::Stem));
             } else if word.len() >= SHORTEST && self.sketches[sketch(word, 0)] {
-                found.extend(self.kind(&text[start..at]).map(|it| (start..at, Found::Name(it))));
+                found
+                    .extend(self.kind(&text[start..at]).map(|it| (start..at, NameMatch::Name(it))));
+            }
+            if let Some(start) = after_gate_prefix(word).map(|length| start + length)
+                && let Some(kind) = self.kind(&text[start..at]).filter(|kind| kind.is_gate())
+            {
+                found.push((start..at, NameMatch::Name(kind)));
             }
         }
         found
     }
+}
+
+/// Where the name starts in a variable such as `FEATURE_GATE_Name`.
+fn after_gate_prefix(word: &[u8]) -> Option<usize> {
+    if word.len() < "gate_".len() + SHORTEST {
+        return None;
+    }
+    let end = word.iter().rposition(|&byte| byte == b'_')?;
+    let last = word[..end].rsplit(|&byte| byte == b'_').find(|part| !part.is_empty())?;
+    let says = |ending: &str| {
+        let tail = &last[last.len().saturating_sub(ending.len())..];
+        tail.eq_ignore_ascii_case(ending.as_bytes())
+    };
+    (says("gate") || says("gates")).then_some(end + 1)
 }
 
 /// Every metric of interest has an underscore; a colon marks a recorded series.

@@ -1,24 +1,18 @@
-//! Texts that have been scanned, and places in them.
+//! The files that have been scanned.
 
-use std::cell::OnceCell;
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
+use std::hash::{DefaultHasher, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Result, bail};
-use regex::Regex;
+use anyhow::{Context, Result, bail, ensure};
 
-use super::excerpt::Excerpt;
+use super::content::Content;
 use super::listing::PassedOver;
 use super::owner::Program;
-use super::place::Place;
-use super::usage::{Form, Site, Usages};
-use crate::input::lines::Lines;
-use crate::input::text::Decoded;
+use super::usage::{Form, Usages};
+use crate::input::text::{self, Decoded};
 use crate::model::{Kind, Project, Skipped};
-use crate::regexes::pattern;
-
-static IGNORE_COMMENT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?-u)(?:#|//|;|/\*)[ \t]*gates:[ \t]*ignore\b"));
 
 #[derive(Debug, Default)]
 pub struct Scan {
@@ -33,18 +27,19 @@ pub struct Scan {
 pub struct ScannedFile {
     pub path: String,
     pub usages: Usages,
-    /// What the spans point into.
-    pub text: String,
     /// The text is the file's own bytes: valid UTF-8, and not in an archive.
     pub is_utf8: bool,
-    index: OnceCell<Index>,
+    content: Held,
 }
 
 #[derive(Debug)]
-struct Index {
-    lines: Lines,
-    /// The lines, counted from 0, that a comment asks to leave alone.
-    ignored: Vec<usize>,
+enum Held {
+    InMemory(Arc<Content>),
+    /// Read again if it has a finding. The hash shows that it is still what was scanned.
+    OnDisk {
+        path: PathBuf,
+        hash: u64,
+    },
 }
 
 impl Scan {
@@ -59,20 +54,19 @@ impl Scan {
             return Ok(scan);
         }
         let gaps = std::mem::take(&mut usages.gaps);
-        let file =
-            ScannedFile { path: path.to_owned(), usages, text, is_utf8, index: OnceCell::new() };
+        let content = Content::new(path, text);
         for gap in gaps {
-            let line = file.index().lines.line_of(gap.offset);
-            let reason = format!("line {}: {}", line + 1, gap.reason);
+            let reason = format!("line {}: {}", content.line_of(gap.offset), gap.reason);
             if gap.refused {
                 bail!(reason);
             }
-            if !file.is_ignored(gap.offset) {
+            if !content.is_ignored(gap.offset) {
                 scan.skip(path, reason);
             }
         }
         scan.skipped.dedup();
-        scan.files.push(file);
+        let content = Held::InMemory(Arc::new(content));
+        scan.files.push(ScannedFile { path: path.to_owned(), usages, is_utf8, content });
         Ok(scan)
     }
 
@@ -102,7 +96,8 @@ impl Scan {
                 Program::Kubeadm => Kind::KubeadmGate,
                 _ => Kind::Gate,
             }));
-            let has_flags = project.is_kubernetes() && usages.start_up.flag_count() > 0;
+            let has_flags =
+                project.profile.has_start_up_settings && usages.start_up.flag_count() > 0;
             kinds.extend(has_flags.then_some(Kind::Flag));
             kinds.extend(usages.metrics_of(project).next().map(|_| Kind::Metric));
         }
@@ -122,8 +117,11 @@ impl Scan {
             });
             let Usages { start_up, gates: lists, .. } = &file.usages;
             let configs = if lists.is_empty() { start_up.configs.len() } else { 0 };
-            let start_up =
-                if project.is_kubernetes() { start_up.flag_count() + configs } else { 0 };
+            let start_up = if project.profile.has_start_up_settings {
+                start_up.flag_count() + configs
+            } else {
+                0
+            };
             gates.sum::<usize>() + start_up + file.usages.metrics_of(project).count()
         };
         self.files.iter().map(in_file).sum()
@@ -131,41 +129,34 @@ impl Scan {
 }
 
 impl ScannedFile {
-    fn index(&self) -> &Index {
-        self.index.get_or_init(|| Index::new(&self.text))
+    pub fn content(&self) -> Result<Arc<Content>> {
+        let read_again = |path: &Path, hash: u64| {
+            let Decoded { text, .. } = Decoded::new(text::bytes(path)?)?;
+            ensure!(hash_of(&text) == hash, "it changed while it was being checked");
+            Ok(Arc::new(Content::new(&self.path, text)))
+        };
+        match &self.content {
+            Held::InMemory(content) => Ok(content.clone()),
+            Held::OnDisk { path, hash } => {
+                read_again(path, *hash).with_context(|| format!("cannot read {}", self.path))
+            }
+        }
     }
 
-    pub fn is_ignored(&self, offset: usize) -> bool {
-        let index = self.index();
-        index.ignored.binary_search(&index.lines.line_of(offset)).is_ok()
+    /// For a file that is about to be replaced on disk.
+    pub fn keep_in_memory(&mut self, content: Arc<Content>) {
+        self.content = Held::InMemory(content);
     }
 
-    pub fn place(&self, site: &Site) -> Place {
-        let (text, lines) = (&self.text, &self.index().lines);
-        let number = lines.line_of(site.name.start);
-        let line = lines.span(number);
-        let start = text.floor_char_boundary(site.name.start).max(line.start);
-        let usage = start - line.start..site.name.end.clamp(start, line.end) - line.start;
-        Place {
-            path: Some(self.path.clone()),
-            line: Some(number as u32 + 1),
-            column: Some(lines.column_of(text, start) as u32 + 1),
-            excerpt: Excerpt::new(&text[line], usage, site.encoded),
+    pub(super) fn leave_on_disk(&mut self, path: &Path) {
+        if let Held::InMemory(content) = &self.content {
+            self.content = Held::OnDisk { path: path.to_owned(), hash: hash_of(&content.text) };
         }
     }
 }
 
-impl Index {
-    fn new(text: &str) -> Self {
-        let lines = Lines::new(text);
-        let ignored_line = |comment: regex::Match<'_>| {
-            let line = lines.line_of(comment.start());
-            let lead = &text[lines.span(line).start..comment.start()];
-            let stands_alone = lead.bytes().all(|byte| b" \t{-".contains(&byte));
-            line + usize::from(stands_alone)
-        };
-        let mut ignored: Vec<usize> = IGNORE_COMMENT.find_iter(text).map(ignored_line).collect();
-        ignored.sort_unstable();
-        Self { lines, ignored }
-    }
+fn hash_of(text: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    hasher.write(text.as_bytes());
+    hasher.finish()
 }

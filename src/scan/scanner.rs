@@ -2,13 +2,14 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context as _, Result};
 use serde_json::Value;
 
 use super::budget::Budget;
 use super::chart::Charts;
-use super::names::Names;
+use super::names::KnownNames;
 use super::owner::Owners;
 use super::owner::context::Context;
 use super::scanned::Scan;
@@ -16,11 +17,15 @@ use super::syntax::archive;
 use crate::input::text::{self, Decoded};
 use crate::model::{Project, Subject};
 
+/// The texts of the files with usages stay in memory until they add up to this many bytes.
+const MOST_TEXT_KEPT: usize = 16 << 20;
+
 /// Finds usages, for no one project and no version.
 pub struct Scanner {
     owners: Owners,
-    names: Names,
+    names: KnownNames,
     charts: Charts,
+    text_kept: AtomicUsize,
 }
 
 impl Scanner {
@@ -28,9 +33,15 @@ impl Scanner {
     pub fn new(projects: &[(&Project, &[Subject])]) -> Self {
         Self {
             owners: Owners::new(projects.iter().map(|(project, _)| *project)),
-            names: Names::new(projects.iter().flat_map(|(_, subjects)| *subjects)),
+            names: KnownNames::new(projects.iter().flat_map(|(_, subjects)| *subjects)),
             charts: Charts::default(),
+            text_kept: AtomicUsize::new(0),
         }
+    }
+
+    /// Counts a text as kept, and says whether it still fits.
+    pub(super) fn has_room_for(&self, bytes: usize) -> bool {
+        self.text_kept.fetch_add(bytes, Ordering::Relaxed) + bytes <= MOST_TEXT_KEPT
     }
 
     /// Scans one text. The path hints at its syntax and at whose it is, and leads to the values of

@@ -1,9 +1,6 @@
-//! Places in a text.
+//! Where a usage stands in the text that was scanned.
 
-use std::ops::Range;
-
-/// Byte offsets into the text that was scanned.
-pub type Span = Range<usize>;
+use crate::input::span::Span;
 
 /// Where a usage is written, and what stands between it and the program that reads it.
 #[derive(Clone, Debug, Default)]
@@ -28,22 +25,4 @@ impl Site {
     pub fn at(name: Span) -> Self {
         Self { entry: name.clone(), name, ..Self::default() }
     }
-}
-
-/// The same stretches, sorted and apart.
-pub fn joined(mut spans: Vec<Span>) -> Vec<Span> {
-    spans.retain(|span| !span.is_empty());
-    spans.sort_unstable_by_key(|span| span.start);
-    spans.dedup_by(|next, last| {
-        let overlaps = next.start < last.end;
-        last.end = if overlaps { last.end.max(next.end) } else { last.end };
-        overlaps
-    });
-    spans
-}
-
-/// True when one of the spans, which are sorted and apart, holds a part of `wanted`.
-pub fn covers(spans: &[Span], wanted: &Span) -> bool {
-    let next = spans.partition_point(|span| span.end <= wanted.start);
-    spans.get(next).is_some_and(|span| span.start < wanted.end.max(wanted.start + 1))
 }

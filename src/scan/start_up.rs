@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::owner::{Owner, Program};
-use super::usage::{Site, Span};
+use super::usage::Site;
+use crate::input::span::Span;
 
 #[derive(Clone, Debug, Default)]
 pub struct StartUp {

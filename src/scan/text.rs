@@ -7,19 +7,20 @@ use std::sync::Arc;
 
 use serde::de::IgnoredAny;
 
-use super::find::net::{self, Source, Spot};
+use super::find::net::{self, SourceFile, Spot};
 use super::find::{document, promql, scrape, shell, start_up, yaml};
 use super::mentions::{GATE_WORD, Mentions};
 
 use super::owner::Program;
 use super::owner::context::{Context, Finders};
-use super::site::{Site, covers, joined};
+use super::site::Site;
 use super::start_up::StartUp;
 use super::syntax::detect::{Syntax, is_vendored};
 use super::syntax::encoded::{self, Blob};
 use super::syntax::nesting::Nesting;
 use super::syntax::{archive, braces, template, toml};
 use super::usage::{Form, GateList, Handling, MAX_USAGES, Setting, Usages, Value};
+use crate::input::span::{covers, joined};
 use crate::input::text::decode;
 
 /// How many times one text may be embedded in another.
@@ -32,7 +33,7 @@ type Values<'v> = &'v dyn Fn() -> Arc<serde_json::Value>;
 
 /// The usages in one file, whoever they belong to.
 pub fn scan(path: &str, text: &str, mut context: Context, values: Values) -> Usages {
-    let source = Source { path, text, syntax: Syntax::of_name(path) };
+    let source = SourceFile { path, text, syntax: Syntax::of_name(path) };
     let is_read = match source.syntax {
         Some(Syntax::Prose | Syntax::Patch) => false,
         _ => !(source.is_code() && is_vendored(path)),
@@ -74,7 +75,7 @@ pub fn scan(path: &str, text: &str, mut context: Context, values: Values) -> Usa
     settle(usages, source, context)
 }
 
-fn has_work_for_finders(source: Source) -> bool {
+fn has_work_for_finders(source: SourceFile) -> bool {
     let mentions = Mentions::of(source.text);
     mentions.gates
         || source.syntax == Some(Syntax::Promql)
@@ -85,7 +86,7 @@ fn has_work_for_finders(source: Source) -> bool {
 
 /// A finder takes what stands where a gate would. In code, that is often an expression.
 /// `is_strict` is for the flag of a component, which takes every `name=value` for a gate.
-fn is_gate(setting: &Setting, is_strict: bool, source: Source, context: Context) -> bool {
+fn is_gate(setting: &Setting, is_strict: bool, source: SourceFile, context: Context) -> bool {
     let name = setting.name.as_str();
     let is_identifier = name.starts_with(char::is_alphanumeric)
         && name.chars().all(|c| c.is_alphanumeric() || "._-".contains(c));
@@ -137,7 +138,11 @@ fn decoded(bytes: Vec<u8>, spot: &Spot) -> Usages {
 }
 
 /// What can be told only once the whole text has been read.
-fn settle(mut usages: Usages, Source { path, text, .. }: Source, context: Context) -> Usages {
+fn settle(
+    mut usages: Usages,
+    SourceFile { path, text, .. }: SourceFile,
+    context: Context,
+) -> Usages {
     let owners = context.owners;
     usages.start_up.drop_repeats();
     let is_ours = |list: &GateList| list.owner.program.is_kubernetes();

@@ -3,8 +3,9 @@
 use super::keep_list::KeepList;
 use super::owner::{Owner, Program};
 use super::sighting::Sighting;
-pub use super::site::{Site, Span};
+pub use super::site::Site;
 use super::start_up::StartUp;
+use crate::input::span::Span;
 use crate::model::{Minor, Project};
 
 /// In one file. Each takes some fifty times the bytes that it can be written in.

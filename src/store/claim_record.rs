@@ -1,13 +1,10 @@
 //! A claim as a flat row of text.
 
-use std::sync::Arc;
-
 use anyhow::{Result, bail};
 
 use super::record::Record;
 use crate::model::{
-    Announcement, Claim, Details, EventClaim, Evidence, Observation, Reach, Source, Statement,
-    Subject,
+    Announcement, Claim, Details, EventClaim, Observation, Reach, Statement, Subject,
 };
 
 pub const CLAIM_COLUMNS: [&str; 32] = [
@@ -132,13 +129,6 @@ impl Record<'_> {
             line: self.required("line")?,
             says,
         })
-    }
-
-    /// A built-in claim with no release has its source's.
-    pub fn to_evidence(&self, source: &Arc<Source>) -> Result<Evidence> {
-        let mut claim = self.to_claim()?;
-        claim.release = claim.release.or(source.id.release);
-        Ok(Evidence { claim, source: source.clone() })
     }
 
     fn to_event(&self) -> Result<EventClaim> {

@@ -4,18 +4,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Error, Result, anyhow, bail};
-use rusqlite::{Connection, ErrorCode, OpenFlags, ffi};
+use anyhow::{Context, Result, anyhow, bail};
+use rusqlite::{Connection, OpenFlags};
+
+use super::errors::{CORRUPT, explain};
 
 const SCHEMA: &str = include_str!("../../schema.sql");
 const APPLICATION_ID: i64 = 0x6761_7465;
 /// Entry N takes a database from format N + 1 to N + 2. `schema.sql` creates the newest format.
-const MIGRATIONS: &[&str] = &[include_str!("migrate_to_2.sql")];
+const MIGRATIONS: &[&str] = &[include_str!("migrate_to_2.sql"), include_str!("migrate_to_3.sql")];
 /// How long to wait for another process's import.
 const PATIENCE: Duration = Duration::from_secs(120);
-
-const CORRUPT: &str =
-    "the database is corrupt and was left untouched; move it away and import again";
 
 pub struct Database {
     pub(super) connection: Connection,
@@ -177,40 +176,6 @@ impl Database {
             ),
         })
     }
-}
-
-fn journal(database: &Path) -> PathBuf {
-    let mut name = database.canonicalize().unwrap_or_else(|_| database.into()).into_os_string();
-    name.push("-journal");
-    name.into()
-}
-
-/// Words SQLite's errors for users. Other errors already name their own file.
-fn explain(path: &Path, error: Error) -> Error {
-    let Some(cause) = error.downcast_ref::<rusqlite::Error>() else {
-        return error;
-    };
-    let needs_undoing = cause.sqlite_error().is_some_and(|it| {
-        matches!(it.extended_code.get(), ffi::SQLITE_READONLY_ROLLBACK | ffi::SQLITE_IOERR_DELETE)
-            || it.code == ErrorCode::CannotOpen && journal(path).exists()
-    });
-    let meaning = match cause.sqlite_error_code() {
-        _ if needs_undoing => {
-            "an import was interrupted, and undoing it needs write access to the database and its folder. Nothing is lost: have its owner run any query, such as `gates sources`, and do not delete the journal beside it"
-        }
-        Some(ErrorCode::NotADatabase) => {
-            "not a gates database, or a corrupt one; it was left untouched"
-        }
-        Some(ErrorCode::DatabaseCorrupt) => CORRUPT,
-        Some(ErrorCode::DiskFull) => "the disk is full; the database is as it was",
-        Some(ErrorCode::SystemIoFailure) => {
-            "the disk refused a read or write (is it full?); the database is as it was"
-        }
-        Some(ErrorCode::DatabaseBusy) => "another program keeps the database locked",
-        Some(ErrorCode::ReadOnly) => "the database is read-only",
-        _ => "cannot use the database",
-    };
-    anyhow!("{}: {meaning} ({cause})", path.display())
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::record::{Record, UNNAMED_COLUMNS};
-use crate::model::{Claim, Coverage, Document, Format};
+use crate::model::{Claim, Document, Format};
 
 const HEADER: &str =
     "# Written by `gates dump-facts`. data/README.md has the format and the credits.\n";
@@ -13,13 +13,9 @@ pub fn files(documents: &[Document]) -> BTreeMap<Format, String> {
     let mut sorted: Vec<&Document> = documents.iter().collect();
     sorted.sort_by_key(|document| &document.source);
     let mut files = BTreeMap::new();
-    let essential =
-        Coverage::essential(&sorted.iter().map(|document| &document.source).collect::<Vec<_>>());
-    for (index, document) in sorted.into_iter().enumerate() {
+    for document in sorted {
         let out = files.entry(document.source.id.format).or_insert_with(|| HEADER.to_owned());
-        let mut source = Record::of_source(&document.source);
-        source.put("essential", essential.contains(&index).then_some(1));
-        write_line(out, Some("@source"), &source);
+        write_line(out, Some("@source"), &Record::of_source(&document.source));
         write_facts(out, document);
     }
     files

@@ -1,5 +1,4 @@
-//! Reads what was imported. The database's copy of the built-in facts is never read back,
-//! so an old file cannot hide a newer binary's facts.
+//! Reads what was imported.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,13 +12,13 @@ use super::Database;
 use super::claim_record::CLAIM_COLUMNS;
 use super::record::{Record, SOURCE_COLUMNS};
 use crate::model::{
-    Citation, Claim, Document, Evidence, Note, Project, Release, ReleaseDates, Source, Subject,
+    Citation, Claim, Document, Minor, Note, Project, ReleaseDates, Source, StoredClaim, Subject,
 };
 
 /// The row of a source in the database.
 pub type SourceKey = i64;
 
-const IMPORTED: &str = "source IN (SELECT id FROM source WHERE project = ?1 AND builtin = 0)";
+const IMPORTED: &str = "source IN (SELECT id FROM source WHERE project = ?1)";
 pub(super) const NOTE_COLUMNS: &str = "line, section, note.text, pr, sigs, action_required, keps";
 
 pub(super) fn quoted(columns: &[&str]) -> String {
@@ -97,7 +96,7 @@ impl Database {
         params: impl Params,
     ) -> Result<Vec<(SourceKey, Arc<Source>)>> {
         let sql = format!(
-            "SELECT id, {} FROM source WHERE project = ?1 AND builtin = 0 {condition}",
+            "SELECT id, {} FROM source WHERE project = ?1 {condition}",
             quoted(&SOURCE_COLUMNS)
         );
         self.rows(&sql, params, |row| {
@@ -107,15 +106,6 @@ impl Database {
 
     pub fn sources(&self, project: &str) -> Result<Vec<Arc<Source>>> {
         Ok(self.sources_where("", [project])?.into_iter().map(|(_, source)| source).collect())
-    }
-
-    /// See [`crate::model::Coverage::essential`].
-    pub fn essential_sources(&self, project: &str) -> Result<Vec<Arc<Source>>> {
-        Ok(self
-            .sources_where("AND essential = 1", [project])?
-            .into_iter()
-            .map(|(_, source)| source)
-            .collect())
     }
 
     /// Pairs rows with their sources, and drops those that the project did not import.
@@ -143,49 +133,17 @@ impl Database {
         self.rows(&sql, params, |row| Ok((row.get(0)?, record(row, &CLAIM_COLUMNS)?.to_claim()?)))
     }
 
-    /// The claims about a name in any letter case, or with `None`, all of them.
-    pub fn evidence(&self, project: &str, name: Option<&str>) -> Result<Vec<Evidence>> {
-        let claims = match name {
-            Some(name) => self.claims_where("name = ?1 COLLATE NOCASE", [name])?,
-            None => self.claims_where(IMPORTED, [project])?,
-        };
-        Ok(self
-            .with_sources(project, claims)?
-            .into_iter()
-            .map(|(source, claim)| Evidence { claim, source })
-            .collect())
-    }
-
-    pub fn subjects(&self, project: &str) -> Result<Vec<Subject>> {
-        let sql = "SELECT kind, name FROM subject WHERE project = ?1";
-        self.rows(sql, [project], |row| {
-            Ok(Subject::new(row.get_ref(0)?.as_str()?.parse()?, row.get::<_, String>(1)?))
-        })
-    }
-
-    /// The names in the imported tables of start-up settings.
-    pub fn start_up_subjects(&self, project: &str) -> Result<Vec<Subject>> {
-        let sql = "SELECT DISTINCT kind, claim.component, name
-                   FROM source CROSS JOIN claim ON claim.source = source.id
-                   WHERE project = ?1 AND builtin = 0 AND covers IN ('flag', 'admission-plugin', 'api')";
-        self.rows(sql, [project], |row| {
-            let (kind, component) = (row.get_ref(0)?.as_str()?, row.get_ref(1)?.as_str()?);
-            Ok(Subject::of_component(kind.parse()?, component, row.get::<_, String>(2)?))
-        })
-    }
-
-    /// The claims of the imported tables of what gates need.
-    pub fn needs(&self, project: &str) -> Result<Vec<Evidence>> {
-        let condition = "source IN (SELECT id FROM source WHERE project = ?1 AND builtin = 0
-                                    AND format IN ('gate-apis', 'gate-fields'))";
-        let claims = self.with_sources(project, self.claims_where(condition, [project])?)?;
-        Ok(claims.into_iter().map(|(source, claim)| Evidence { claim, source }).collect())
+    pub fn claims_about(&self, project: &str, subject: &Subject) -> Result<Vec<StoredClaim>> {
+        let mut claims = self.claims_where("name = ?1 COLLATE NOCASE", [&subject.name])?;
+        claims.retain(|(_, claim)| claim.subject == *subject);
+        let claims = self.with_sources(project, claims)?;
+        Ok(claims.into_iter().map(|(source, claim)| StoredClaim { claim, source }).collect())
     }
 
     pub fn dates(&self, project: &str) -> Result<Vec<(SourceKey, ReleaseDates)>> {
         let sql = "SELECT source, version, released, end_of_life
                    FROM release_date CROSS JOIN source ON source.id = source
-                   WHERE project = ?1 AND builtin = 0 ORDER BY component, path, release_date.rowid";
+                   WHERE project = ?1 ORDER BY component, path, release_date.rowid";
         self.rows(sql, [project], |row| {
             Ok((row.get(0)?, record(row, &["version", "released", "end_of_life"])?.to_dates()?))
         })
@@ -198,32 +156,19 @@ impl Database {
 
     pub fn note_text(&self, project: &str, citation: &Citation) -> Result<Option<String>> {
         let sql = "SELECT text FROM source CROSS JOIN note ON note.source = source.id
-                   WHERE project = ? AND builtin = 0 AND release = ? AND path = ? AND line = ? AND pr IS ?";
-        let Citation { release, source, line, pr } = citation;
-        Ok(self
-            .rows(sql, params![project, release.to_string(), source.path, line, pr], |row| {
-                Ok(row.get(0)?)
-            })?
-            .pop())
+                   WHERE project = ? AND release = ? AND path = ? AND line = ? AND pr IS ?";
+        let Citation { release, imported_from: Some(path), line, pr } = citation else {
+            return Ok(None);
+        };
+        let place = params![project, release.to_string(), path, line, pr];
+        Ok(self.rows(sql, place, |row| Ok(row.get(0)?))?.pop())
     }
 
-    /// The newest help text of a metric.
-    pub fn help(&self, project: &str, metric: &str) -> Result<Option<String>> {
-        let sql = "SELECT claim.release, help FROM claim CROSS JOIN source ON source.id = source
-                   WHERE name = ?2 AND help IS NOT NULL AND project = ?1";
-        let texts = self.rows(sql, [project, metric], |row| {
-            let release =
-                row.get_ref(0)?.as_str_or_null()?.map(str::parse::<Release>).transpose()?;
-            Ok((release, row.get::<_, String>(1)?))
-        })?;
-        Ok(texts.into_iter().max().map(|(_, text)| text))
-    }
-
-    pub fn actions(&self, project: &str) -> Result<Vec<(Arc<Source>, Note)>> {
-        self.with_sources(
-            project,
-            self.notes_where(&format!("{IMPORTED} AND action_required"), [project])?,
-        )
+    /// The notes of a minor's releases that require action.
+    pub fn actions(&self, project: &str, version: Minor) -> Result<Vec<(Arc<Source>, Note)>> {
+        let condition = "action_required AND source IN (
+            SELECT id FROM source WHERE project = ?1 AND release GLOB ?2)";
+        self.with_sources(project, self.notes_where(condition, [project, &format!("{version}.*")])?)
     }
 
     pub fn note_count(&self, project: &str) -> Result<usize> {
@@ -235,13 +180,17 @@ impl Database {
     }
 
     pub fn documents(&self, project: &str) -> Result<BTreeMap<SourceKey, Document>> {
+        let mut documents = self.documents_without_notes(project)?;
+        attach(&mut documents, self.notes_where(IMPORTED, [project])?, |it| &mut it.notes);
+        Ok(documents)
+    }
+
+    pub fn documents_without_notes(&self, project: &str) -> Result<BTreeMap<SourceKey, Document>> {
         let sources = self.sources_where("", [project])?.into_iter();
         let mut documents: BTreeMap<_, _> = sources
             .map(|(key, source)| (key, Document::of(Arc::unwrap_or_clone(source))))
             .collect();
-        attach(&mut documents, self.notes_where(IMPORTED, [project])?, |document| {
-            &mut document.notes
-        });
+
         attach(
             &mut documents,
             self.claims_where(&format!("{IMPORTED} ORDER BY source, rowid"), [project])?,

@@ -5,7 +5,6 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow};
-use chrono::NaiveDate;
 
 use crate::model::{ReleaseDates, Source, SourceId};
 
@@ -51,21 +50,6 @@ impl<'a> Record<'a> {
             .filter(|item| !item.is_empty())
             .map(|item| parse(column, item))
             .collect()
-    }
-
-    /// Every query reads the calendar, and chrono's own parser is several times slower than this.
-    fn date(&self, column: &str) -> Result<Option<NaiveDate>> {
-        let day = |text: &str| {
-            let mut parts = text.splitn(3, '-');
-            NaiveDate::from_ymd_opt(
-                parts.next()?.parse().ok()?,
-                parts.next()?.parse().ok()?,
-                parts.next()?.parse().ok()?,
-            )
-        };
-        self.text(column)
-            .map(|text| day(text).with_context(|| format!("{text:?} is not a date")))
-            .transpose()
     }
 
     pub fn flag(&self, column: &str) -> Option<bool> {
@@ -129,8 +113,8 @@ impl<'a> Record<'a> {
     pub fn to_dates(&self) -> Result<ReleaseDates> {
         Ok(ReleaseDates {
             version: self.required("version")?,
-            released: self.date("released")?,
-            end_of_life: self.date("end_of_life")?,
+            released: self.optional("released")?,
+            end_of_life: self.optional("end_of_life")?,
         })
     }
 }

@@ -1,7 +1,5 @@
 //! Writes resolved timelines, for the SQL views.
 
-use std::sync::Arc;
-
 use anyhow::Result;
 use rusqlite::params;
 
@@ -9,7 +7,7 @@ use super::Database;
 use super::record::Record;
 use crate::model::{Calendar, Coverage, Fact, ReleaseDates, State, Timeline};
 
-fn word(value: impl Into<&'static str>) -> &'static str {
+pub(super) fn word(value: impl Into<&'static str>) -> &'static str {
     value.into()
 }
 
@@ -23,7 +21,7 @@ impl Database {
         project: &str,
         coverage: &Coverage,
         calendar: &Calendar,
-        timelines: &[Arc<Timeline>],
+        timelines: &[Timeline],
     ) -> Result<()> {
         self.connection.execute("DELETE FROM subject WHERE project = ?1", [project])?;
         self.connection.execute("DELETE FROM version WHERE project = ?1", [project])?;

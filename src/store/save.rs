@@ -1,41 +1,37 @@
 //! Writes sources, with their notes and claims.
 
-use anyhow::Result;
-use rusqlite::{CachedStatement, params};
+use anyhow::{Context, Result};
+use rusqlite::{CachedStatement, ToSql, params};
 
+use super::Database;
 use super::claim_record::CLAIM_COLUMNS;
 use super::load::{SourceKey, quoted};
 use super::record::{Record, SOURCE_COLUMNS};
-use super::{Database, builtin};
-use crate::model::{Claim, Conventions, Document, KUBERNETES};
+use crate::model::{Claim, Conventions, Document};
 
-/// Binds a record to the parameters that follow the first `offset`.
+/// The first parameter says what the record belongs to. A column that it lacks is NULL.
 fn insert(
     statement: &mut CachedStatement<'_>,
-    offset: usize,
+    parent: impl ToSql,
     columns: &[&str],
     record: &Record<'_>,
 ) -> Result<()> {
-    for (index, column) in columns.iter().enumerate() {
-        statement.raw_bind_parameter(offset + index + 1, record.text(column))?;
+    statement.clear_bindings();
+    statement.raw_bind_parameter(1, parent)?;
+    for (column, value) in &record.0 {
+        let position =
+            columns.iter().position(|known| known == column).context("no such column")?;
+        statement.raw_bind_parameter(position + 2, value)?;
     }
     statement.raw_execute()?;
     Ok(())
 }
 
 impl Database {
-    fn inserter(
-        &self,
-        table: &str,
-        leading: &[&str],
-        columns: &[&str],
-    ) -> Result<CachedStatement<'_>> {
-        let marks = vec!["?"; leading.len() + columns.len()].join(", ");
-        Ok(self.connection.prepare_cached(&format!(
-            "INSERT INTO {table} ({}, {}) VALUES ({marks})",
-            quoted(leading),
-            quoted(columns)
-        ))?)
+    fn inserter(&self, table: &str, parent: &str, columns: &[&str]) -> Result<CachedStatement<'_>> {
+        let (names, marks) = (quoted(columns), ", ?".repeat(columns.len()));
+        let sql = format!("INSERT INTO {table} ({parent}, {names}) VALUES (?{marks})");
+        Ok(self.connection.prepare_cached(&sql)?)
     }
 
     /// Of two repositories the lesser name stays, so that the order of imports does not matter.
@@ -57,10 +53,8 @@ impl Database {
     }
 
     pub fn save_document(&self, project: &str, document: &Document) -> Result<SourceKey> {
-        let mut source = self.inserter("source", &["project", "builtin"], &SOURCE_COLUMNS)?;
-        source.raw_bind_parameter(1, project)?;
-        source.raw_bind_parameter(2, document.source.builtin)?;
-        insert(&mut source, 2, &SOURCE_COLUMNS, &Record::of_source(&document.source))?;
+        let mut source = self.inserter("source", "project", &SOURCE_COLUMNS)?;
+        insert(&mut source, project, &SOURCE_COLUMNS, &Record::of_source(&document.source))?;
         let key = self.connection.last_insert_rowid();
 
         let mut notes = self
@@ -96,22 +90,6 @@ impl Database {
         Ok(key)
     }
 
-    pub fn mark_essential(
-        &self,
-        project: &str,
-        sources: impl Iterator<Item = SourceKey>,
-    ) -> Result<()> {
-        self.connection.execute(
-            "UPDATE source SET essential = 0 WHERE project = ?1 AND essential = 1",
-            [project],
-        )?;
-        let mut mark = self.connection.prepare("UPDATE source SET essential = 1 WHERE id = ?1")?;
-        for source in sources {
-            mark.execute([source])?;
-        }
-        Ok(())
-    }
-
     pub fn replace_claims(&self, source: SourceKey, claims: &[Claim]) -> Result<()> {
         self.connection.prepare_cached("DELETE FROM claim WHERE source = ?1")?.execute([source])?;
         self.add_claims(source, claims)
@@ -121,10 +99,10 @@ impl Database {
         if claims.is_empty() {
             return Ok(());
         }
-        let mut statement = self.inserter("claim", &["source"], &CLAIM_COLUMNS)?;
-        statement.raw_bind_parameter(1, source)?;
+        let mut statement = self.inserter("claim", "source", &CLAIM_COLUMNS)?;
+
         claims.iter().try_for_each(|claim| {
-            insert(&mut statement, 1, &CLAIM_COLUMNS, &Record::of_claim(claim))
+            insert(&mut statement, source, &CLAIM_COLUMNS, &Record::of_claim(claim))
         })
     }
 
@@ -132,24 +110,6 @@ impl Database {
         let unindex = "INSERT INTO note_search (note_search, rowid, text) SELECT 'delete', id, text FROM note WHERE source = ?1";
         self.connection.prepare_cached(unindex)?.execute([source])?;
         self.connection.prepare_cached("DELETE FROM source WHERE id = ?1")?.execute([source])?;
-        Ok(())
-    }
-
-    /// True when the views do not show this binary's built-in facts, and should.
-    pub fn builtin_is_stale(&self) -> Result<bool> {
-        let sql = "SELECT uses_builtin AND builtin_digest IS NOT ?1 FROM setting";
-        Ok(self.connection.query_row(sql, [builtin::DIGEST], |row| row.get(0))?)
-    }
-
-    pub fn replace_builtin(&self, documents: &[Document]) -> Result<()> {
-        for source in self.rows("SELECT id FROM source WHERE builtin", [], |row| Ok(row.get(0)?))? {
-            self.delete_source(source)?;
-        }
-        // The copy serves the views, which hold gates and metrics.
-        for document in documents.iter().filter(|document| !document.source.lists_start_up()) {
-            self.save_document(KUBERNETES, document)?;
-        }
-        self.connection.execute("UPDATE setting SET builtin_digest = ?1", [builtin::DIGEST])?;
         Ok(())
     }
 }

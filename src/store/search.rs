@@ -13,7 +13,7 @@ use crate::model::{Note, Source};
 pub const MATCH_START: char = '\u{e000}';
 pub const MATCH_END: char = '\u{e001}';
 
-pub struct Hit {
+pub struct SearchHit {
     pub note: Note,
     pub snippet: String,
 }
@@ -32,7 +32,7 @@ fn literal_query(text: &str) -> String {
 
 impl Database {
     /// The notes that match, best first.
-    pub fn search(&self, project: &str, text: &str) -> Result<Vec<(Arc<Source>, Hit)>> {
+    pub fn search(&self, project: &str, text: &str) -> Result<Vec<(Arc<Source>, SearchHit)>> {
         let query = literal_query(text);
         if query.is_empty() {
             return Ok(Vec::new());
@@ -43,7 +43,8 @@ impl Database {
              CROSS JOIN source ON source.id = note.source
              WHERE note_search MATCH ?1 AND project = ?2 ORDER BY rank, release, format, line"
         );
-        let hit = |row: &Row<'_>| Ok((row.get(0)?, Hit { note: note(row)?, snippet: row.get(8)? }));
+        let hit =
+            |row: &Row<'_>| Ok((row.get(0)?, SearchHit { note: note(row)?, snippet: row.get(8)? }));
         self.with_sources(project, self.rows(&sql, [&query, project], hit)?)
     }
 }

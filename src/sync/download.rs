@@ -8,7 +8,7 @@ use anyhow::{Error, Result, anyhow, bail};
 use indicatif::ProgressBar;
 
 use super::fetch::{BaseUrl, Fetched, Fetcher};
-use super::files::{self, Wanted};
+use super::files::{self, WantedFile};
 use super::kept::{Answer, Kept};
 use crate::import::Batch;
 use crate::model::{Download, Format, Minor};
@@ -18,7 +18,7 @@ pub const UPSTREAM: &str = "https://raw.githubusercontent.com/";
 const MOST_NEW_RELEASES: u16 = 60;
 const FAILED: &str = "sync failed, and the database is as it was";
 
-pub struct Request<'a> {
+pub struct SyncRequest<'a> {
     pub base_url: &'a BaseUrl,
     pub timeout: Duration,
     /// The oldest release to fetch.
@@ -32,11 +32,11 @@ pub struct Request<'a> {
 
 /// Gives `import` everything that changed upstream. Until that succeeds, what arrived is kept.
 pub fn sync<T>(
-    request: &Request<'_>,
+    request: &SyncRequest<'_>,
     progress: &ProgressBar,
     import: impl FnOnce(Batch) -> Result<T>,
 ) -> Result<T> {
-    let Request { base_url, timeout, downloads, newest_known, .. } = *request;
+    let SyncRequest { base_url, timeout, downloads, newest_known, .. } = *request;
     let kept = Kept::beside(request.database, base_url.shown(""));
     let fetcher = Fetcher::new(base_url, timeout, downloads, &kept, progress);
     let oldest = request.since.unwrap_or(files::FIRST_CHANGELOG).max(files::FIRST_CHANGELOG);
@@ -80,7 +80,7 @@ pub fn sync<T>(
 }
 
 /// Says what failed, what is kept, and how to import the releases that are complete.
-fn unfinished(failure: Option<Error>, wanted: &[Wanted], kept: &Kept, known: Minor) -> Error {
+fn unfinished(failure: Option<Error>, wanted: &[WantedFile], kept: &Kept, known: Minor) -> Error {
     let failure = failure.unwrap_or_else(|| anyhow!("a download stopped")).context(FAILED);
     let answers: Vec<_> = wanted.iter().map(|file| (file, kept.get(file))).collect();
     let arrived = answers.iter().filter(|(_, it)| matches!(it, Some(Answer::Arrived(_)))).count();
@@ -101,7 +101,7 @@ fn unfinished(failure: Option<Error>, wanted: &[Wanted], kept: &Kept, known: Min
 
 /// One batch, with warnings of what is missing. `end` is the first release that is not out.
 fn collect<'a>(
-    fetched: impl Iterator<Item = (&'a Wanted, Fetched)>,
+    fetched: impl Iterator<Item = (&'a WantedFile, Fetched)>,
     base_url: &BaseUrl,
     end: Minor,
     oldest: Minor,

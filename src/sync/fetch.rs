@@ -8,9 +8,9 @@ use anyhow::{Context, Error, Result};
 use indicatif::ProgressBar;
 use url::Url;
 
-use super::files::Wanted;
-use super::http::{self, Client, Content, Reply};
-use super::kept::{Answer, File, Kept};
+use super::files::WantedFile;
+use super::http::{self, Client, Reply, ResponseBody};
+use super::kept::{Answer, FetchedFile, Kept};
 use super::parse;
 use crate::import::Batch;
 use crate::input::text;
@@ -81,7 +81,7 @@ impl<'a> Fetcher<'a> {
 
     /// The results in the order given, with `None` where a failure left none. Files that have no
     /// kept answer go first, so that every run gets further than the last under a rate limit.
-    pub fn fetch_all(&self, wanted: &[Wanted]) -> Vec<Option<Fetched>> {
+    pub fn fetch_all(&self, wanted: &[WantedFile]) -> Vec<Option<Fetched>> {
         self.progress.inc_length(wanted.len() as u64);
         let mut results: Vec<Option<Fetched>> = wanted.iter().map(|_| None).collect();
         let mut jobs: Vec<_> =
@@ -102,26 +102,29 @@ impl<'a> Fetcher<'a> {
         results
     }
 
-    fn fetch(&self, wanted: &Wanted, kept: Option<Answer>) -> Option<Fetched> {
+    fn fetch(&self, wanted: &WantedFile, kept: Option<Answer>) -> Option<Fetched> {
         if self.failure.get().is_none() {
             match self.ask(wanted, kept.as_ref()) {
                 Ok(fetched) => return Some(fetched),
                 Err(error) => _ = self.failure.set(error),
             }
         }
-        let answer = kept.filter(|_| self.failure.get().is_some_and(http::is_rate_limit))?;
+        if !self.failure.get().is_some_and(http::is_rate_limit) {
+            return None;
+        }
+        let answer = kept?;
         self.unconfirmed.fetch_add(1, Ordering::Relaxed);
         self.read(wanted, answer).ok()
     }
 
-    fn ask(&self, wanted: &Wanted, kept: Option<&Answer>) -> Result<Fetched> {
+    fn ask(&self, wanted: &WantedFile, kept: Option<&Answer>) -> Result<Fetched> {
         let fetched = self.read(wanted, self.request(wanted, kept)?)?;
         // Keeping is a courtesy. A folder that takes no file will fail the import too, and say so.
         let _ = self.kept.put(wanted, &fetched.0);
         Ok(fetched)
     }
 
-    fn request(&self, wanted: &Wanted, kept: Option<&Answer>) -> Result<Answer> {
+    fn request(&self, wanted: &WantedFile, kept: Option<&Answer>) -> Result<Answer> {
         // An ETag, and what it means if the server still has that version.
         let known = |path: &str| match kept {
             Some(Answer::Arrived(file)) if file.path == path => {
@@ -141,18 +144,23 @@ impl<'a> Fetcher<'a> {
             match self.client.get(&self.base_url.join(path), etag).with_context(shown)? {
                 Reply::NotFound => {}
                 Reply::NotModified => return Ok(unchanged.cloned().unwrap_or(Answer::Unchanged)),
-                Reply::Body(Content { bytes, etag, is_whole }) => {
+                Reply::Body(ResponseBody { bytes, etag, is_whole }) => {
                     let text = text::decode(bytes).with_context(shown)?;
                     // With its ETag, a cut file would pass for current until upstream changed it.
-                    let etag = etag.filter(|_| is_whole);
-                    return Ok(Answer::Arrived(File { path: path.clone(), text, etag, is_whole }));
+                    let etag = if is_whole { etag } else { None };
+                    return Ok(Answer::Arrived(FetchedFile {
+                        path: path.clone(),
+                        text,
+                        etag,
+                        is_whole,
+                    }));
                 }
             }
         }
         Ok(Answer::Missing)
     }
 
-    fn read(&self, wanted: &Wanted, answer: Answer) -> Result<Fetched> {
+    fn read(&self, wanted: &WantedFile, answer: Answer) -> Result<Fetched> {
         let mut batch = Batch::default();
         if let Answer::Arrived(file) = &answer {
             let (path, url) = (file.path.clone(), self.base_url.shown(&file.path));

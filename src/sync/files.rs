@@ -7,7 +7,7 @@ pub const FIRST_CHANGELOG: Minor = Minor::new(1, 2);
 const FIRST_METRIC_LIST: Minor = Minor::new(1, 26);
 const FIRST_FEATURE_LIST: Minor = Minor::new(1, 33);
 
-pub struct Wanted {
+pub struct WantedFile {
     pub format: Format,
     pub version: Option<Minor>,
     /// The places where it may be, to be tried in order.
@@ -18,13 +18,13 @@ fn digits(version: Minor) -> String {
     format!("{}.{}", version.major, version.minor)
 }
 
-pub fn changelog(version: Minor) -> Wanted {
+pub fn changelog(version: Minor) -> WantedFile {
     let path = format!("kubernetes/kubernetes/master/CHANGELOG/CHANGELOG-{}.md", digits(version));
-    Wanted { format: Format::Changelog, version: Some(version), paths: vec![path] }
+    WantedFile { format: Format::Changelog, version: Some(version), paths: vec![path] }
 }
 
 /// A removed gate vanishes from the lists, so each release branch has to be asked.
-pub fn lists(version: Minor) -> impl Iterator<Item = Wanted> {
+pub fn lists(version: Minor) -> impl Iterator<Item = WantedFile> {
     let lists: [(Format, Minor, &[&str]); 2] = [
         (Format::FeatureList, FIRST_FEATURE_LIST, &[FEATURE_LIST]),
         (Format::MetricList, FIRST_METRIC_LIST, &METRIC_LISTS),
@@ -33,13 +33,17 @@ pub fn lists(version: Minor) -> impl Iterator<Item = Wanted> {
         move |(format, _, paths)| {
             let on_branch =
                 |path: &&str| format!("kubernetes/kubernetes/release-{}/{path}", digits(version));
-            Wanted { format, version: Some(version), paths: paths.iter().map(on_branch).collect() }
+            WantedFile {
+                format,
+                version: Some(version),
+                paths: paths.iter().map(on_branch).collect(),
+            }
         },
     )
 }
 
-pub fn schedules() -> [Wanted; 2] {
-    ["schedule.yaml", "eol.yaml"].map(|name| Wanted {
+pub fn schedules() -> [WantedFile; 2] {
+    ["schedule.yaml", "eol.yaml"].map(|name| WantedFile {
         format: Format::Schedule,
         version: None,
         paths: vec![format!("kubernetes/website/main/data/releases/{name}")],

@@ -25,12 +25,12 @@ const BODY_PATIENCE: u32 = 4;
 pub struct Client(Agent);
 
 pub enum Reply {
-    Body(Content),
+    Body(ResponseBody),
     NotModified,
     NotFound,
 }
 
-pub struct Content {
+pub struct ResponseBody {
     pub bytes: Vec<u8>,
     pub etag: Option<String>,
     /// False when the server marked the end only by hanging up, as a cut would too.
@@ -39,12 +39,12 @@ pub struct Content {
 
 /// A failure that may pass, so that asking again makes sense.
 #[derive(Debug)]
-enum Setback {
+enum PassingFailure {
     Busy { status: StatusCode, wait: Option<Duration> },
     Dropped,
 }
 
-impl std::fmt::Display for Setback {
+impl std::fmt::Display for PassingFailure {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Busy { status, .. } => write!(out, "HTTP {status}"),
@@ -53,12 +53,12 @@ impl std::fmt::Display for Setback {
     }
 }
 
-impl std::error::Error for Setback {}
+impl std::error::Error for PassingFailure {}
 
 pub fn is_rate_limit(error: &Error) -> bool {
     matches!(
         error.downcast_ref(),
-        Some(Setback::Busy { status: StatusCode::TOO_MANY_REQUESTS, .. })
+        Some(PassingFailure::Busy { status: StatusCode::TOO_MANY_REQUESTS, .. })
     )
 }
 
@@ -86,21 +86,21 @@ impl Client {
         loop {
             attempt += 1;
             let error = match self.follow(url, etag) {
-                Ok(Reply::Body(Content { bytes, is_whole: false, .. }))
+                Ok(Reply::Body(ResponseBody { bytes, is_whole: false, .. }))
                     if unconfirmed.as_ref() != Some(&bytes) =>
                 {
                     unconfirmed = Some(bytes);
                     if attempt < ATTEMPTS {
                         continue;
                     }
-                    Setback::Dropped.into()
+                    PassingFailure::Dropped.into()
                 }
                 Ok(reply) => return Ok(reply),
                 Err(error) => error,
             };
             let pause = match error.downcast_ref() {
                 None => return Err(error),
-                Some(Setback::Busy { wait: Some(wait), .. }) => *wait,
+                Some(PassingFailure::Busy { wait: Some(wait), .. }) => *wait,
                 Some(_) => FIRST_PAUSE * 2_u32.pow(attempt - 1),
             };
             if pause > LONGEST_PAUSE {
@@ -129,7 +129,7 @@ impl Client {
                 {
                     let wait = header_text(&response, header::RETRY_AFTER)
                         .and_then(|text| retry_after(&text, Utc::now()));
-                    bail!(Setback::Busy { status, wait })
+                    bail!(PassingFailure::Busy { status, wait })
                 }
                 (status, _) => bail!("HTTP {status}"),
             }
@@ -171,7 +171,7 @@ fn explain(error: ureq::Error) -> Error {
                 BrokenPipe | ConnectionAborted | ConnectionReset | UnexpectedEof
             ) =>
         {
-            Setback::Dropped.into()
+            PassingFailure::Dropped.into()
         }
         other if other.to_string().contains("UnknownIssuer") => anyhow!(
             "{other}; add the certificate's authority to the system's store, or on Linux name its file in SSL_CERT_FILE"
@@ -192,7 +192,7 @@ fn retry_after(text: &str, now: DateTime<Utc>) -> Option<Duration> {
     text.parse().ok().map(Duration::from_secs).or_else(until)
 }
 
-fn content(response: Response<Body>) -> Result<Content> {
+fn content(response: Response<Body>) -> Result<ResponseBody> {
     let says = |name: header::HeaderName, word: &str| {
         header_text(&response, name).is_some_and(|text| text.to_lowercase().contains(word))
     };
@@ -208,7 +208,7 @@ fn content(response: Response<Body>) -> Result<Content> {
         .with_context(|| {
             format!("larger than the limit of {} MiB for one download", MAX_BYTES >> 20)
         })?;
-    Ok(Content { bytes, etag, is_whole })
+    Ok(ResponseBody { bytes, etag, is_whole })
 }
 
 #[cfg(test)]

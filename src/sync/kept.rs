@@ -8,7 +8,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::{Deserialize, Serialize};
 
-use super::files::Wanted;
+use super::files::WantedFile;
 use crate::input::save::save;
 
 /// An older answer is not worth more than the database.
@@ -17,14 +17,14 @@ const LIFETIME: TimeDelta = TimeDelta::days(7);
 /// What the server said of one wanted file.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum Answer {
-    Arrived(File),
+    Arrived(FetchedFile),
     /// As the database has it.
     Unchanged,
     Missing,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct File {
+pub struct FetchedFile {
     /// Under the base URL.
     pub path: String,
     pub text: String,
@@ -33,7 +33,7 @@ pub struct File {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Record<A> {
+struct KeptAnswer<A> {
     base_url: String,
     time: DateTime<Utc>,
     answer: A,
@@ -49,26 +49,26 @@ impl Kept {
         Self { folder: database.with_added_extension("sync"), base_url }
     }
 
-    fn path(&self, file: &Wanted) -> PathBuf {
+    fn path(&self, file: &WantedFile) -> PathBuf {
         self.folder.join(utf8_percent_encode(&file.paths[0], NON_ALPHANUMERIC).to_string())
     }
 
     /// A record that cannot be read only costs a download.
-    pub fn get(&self, file: &Wanted) -> Option<Answer> {
-        let record: Record<Answer> =
+    pub fn get(&self, file: &WantedFile) -> Option<Answer> {
+        let record: KeptAnswer<Answer> =
             serde_json::from_slice(&fs::read(self.path(file)).ok()?).ok()?;
         (record.base_url == self.base_url && Utc::now() - record.time < LIFETIME)
             .then_some(record.answer)
     }
 
-    pub fn put(&self, file: &Wanted, answer: &Answer) -> Result<()> {
+    pub fn put(&self, file: &WantedFile, answer: &Answer) -> Result<()> {
         fs::create_dir_all(&self.folder)?;
-        let record = Record { base_url: self.base_url.clone(), time: Utc::now(), answer };
+        let record = KeptAnswer { base_url: self.base_url.clone(), time: Utc::now(), answer };
         save(&self.path(file), &serde_json::to_vec(&record)?)
     }
 
     /// Drops these files' answers, and the folder with the last of them. A leftover is harmless.
-    pub fn forget(&self, files: &[Wanted]) {
+    pub fn forget(&self, files: &[WantedFile]) {
         for file in files {
             let _ = fs::remove_file(self.path(file));
         }

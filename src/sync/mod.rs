@@ -8,5 +8,5 @@ mod kept;
 mod parse;
 mod proxy;
 
-pub use download::{Request, UPSTREAM, sync};
+pub use download::{SyncRequest, UPSTREAM, sync};
 pub use fetch::BaseUrl;

@@ -2,12 +2,12 @@
 
 use anyhow::{Result, bail};
 
-use super::files::Wanted;
-use super::kept::File;
+use super::files::WantedFile;
+use super::kept::FetchedFile;
 use crate::model::{Document, Format, Release};
 use crate::read;
 
-pub fn documents(wanted: &Wanted, file: &File) -> Result<Vec<Document>> {
+pub fn documents(wanted: &WantedFile, file: &FetchedFile) -> Result<Vec<Document>> {
     let text = &file.text;
     // A changelog opens with an HTML comment, but never with a tag.
     let start = text.trim_start();
@@ -19,7 +19,10 @@ pub fn documents(wanted: &Wanted, file: &File) -> Result<Vec<Document>> {
             "the server sent an HTML page, such as an error or a login form, in place of the file"
         );
     }
-    let branch = wanted.version.filter(|_| wanted.format != Format::Changelog).map(Release::branch);
+    let branch = match wanted.format {
+        Format::Changelog => None,
+        _ => wanted.version.map(Release::branch),
+    };
     let has_content = |document: &Document| {
         wanted.format == Format::Changelog
             || !document.claims.is_empty()

@@ -4,7 +4,7 @@ use crate::check::facts::Facts;
 use crate::check::fix::{Fix, Remedy, When};
 use crate::check::problem::Problem;
 use crate::check::rule::{Rule, Severity};
-use crate::check::start_up::{Line, Named};
+use crate::check::start_up::{ComponentLine, StartUpName};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Kind};
 use crate::scan::owner::Program;
@@ -22,16 +22,16 @@ pub static RULE: Rule = Rule {
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
-    let lines = Line::all(usages, facts)?;
+    let lines = ComponentLine::all(usages, facts)?;
     for line in lines.iter().filter(|line| line.written.owner.program == Program::KubeApiserver) {
         for flag in line.written.flags.iter().filter(|it| PLUGIN_FLAGS.contains(&it.name.as_str()))
         {
             for item in flag.items.iter().filter(|item| item.value != ItemValue::Unknown) {
                 let named = line.named(Kind::AdmissionPlugin, item.name.trim(), &item.site)?;
                 let problem = named
-                    .removal(&RULE, deletion(&named, flag))
-                    .or_else(|| named.prematurity(&RULE))
-                    .or(stranger(&named, flag)?)
+                    .removed_problem(&RULE, deletion(&named, flag))
+                    .or_else(|| named.too_early_problem(&RULE))
+                    .or(unknown(&named, flag)?)
                     .or_else(|| item.name.starts_with(' ').then(|| padding(&named)))
                     .or_else(|| overlap(&named, flag, line));
                 problems.extend(problem);
@@ -41,7 +41,7 @@ pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Pro
     Ok(problems)
 }
 
-fn deletion(plugin: &Named, flag: &FlagUse) -> Fix {
+fn deletion(plugin: &StartUpName, flag: &FlagUse) -> Fix {
     let is_enabled = flag.name != DISABLE_PLUGINS;
     match plugin.when() {
         When::Before => Fix::new(Remedy::Delete, When::Before),
@@ -55,21 +55,21 @@ fn deletion(plugin: &Named, flag: &FlagUse) -> Fix {
     }
 }
 
-fn stranger(plugin: &Named, flag: &FlagUse) -> Result<Option<Problem>> {
+fn unknown(plugin: &StartUpName, flag: &FlagUse) -> Result<Option<Problem>> {
     let is_derived = flag.spelling == Spelling::Derived;
     let doubted = |problem: Problem| {
         problem.doubted_if(is_derived, "the installer may have plugins of its own")
     };
-    Ok(plugin.strangeness(&RULE)?.filter(|_| plugin.is_sure).map(doubted))
+    Ok(if plugin.is_sure { plugin.unknown_problem(&RULE)?.map(doubted) } else { None })
 }
 
-fn padding(plugin: &Named) -> Problem {
+fn padding(plugin: &StartUpName) -> Problem {
     let message =
         format!("the blank in front of `{}` becomes part of its name", plugin.subject.name);
     plugin.problem(&RULE, Basis::Verified, message, Fix::advice("delete the blank", When::Before))
 }
 
-fn overlap(plugin: &Named, flag: &FlagUse, line: &Line) -> Option<Problem> {
+fn overlap(plugin: &StartUpName, flag: &FlagUse, line: &ComponentLine) -> Option<Problem> {
     let name = &plugin.subject.name;
     let mut enabled = line.written.flags_named(ENABLE_PLUGINS).flat_map(|flag| &flag.items);
     let overlaps = flag.name == DISABLE_PLUGINS

@@ -2,7 +2,7 @@ use crate::check::fix::{Fix, When};
 use crate::check::metric::Metric;
 use crate::check::problem::Problem;
 use crate::check::rule::{Rule, Severity};
-use crate::model::{Basis, Event};
+use crate::model::{Basis, Event, NotedEvent};
 
 pub static RULE: Rule = Rule {
     name: "changed-labels",
@@ -16,13 +16,8 @@ pub fn check(metric: &Metric) -> Option<Problem> {
     let is_declared =
         |label: &String| state.labels.as_ref().is_none_or(|it| it.value.contains(label));
     let label = metric.used_labels().find(|label| is_declared(label))?;
-    let (version, pr) = metric.timeline.evidence.iter().rev().find_map(|evidence| {
-        let said = evidence.claim.event().filter(|said| said.event == Event::LabelsChanged)?;
-        let version = evidence
-            .claim
-            .minor()
-            .filter(|version| facts.running < *version && *version <= facts.to)?;
-        Some((version, said.pr))
+    let &NotedEvent { version, pr, .. } = metric.timeline.noted.iter().rfind(|it| {
+        it.event == Event::LabelsChanged && facts.running < it.version && it.version <= facts.to
     })?;
     let earlier = metric.timeline.labels_at(version.previous()?);
     let is_new =

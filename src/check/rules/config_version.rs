@@ -4,7 +4,7 @@ use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
 use crate::check::problem::Problem;
 use crate::check::rule::{Rule, Severity};
-use crate::check::start_up::{self, Named};
+use crate::check::start_up::{self, StartUpName};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Kind, Subject, Version};
 use crate::scan::owner::Program;
@@ -23,10 +23,11 @@ pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Pro
         let program = config.owner.program;
         let Some(version) = &config.api_version else { continue };
         let subject = Subject::of_component(Kind::Api, &program.to_string(), &version.name);
-        let api = Named::look_up(subject, &version.site, config.owner.sure, facts)?;
-        let problem =
-            api.removal(&RULE, Fix::advice("", When::With)).or_else(|| api.prematurity(&RULE));
-        let Some(mut problem) = problem.or(api.strangeness(&RULE)?) else { continue };
+        let api = StartUpName::look_up(subject, &version.site, config.owner.sure, facts)?;
+        let problem = api
+            .removed_problem(&RULE, Fix::advice("", When::With))
+            .or_else(|| api.too_early_problem(&RULE));
+        let Some(mut problem) = problem.or(api.unknown_problem(&RULE)?) else { continue };
         if let Some(fix) = migration(&api, program)? {
             problem.fix = fix;
         }
@@ -42,10 +43,10 @@ pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Pro
 }
 
 /// To the newest version that the target reads, and if it can be, that runs now as well.
-fn migration(api: &Named, program: Program) -> Result<Option<Fix>> {
+fn migration(api: &StartUpName, program: Program) -> Result<Option<Fix>> {
     let (catalog, versions) = (api.facts.catalog, api.facts.exact);
     let mut choices = Vec::new();
-    for subject in catalog.start_up_subjects()? {
+    for subject in catalog.start_up_subjects() {
         if subject.kind == Kind::Api
             && subject.component == api.subject.component
             && *subject != api.subject

@@ -6,7 +6,7 @@ use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
 use crate::check::problem::Problem;
 use crate::check::rule::{Rule, Severity};
-use crate::check::start_up::Line;
+use crate::check::start_up::ComponentLine;
 use crate::check::surroundings::ClusterFiles;
 use crate::check::target::Target;
 use crate::model::{Basis, Event, Kind, Stage, Subject};
@@ -24,7 +24,8 @@ pub fn check(target: &Target, facts: &Facts, cluster: &ClusterFiles) -> Result<O
     let mut by_component: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     let mut basis = Basis::Verified;
     for file in cluster.files {
-        for line in Line::all(&file.usages, facts)?.iter().filter(|line| line.is_sure) {
+        let mut content = None;
+        for line in ComponentLine::all(&file.usages, facts)?.iter().filter(|line| line.is_sure) {
             for (flag, named) in line.flags()? {
                 let Some(timeline) = &named.timeline else { continue };
                 let stage = timeline.state(facts.exact.to).and_then(|state| state.stage);
@@ -32,10 +33,14 @@ pub fn check(target: &Target, facts: &Facts, cluster: &ClusterFiles) -> Result<O
                     continue;
                 };
                 // Its gates are judged one by one, wherever they stand.
-                if flag.name == FEATURE_GATES
-                    || target.ignores(&flag.name)
-                    || file.is_ignored(flag.site.name.start)
-                {
+                if flag.name == FEATURE_GATES || target.ignores(&flag.name) {
+                    continue;
+                }
+                let content = match &content {
+                    Some(content) => content,
+                    None => content.insert(file.content()?),
+                };
+                if content.is_ignored(flag.site.name.start) {
                     continue;
                 }
                 let mut later = timeline.transitions.iter().filter(|step| step.version > facts.to);

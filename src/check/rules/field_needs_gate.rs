@@ -5,9 +5,9 @@ use crate::check::fix::{Fix, When};
 use crate::check::problem::CONDITIONAL;
 use crate::check::problem::Problem;
 use crate::check::rule::{Rule, Severity};
-use crate::check::start_up::{self, Line};
+use crate::check::start_up::{self, ComponentLine};
 use crate::check::surroundings::Surroundings;
-use crate::model::{Basis, Format, Kind, Need, Stage, State, Subject, Trigger};
+use crate::model::{Basis, Format, Kind, Stage, State, Subject, Trigger};
 use crate::scan::owner::Owner;
 use crate::scan::start_up::{Item, ItemValue};
 use crate::scan::usage::Usages;
@@ -35,7 +35,7 @@ const DEFAULTS: [(&str, &str); 1] = [("cpuCFSQuotaPeriod", "100ms")];
 const POINTERS: [&str; 1] = ["tracing"];
 
 /// A configuration file, or a command line that sets some of its fields.
-struct Settings<'u> {
+struct ConfiguredFields<'u> {
     owner: Owner,
     form: Form,
     scope: &'u Site,
@@ -47,10 +47,11 @@ pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Res
     let mut problems = Vec::new();
     for config in start_up::configs(usages, facts).filter(|config| !config.fields.is_empty()) {
         let (owner, scope, fields) = (config.owner, &config.scope, &config.fields[..]);
-        let settings = Settings { owner, form: Form::Map, scope, fields, open: config.open };
+        let settings =
+            ConfiguredFields { owner, form: Form::Map, scope, fields, open: config.open };
         problems.extend(settings.check(usages, facts, surroundings)?);
     }
-    for line in Line::all(usages, facts)?.iter().map(|line| line.written) {
+    for line in ComponentLine::all(usages, facts)?.iter().map(|line| line.written) {
         let field = |&(flag, name): &(&str, &str)| {
             let flag = line.flags_named(flag).last()?;
             let is_bare = flag.site.value.is_none();
@@ -63,7 +64,7 @@ pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Res
         };
         let fields: Vec<Item> = FLAG_FIELDS.iter().filter_map(field).collect();
         let open = line.open || !line.owner.sure || line.flags_named("--config").next().is_some();
-        let settings = Settings {
+        let settings = ConfiguredFields {
             owner: line.owner,
             form: Form::Flag,
             scope: &line.scope,
@@ -77,7 +78,7 @@ pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Res
     Ok(problems)
 }
 
-impl Settings<'_> {
+impl ConfiguredFields<'_> {
     fn check(
         &self,
         usages: &Usages,
@@ -94,12 +95,12 @@ impl Settings<'_> {
             .flat_map(|list| &list.settings)
             .filter(|setting| self.scope.entry.contains(&setting.site.name.start))
             .collect();
-        for (name, need) in facts.catalog.needs(Format::GateFields, listed)? {
-            let Need::Field(need) = need else { continue };
+        for (name, need) in facts.catalog.field_needs(listed)? {
+            if need.component != program.to_string() {
+                continue;
+            }
             let is_needy = |field: &&Item| field.name == need.path && triggers(field, &need.when);
-            let field =
-                self.fields.iter().find(is_needy).filter(|_| need.component == program.to_string());
-            let Some(field) = field else { continue };
+            let Some(field) = self.fields.iter().find(is_needy) else { continue };
             let Some(timeline) = facts.timeline(Kind::Gate, &name)? else { continue };
             let Some(state) = timeline.state(facts.exact.to) else { continue };
             let Some(how) = self.how_off(&name, state, &own, surroundings) else { continue };
@@ -153,7 +154,9 @@ impl Settings<'_> {
         let list = GateList::new(self.owner, self.form);
         let elsewhere = |name: &str| surroundings.may_also_set(&list, name, true);
         // Going against a lock is a problem of its own.
-        match setting(name).or(setting(switch)).filter(|_| state.is_locked() != Some(true)) {
+        let given =
+            if state.is_locked() == Some(true) { None } else { setting(name).or(setting(switch)) };
+        match given {
             Some(given) if given.value.as_bool() != Some(false) || given.site.conditional => None,
             Some(_) => (!elsewhere(name)).then_some(""),
             None => (!state.default_value()? && !elsewhere(name) && !elsewhere(switch))

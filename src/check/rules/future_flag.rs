@@ -4,7 +4,7 @@ use crate::check::emulation::EMULATED_VERSION;
 use crate::check::facts::Facts;
 use crate::check::problem::Problem;
 use crate::check::rule::{Rule, Severity};
-use crate::check::start_up::Line;
+use crate::check::start_up::ComponentLine;
 use crate::check::surroundings::Surroundings;
 use crate::model::Minor;
 use crate::scan::start_up::FlagUse;
@@ -18,10 +18,10 @@ pub static RULE: Rule = Rule {
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
-    for line in Line::all(usages, facts)? {
+    for line in ComponentLine::all(usages, facts)? {
         let flags = line.flags()?;
         let flags = flags.iter().filter(|(flag, _)| !emulates(flag));
-        problems.extend(flags.filter_map(|(_, named)| named.prematurity(&RULE)));
+        problems.extend(flags.filter_map(|(_, named)| named.too_early_problem(&RULE)));
     }
     Ok(problems)
 }

@@ -4,7 +4,7 @@ use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
 use crate::check::problem::Problem;
 use crate::check::rule::{Rule, Severity};
-use crate::check::start_up::{self, Line, Named};
+use crate::check::start_up::{self, ComponentLine, StartUpName};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Kind, Subject};
 use crate::scan::owner::Program;
@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
-    for line in Line::all(usages, facts)? {
+    for line in ComponentLine::all(usages, facts)? {
         let written = line.written;
         let reads_file = written.owner.program == Program::KubeProxy
             && written.flags_named("--config").next().is_some();
@@ -35,13 +35,13 @@ pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Pro
             continue;
         };
         let subject = Subject::flag(&config.owner.program.to_string(), SHOW_HIDDEN_METRICS);
-        let named = Named::look_up(subject, &field.site, config.owner.sure, facts)?;
+        let named = StartUpName::look_up(subject, &field.site, config.owner.sure, facts)?;
         problems.extend(field.value.text().and_then(|value| refusal(&named, value)));
     }
     Ok(problems)
 }
 
-fn refusal(flag: &Named, value: &str) -> Option<Problem> {
+fn refusal(flag: &StartUpName, value: &str) -> Option<Problem> {
     let facts = flag.facts;
     let wanted = facts.to.previous()?.digits();
     let message = format!("{} shows hidden metrics only for `{wanted}`, not `{value}`", facts.to);

@@ -33,7 +33,7 @@ pub fn check(metric: &Metric) -> Option<Problem> {
     } else {
         (since, format!("`{name}` no longer has the label {lost} since {since}"))
     };
-    let fix = match now.value.as_slice() {
+    let fix = match &*now.value {
         [] => "it has no labels now".to_owned(),
         labels => format!("its labels are now: {}", labels.join(", ")),
     };

@@ -9,7 +9,7 @@ use crate::check::rule::{Rule, Severity};
 use crate::check::runtime_config::{Served, entries, serves};
 use crate::check::surroundings::Surroundings;
 use crate::model::upstream::API_SERVER;
-use crate::model::{ApiNeed, Basis, Format, Kind, Minor, Need, Stage, Subject};
+use crate::model::{ApiNeed, Basis, Format, Kind, Minor, Stage, Subject};
 use crate::scan::owner::Program;
 use crate::scan::start_up::CommandLine;
 use crate::scan::usage::Usages;
@@ -32,8 +32,7 @@ pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Res
             continue;
         };
         let mut switches_told = Vec::new();
-        for (name, need) in facts.catalog.needs(Format::GateApis, listed)? {
-            let Need::Api(need) = need else { continue };
+        for (name, need) in facts.catalog.api_needs(listed)? {
             let Some(cause) = cause(&name, &gates, listed)? else { continue };
             let lines = in_view(usages, cause);
             if is_served(&need, &lines, effective, facts, surroundings)? {
@@ -131,8 +130,8 @@ fn problem(name: &str, need: &ApiNeed, cause: &Gate, basis: Basis) -> Result<Pro
     let effect = if need.fails { ", or kube-apiserver never gets ready" } else { "" };
     let mut message =
         format!("`{name}` is on{through} and needs the API `{api}` in {}{effect}", cause.effective);
-    let earlier = facts.catalog.needs(Format::GateApis, facts.running)?;
-    if let Some((_, Need::Api(old))) = earlier.iter().find(|(gate, _)| gate == name)
+    let earlier = facts.catalog.api_needs(facts.running)?;
+    if let Some((_, old)) = earlier.iter().find(|(gate, _)| gate == name)
         && !old.any_of.contains(api)
     {
         message += &format!("; in {} it needs `{}`", facts.running, old.any_of[0]);

@@ -19,13 +19,13 @@ pub static RULE: Rule = Rule {
 };
 
 /// The settings that count on one command line, by name.
-struct Line<'g, 'a> {
+struct EffectiveGates<'g, 'a> {
     given: HashMap<&'g str, &'g Gate<'a>>,
     first: &'g Gate<'a>,
 }
 
 /// A gate's value, and the setting that gives it, unless the default does.
-struct Position<'g, 'a> {
+struct EffectiveValue<'g, 'a> {
     timeline: &'g Timeline,
     name: &'g str,
     on: bool,
@@ -42,7 +42,8 @@ pub fn check(gates: &[Gate], surroundings: &Surroundings) -> Result<Vec<Problem>
     let Some(listed) = facts.catalog.coverage.dependency_list(facts.to) else {
         return Ok(problems);
     };
-    let line = Line { given: gates.iter().map(|gate| (gate.name(), gate)).collect(), first };
+    let line =
+        EffectiveGates { given: gates.iter().map(|gate| (gate.name(), gate)).collect(), first };
     for edge in facts.dependencies(listed)? {
         let (Some(dependant), Some(required)) =
             (line.position(&edge.0), line.position(&edge.1).or_else(|| line.unborn(&edge.1)))
@@ -80,9 +81,9 @@ fn one_for_each_setting(mut problems: Vec<Problem>) -> Vec<Problem> {
     problems
 }
 
-impl<'g, 'a> Line<'g, 'a> {
+impl<'g, 'a> EffectiveGates<'g, 'a> {
     /// A gate that is newer than the emulated version is off, and cannot be set.
-    fn unborn(&self, timeline: &'g Timeline) -> Option<Position<'g, 'a>> {
+    fn unborn(&self, timeline: &'g Timeline) -> Option<EffectiveValue<'g, 'a>> {
         let Standing::NotYet { first, basis } = timeline.standing(self.first.effective) else {
             return None;
         };
@@ -90,10 +91,16 @@ impl<'g, 'a> Line<'g, 'a> {
         // One that does not start as alpha is sometimes declared for earlier versions too.
         let is_alpha = timeline.state(first)?.stage() == Some(Stage::Alpha);
         let basis = if is_alpha { basis } else { Basis::Inferred };
-        Some(Position { timeline, name: &timeline.subject.name, on: false, basis, cause: None })
+        Some(EffectiveValue {
+            timeline,
+            name: &timeline.subject.name,
+            on: false,
+            basis,
+            cause: None,
+        })
     }
 
-    fn position(&self, timeline: &'g Timeline) -> Option<Position<'g, 'a>> {
+    fn position(&self, timeline: &'g Timeline) -> Option<EffectiveValue<'g, 'a>> {
         let (name, state) = (
             timeline.subject.name.as_str(),
             timeline.state(emulation::behaves_as(self.first.list, self.first.facts.exact.to))?,
@@ -103,14 +110,14 @@ impl<'g, 'a> Line<'g, 'a> {
         let is_locked = state.is_locked() == Some(true);
         let given = if is_locked { None } else { self.given.get(name).or(self.given.get(switch)) };
         Some(match given {
-            Some(gate) => Position {
+            Some(gate) => EffectiveValue {
                 timeline,
                 name,
                 on: gate.value()?,
                 basis: state.exists,
                 cause: Some(gate),
             },
-            None => Position {
+            None => EffectiveValue {
                 timeline,
                 name,
                 on: state.default?.value,
@@ -122,14 +129,14 @@ impl<'g, 'a> Line<'g, 'a> {
 }
 
 fn problem(
-    on: &Position,
-    off: &Position,
+    on: &EffectiveValue,
+    off: &EffectiveValue,
     listing: Basis,
     surroundings: &Surroundings,
 ) -> Option<Problem> {
     let by_name = |gate: &&Gate| !Subject::is_switch(gate.name());
     let gate = on.cause.filter(by_name).or(off.cause).or(on.cause)?;
-    let how = |position: &Position| match position.cause {
+    let how = |position: &EffectiveValue| match position.cause {
         None if position.timeline.state(gate.effective).is_none() => {
             format!(" while {} is emulated", gate.effective)
         }
@@ -144,7 +151,7 @@ fn problem(
         off.name,
         how(off)
     );
-    let may_be_set = |position: &Position| {
+    let may_be_set = |position: &EffectiveValue| {
         position.cause.is_none()
             && position.timeline.state(gate.effective).is_some()
             && (gate.list.open || surroundings.may_also_set(gate.list, position.name, !position.on))
@@ -161,10 +168,11 @@ fn problem(
 }
 
 /// Keeps what the file asks for, by setting the gate that it does not name.
-fn fix(on: &Position, off: &Position, gate: &Gate) -> Fix {
-    let is_locked =
-        |it: &Position| it.timeline.state(gate.effective).is_some_and(|it| !gate.is_open_in(it));
-    let is_named = |it: &Position| it.cause.is_some_and(|cause| cause.name() == it.name);
+fn fix(on: &EffectiveValue, off: &EffectiveValue, gate: &Gate) -> Fix {
+    let is_locked = |it: &EffectiveValue| {
+        it.timeline.state(gate.effective).is_some_and(|it| !gate.is_open_in(it))
+    };
+    let is_named = |it: &EffectiveValue| it.cause.is_some_and(|cause| cause.name() == it.name);
     if off.timeline.state(gate.effective).is_none() {
         return Fix::advice(
             format!("set {}=false, or emulate a later version", on.name),

@@ -4,7 +4,7 @@ use crate::check::facts::Facts;
 use crate::check::fix::{Fix, Remedy, When};
 use crate::check::problem::Problem;
 use crate::check::rule::{Rule, Severity};
-use crate::check::start_up::Line;
+use crate::check::start_up::ComponentLine;
 use crate::check::surroundings::Surroundings;
 use crate::scan::start_up::Spelling;
 use crate::scan::usage::Usages;
@@ -18,7 +18,7 @@ pub static RULE: Rule = Rule {
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
-    for line in Line::all(usages, facts)? {
+    for line in ComponentLine::all(usages, facts)? {
         for (flag, named) in line.flags()? {
             let fix = match (flag.spelling, named.when()) {
                 (Spelling::Entry, When::Before) => Fix::new(Remedy::Delete, When::Before),
@@ -26,7 +26,7 @@ pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Pro
                     .because(format!("{} may still act on it", facts.running)),
                 (_, when) => Fix::advice("delete the flag, with its value if it has one", when),
             };
-            problems.extend(named.removal(&RULE, fix));
+            problems.extend(named.removed_problem(&RULE, fix));
         }
     }
     Ok(problems)

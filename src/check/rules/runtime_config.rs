@@ -5,7 +5,7 @@ use crate::check::fix::{Fix, Remedy, When};
 use crate::check::problem::Problem;
 use crate::check::rule::{Rule, Severity};
 use crate::check::runtime_config::{GROUPS_OF_VERSIONS, entries, switch};
-use crate::check::start_up::{Line, Named};
+use crate::check::start_up::{ComponentLine, StartUpName};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Kind};
 use crate::scan::start_up::{Item, ItemValue, RUNTIME_CONFIG, Spelling};
@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
-    for line in Line::all(usages, facts)? {
+    for line in ComponentLine::all(usages, facts)? {
         let is_derived = line.written.flags.iter().any(|flag| flag.spelling == Spelling::Derived);
         let entries = entries([line.written]);
         for (index, entry) in entries.iter().enumerate() {
@@ -33,9 +33,11 @@ pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Pro
                 problems.push(flag.problem(&RULE, Basis::Verified, message, fix));
             } else if let Some(version) = group_version(key) {
                 let api = line.named(Kind::Api, version, &entry.site)?;
-                let problem =
-                    api.removal(&RULE, deletion(&api, entry)).or_else(|| api.prematurity(&RULE));
-                problems.extend(problem.or(api.strangeness(&RULE)?.filter(|_| api.is_sure)));
+                let problem = api
+                    .removed_problem(&RULE, deletion(&api, entry))
+                    .or_else(|| api.too_early_problem(&RULE));
+                let unknown = if api.is_sure { api.unknown_problem(&RULE)? } else { None };
+                problems.extend(problem.or(unknown));
             }
         }
     }
@@ -77,7 +79,7 @@ fn malformation(entry: &Item, any_value: bool) -> Option<String> {
     }
 }
 
-fn deletion(api: &Named, entry: &Item) -> Fix {
+fn deletion(api: &StartUpName, entry: &Item) -> Fix {
     match (api.when(), switch(entry)) {
         (When::Before, _) => Fix::new(Remedy::Delete, When::Before),
         (when, Some(false)) => Fix::new(Remedy::Delete, when),

@@ -5,7 +5,7 @@ use crate::check::facts::Facts;
 use crate::check::fix::Remedy;
 use crate::check::problem::Problem;
 use crate::check::rule::{Rule, Severity};
-use crate::check::start_up::Line;
+use crate::check::start_up::ComponentLine;
 use crate::check::surroundings::Surroundings;
 use crate::scan::usage::Usages;
 
@@ -19,10 +19,10 @@ pub static RULE: Rule = Rule {
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
-    for line in Line::all(usages, facts)?.iter().filter(|line| line.written.owner.sure) {
+    for line in ComponentLine::all(usages, facts)?.iter().filter(|line| line.written.owner.sure) {
         for (flag, named) in line.flags()?.iter().filter(|(it, _)| it.name != EMULATED_VERSION) {
-            let Some(mut problem) = named.strangeness(&RULE)? else { continue };
-            let others = facts.catalog.components_with(&flag.name)?;
+            let Some(mut problem) = named.unknown_problem(&RULE)? else { continue };
+            let others = facts.catalog.components_with(&flag.name);
             if !others.is_empty() {
                 problem.message += &format!("; it is known from {}", others.join(", "));
             } else if !matches!(problem.fix.remedy, Remedy::Respell(_)) {

@@ -11,7 +11,7 @@ use regex::Regex;
 
 use crate::check::emulation::{self, EMULATED_VERSION};
 use crate::check::fix::{Fix, When};
-use crate::check::start_up::Line;
+use crate::check::start_up::ComponentLine;
 use crate::model::{Basis, Kind, Minor};
 use crate::regexes::pattern;
 
@@ -27,7 +27,7 @@ const MIN_COMPATIBILITY: &str = "--min-compatibility-version";
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
-    for line in Line::all(usages, facts)? {
+    for line in ComponentLine::all(usages, facts)? {
         let program = line.written.owner.program;
         // `None` once a variable gives it.
         let mut emulated = Some(facts.to);
@@ -45,9 +45,13 @@ pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Pro
                             .push(refusal(format!("{program} has no `{name}`"), "delete the flag"));
                     }
                 }
-                let values =
-                    flag.value.as_deref().filter(|_| named.is_in_target()).unwrap_or_default();
-                for value in values.split(',').filter(|_| !values.is_empty()) {
+                let values = match flag.value.as_deref() {
+                    Some(text) if !text.is_empty() && named.is_in_target() => {
+                        text.split(',').collect()
+                    }
+                    _ => Vec::new(),
+                };
+                for value in values {
                     given += usize::from(!flag.site.conditional);
                     let Some(version) = minor(value) else {
                         let message = format!("`{name}` takes a minor version, not `{value}`");

@@ -8,8 +8,9 @@ use super::holder::is_member;
 use super::insert::{rewritten, separator};
 use super::layout::{Layout, QUOTES};
 use crate::fix::edit::Edit;
+use crate::input::span::Span;
 use crate::regexes::pattern;
-use crate::scan::usage::{Site, Span};
+use crate::scan::usage::Site;
 
 static GATES_KEY: LazyLock<Regex> = LazyLock::new(|| pattern("feature-gates|featureGates"));
 /// Nothing but other gates lies between the key and the gate.
@@ -27,9 +28,9 @@ pub fn enable(text: Layout, gate: &Site, api: &str) -> Option<Edit> {
     // A second key of the same name would be refused, or would replace the first.
     let siblings = siblings(text, key.start());
     let is_key = !text.0[..key.start()].ends_with("--");
-    match APIS_KEY.find(&text.0[siblings.clone()]).filter(|_| is_key) {
-        Some(found) => extend(text, siblings.start + found.end(), api),
-        None => beside(text, key, gate, api),
+    match APIS_KEY.find(&text.0[siblings.clone()]) {
+        Some(found) if is_key => extend(text, siblings.start + found.end(), api),
+        _ => beside(text, key, gate, api),
     }
 }
 
@@ -64,7 +65,10 @@ fn extend(text: Layout, at: usize, api: &str) -> Option<Edit> {
 fn beside(text: Layout, key: Match, gate: &Site, api: &str) -> Option<Edit> {
     if key.as_str() == "featureGates" {
         let is_block = text.starts_line(key.start()) && text.starts_line(gate.entry.start);
-        let entry = rewritten(text, gate, &gate.entry, api, "true").filter(|_| is_block)?;
+        if !is_block {
+            return None;
+        }
+        let entry = rewritten(text, gate, &gate.entry, api, "true")?;
         let (newline, outer, inner) =
             (text.newline(), text.lead(key.start()), text.lead(gate.entry.start));
         let new = format!("runtimeConfig:{newline}{inner}{entry}{newline}{outer}");

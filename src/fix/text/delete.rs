@@ -5,11 +5,11 @@
 use super::holder::{Key, holds_settings, is_member, is_named_item};
 use super::layout::{Layout, QUOTES};
 use crate::fix::edit::Edit;
-use crate::scan::usage::Span;
+use crate::input::span::Span;
 
 /// What the hole has taken in so far.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Holds {
+enum Swallowed {
     /// `A=true`, or an argument.
     Word,
     /// An entry of a map that the caller named, or an item of `name` and `value`.
@@ -23,39 +23,39 @@ enum Holds {
 struct Hole<'t> {
     text: Layout<'t>,
     span: Span,
-    holds: Holds,
+    holds: Swallowed,
     /// What to delete if the quotes or brackets that the hole last took in must stay.
     inside: Option<Vec<Edit>>,
 }
 
-enum Step {
-    Grow(Span, Holds),
+enum Widening {
+    Grow(Span, Swallowed),
     /// Grow over quotes or brackets.
-    Enclose(Span, Holds, Vec<Edit>),
+    Enclose(Span, Swallowed, Vec<Edit>),
     Done(Vec<Edit>),
 }
 
 /// `None` when the deletion would take a comment with it.
 pub fn delete(text: Layout, entry: Span) -> Option<Vec<Edit>> {
-    let holds = if is_member(&text.0[entry.clone()]) { Holds::Entry } else { Holds::Word };
+    let holds = if is_member(&text.0[entry.clone()]) { Swallowed::Entry } else { Swallowed::Word };
     let mut hole = Hole { text, span: entry, holds, inside: None };
     loop {
         (hole.span, hole.holds, hole.inside) = match hole.step() {
-            Step::Grow(span, holds) => (span, holds, None),
-            Step::Enclose(span, holds, inside) => (span, holds, Some(inside)),
-            Step::Done(edits) => {
+            Widening::Grow(span, holds) => (span, holds, None),
+            Widening::Enclose(span, holds, inside) => (span, holds, Some(inside)),
+            Widening::Done(edits) => {
                 return edits.iter().all(|edit| !text.has_comment(&edit.span)).then_some(edits);
             }
         };
     }
 }
 
-fn cut(span: Span) -> Step {
-    Step::Done(vec![Edit::delete(span)])
+fn cut(span: Span) -> Widening {
+    Widening::Done(vec![Edit::delete(span)])
 }
 
 impl Hole<'_> {
-    fn step(&self) -> Step {
+    fn step(&self) -> Widening {
         let steps = [
             Self::take_path,
             Self::take_quotes,
@@ -74,7 +74,7 @@ impl Hole<'_> {
     }
 
     fn is_text(&self) -> bool {
-        self.holds == Holds::Word
+        self.holds == Swallowed::Word
     }
 
     fn is_flag(&self) -> bool {
@@ -82,56 +82,59 @@ impl Hole<'_> {
     }
 
     /// `a.featureGates.` before a key, the colon of one with no value, and Nix's semicolon.
-    fn take_path(&self) -> Option<Step> {
+    fn take_path(&self) -> Option<Widening> {
         let Self { text, span, .. } = self;
         if text.char_before(span.start) == Some('.') {
             let path =
                 text.0[..span.start].trim_end_matches(|c: char| c.is_alphanumeric() || c == '.');
-            return Some(Step::Grow(path.len()..span.end, self.holds));
+            return Some(Widening::Grow(path.len()..span.end, self.holds));
         }
         if self.is_text() && text.rest(span.end) == ":" {
-            return Some(Step::Grow(span.start..text.skip_blanks(span.end) + 1, Holds::Entry));
+            return Some(Widening::Grow(
+                span.start..text.skip_blanks(span.end) + 1,
+                Swallowed::Entry,
+            ));
         }
-        let ends_member = matches!(self.holds, Holds::Entry | Holds::Key);
+        let ends_member = matches!(self.holds, Swallowed::Entry | Swallowed::Key);
         (ends_member && text.char_at(span.end) == Some(';'))
-            .then(|| Step::Grow(span.start..span.end + 1, self.holds))
+            .then(|| Widening::Grow(span.start..span.end + 1, self.holds))
     }
 
-    fn take_quotes(&self) -> Option<Step> {
+    fn take_quotes(&self) -> Option<Widening> {
         let string = self.text.quoted(&self.span)?;
         if !self.is_text() {
             // A document in a string must stay a document.
             return Some(self.empty());
         }
-        Some(Step::Enclose(string, Holds::Word, vec![Edit::delete(self.span.clone())]))
+        Some(Widening::Enclose(string, Swallowed::Word, vec![Edit::delete(self.span.clone())]))
     }
 
     /// `--flag value`, also as two items of a list.
-    fn take_flag(&self) -> Option<Step> {
+    fn take_flag(&self) -> Option<Widening> {
         if !self.is_text() || self.next_in_list().is_some_and(|_| self.inside.is_none()) {
             return None;
         }
         let flag = self.text.flag_before(self.span.start)?;
         let takes_flags = self.text.0[flag.clone()].trim_end_matches(QUOTES).ends_with("args");
         (!self.is_flag() || (takes_flags && self.inside.is_some()))
-            .then_some(Step::Grow(flag.start..self.span.end, Holds::Word))
+            .then_some(Widening::Grow(flag.start..self.span.end, Swallowed::Word))
     }
 
-    fn take_brackets(&self) -> Option<Step> {
+    fn take_brackets(&self) -> Option<Widening> {
         let text = self.text;
         let whole = text.bracketed(&self.span)?;
         let inner = whole.start + 1..whole.end - 1;
         let inside = match text.has_comment(&inner) {
-            true => return Some(Step::Done(text.erase_lines(&self.span))),
+            true => return Some(Widening::Done(text.erase_lines(&self.span))),
             false => vec![Edit::delete(inner)],
         };
-        if is_named_item(self.written()) && self.holds == Holds::Entry {
-            return Some(Step::Grow(whole, Holds::Entry));
+        if is_named_item(self.written()) && self.holds == Swallowed::Entry {
+            return Some(Widening::Grow(whole, Swallowed::Entry));
         }
         let empty = if text.char_at(whole.start) == Some('{') { "{}" } else { "[]" };
         Some(match text.key_ending(text.previous_code(whole.start)) {
-            Some(_) => Step::Enclose(whole, Holds::Value(empty), inside),
-            None => Step::Done(inside),
+            Some(_) => Widening::Enclose(whole, Swallowed::Value(empty), inside),
+            None => Widening::Done(inside),
         })
     }
 
@@ -145,7 +148,7 @@ impl Hole<'_> {
         let before = text.char_before(text.previous_code(span.start));
         let is_item = matches!(before, Some(',' | '[' | '{' | '('));
         let is_whole = self.inside.is_some() || self.is_flag();
-        if is_item || matches!(self.holds, Holds::Entry | Holds::Key) {
+        if is_item || matches!(self.holds, Swallowed::Entry | Swallowed::Key) {
             return Some(comma);
         }
         if is_whole || !self.is_text() {
@@ -160,15 +163,18 @@ impl Hole<'_> {
         (is_entry && (is_inside || word.contains('='))).then_some(comma)
     }
 
-    fn leave_list(&self) -> Option<Step> {
+    fn leave_list(&self) -> Option<Widening> {
         let Self { text, span, .. } = self;
         let earlier = text.previous_code(span.start);
         let follows_comma = text.char_before(earlier) == Some(',');
         let Some(comma) = self.next_in_list() else {
-            let gap = earlier.checked_sub(1).filter(|_| follows_comma)?..text.line_end(span.end);
+            if !follows_comma {
+                return None;
+            }
+            let gap = earlier - 1..text.line_end(span.end);
             let is_own_line = text.starts_line(span.start) && text.rest(span.end).is_empty();
             return Some(if is_own_line && text.has_comment(&gap) {
-                Step::Done(
+                Widening::Done(
                     [vec![Edit::delete(gap.start..earlier)], text.erase_lines(span)].concat(),
                 )
             } else {
@@ -177,7 +183,7 @@ impl Hole<'_> {
         };
         let ends_line = text.rest(comma + 1).is_empty();
         Some(if (ends_line || text.continues(comma + 1)) && text.starts_line(span.start) {
-            Step::Done(text.erase_lines(&(span.start..comma + 1)))
+            Widening::Done(text.erase_lines(&(span.start..comma + 1)))
         } else if follows_comma && !text.starts_line(span.start) {
             cut(earlier - 1..comma)
         } else if ends_line && text.comment(comma).is_some() {
@@ -188,10 +194,10 @@ impl Hole<'_> {
     }
 
     /// `key: value`, `key = value` and `--flag=value`.
-    fn take_key(&self) -> Option<Step> {
+    fn take_key(&self) -> Option<Widening> {
         let Self { text, span, .. } = self;
         let key = text.key_ending(text.previous_code(span.start))?;
-        if text.starts_line(span.start) && !matches!(self.holds, Holds::Value(_)) {
+        if text.starts_line(span.start) && !matches!(self.holds, Swallowed::Value(_)) {
             return None;
         }
         let has_more = text.rest(span.end).starts_with(['-', '$', '\\']);
@@ -202,41 +208,41 @@ impl Hole<'_> {
     }
 
     /// Takes in a key whose whole value is the hole, unless the key has to stay.
-    fn under(&self, key: &Key, holds: Holds) -> Option<Step> {
+    fn under(&self, key: &Key, holds: Swallowed) -> Option<Widening> {
         let whole = key.start..self.span.end;
         if key.name == "value" {
             let (name, item) = self.text.named_item(&whole)?;
             let is_variable = !name.contains(|c: char| c.is_ascii_lowercase());
-            return (!is_variable).then_some(Step::Grow(item, Holds::Entry));
+            return (!is_variable).then_some(Widening::Grow(item, Swallowed::Entry));
         }
         if !holds_settings(key.name) || self.text.is_variable(key) {
             return None;
         }
-        let is_word = holds == Holds::Word && !is_member(&self.text.0[whole.clone()]);
-        Some(Step::Grow(whole, if is_word { Holds::Word } else { Holds::Key }))
+        let is_word = holds == Swallowed::Word && !is_member(&self.text.0[whole.clone()]);
+        Some(Widening::Grow(whole, if is_word { Swallowed::Word } else { Swallowed::Key }))
     }
 
     /// Leaves an empty value in place of the hole.
-    fn empty(&self) -> Step {
+    fn empty(&self) -> Widening {
         let is_assigned = self.text.0[..self.text.skip_blanks_back(self.span.start)].ends_with('=');
         let empty = match self.holds {
-            Holds::Word if is_assigned => "",
-            Holds::Word => "\"\"",
-            Holds::Entry | Holds::Key => "{}",
-            Holds::Value(empty) => empty,
+            Swallowed::Word if is_assigned => "",
+            Swallowed::Word => "\"\"",
+            Swallowed::Entry | Swallowed::Key => "{}",
+            Swallowed::Value(empty) => empty,
         };
-        Step::Done(
+        Widening::Done(
             self.inside.clone().unwrap_or_else(|| vec![Edit::replace(self.span.clone(), empty)]),
         )
     }
 
-    fn leave_continued_line(&self) -> Option<Step> {
+    fn leave_continued_line(&self) -> Option<Widening> {
         let Self { text, span, .. } = self;
         if !text.starts_line(span.start) {
             return None;
         }
         if text.continues(span.end) {
-            return Some(Step::Done(text.erase_lines(span)));
+            return Some(Widening::Done(text.erase_lines(span)));
         }
         let is_last = text.rest(span.end).is_empty() || text.0[span.end..].starts_with(QUOTES);
         (is_last && text.is_continued(span.start))
@@ -244,7 +250,7 @@ impl Hole<'_> {
     }
 
     /// An entry on lines of its own: in YAML, TOML, HCL, or a file of arguments.
-    fn leave_block(&self) -> Option<Step> {
+    fn leave_block(&self) -> Option<Widening> {
         let Self { text, span, .. } = self;
         let is_item = text.starts_item(span.start);
         if !(is_item || text.starts_line(span.start)) || !text.rest(span.end).is_empty() {
@@ -259,7 +265,7 @@ impl Hole<'_> {
             let end = if text.has_comment(&(span.start..below)) { span.end } else { below };
             return Some(cut(span.start..end));
         }
-        if is_item && self.holds == Holds::Key {
+        if is_item && self.holds == Swallowed::Key {
             return Some(self.empty());
         }
         let erased = text.erase_lines(span);
@@ -267,7 +273,7 @@ impl Hole<'_> {
         if header.and_then(|it| it.strip_suffix(']')).is_some_and(holds_settings)
             && text.char_at(below).is_none_or(|next| next == '[')
         {
-            return Some(Step::Grow(text.content_start(above)..span.end, Holds::Key));
+            return Some(Widening::Grow(text.content_start(above)..span.end, Swallowed::Key));
         }
         let is_tag = text.0[below..].starts_with("{{") || text.0[below..].starts_with("{%");
         let has_sibling =
@@ -277,19 +283,19 @@ impl Hole<'_> {
             !has_sibling && (key_depth < depth || (is_item && key_depth == depth))
         };
         let Some(key) = text.key_ending(above).filter(is_parent) else {
-            return Some(Step::Done(erased));
+            return Some(Widening::Done(erased));
         };
-        Some(self.under(&key, Holds::Key).unwrap_or_else(|| {
+        Some(self.under(&key, Swallowed::Key).unwrap_or_else(|| {
             // A key with nothing under it is null, which in Helm and in a patch deletes.
             let empty = if is_item { " []" } else { " {}" };
             let mark = (!key.is_block_text && (is_item || !self.is_text()))
                 .then(|| Edit::insert(key.end, empty));
-            Step::Done(mark.into_iter().chain(erased).collect())
+            Widening::Done(mark.into_iter().chain(erased).collect())
         }))
     }
 
     /// One word among others on a line.
-    fn leave_words(&self) -> Step {
+    fn leave_words(&self) -> Widening {
         let Self { text, span, .. } = self;
         let before = text.skip_blanks_back(span.start);
         let is_last = text.rest(span.end).is_empty();

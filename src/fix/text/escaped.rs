@@ -2,7 +2,7 @@
 
 use super::layout::Layout;
 use crate::fix::edit::Edit;
-use crate::scan::usage::Span;
+use crate::input::span::Span;
 
 pub struct Unescaped {
     pub text: String,

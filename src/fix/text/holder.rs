@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::layout::{BLANKS, Layout, QUOTES};
+use crate::input::span::Span;
 use crate::regexes::pattern;
-use crate::scan::usage::Span;
 
 /// Keys and flags that hold settings, so that an empty one says what an absent one says.
 static HOLDS_SETTINGS: LazyLock<Regex> = LazyLock::new(|| {

@@ -3,7 +3,8 @@
 use super::holder::{is_member, is_named_item};
 use super::layout::Layout;
 use crate::fix::edit::{Edit, apply};
-use crate::scan::usage::{Site, Span};
+use crate::input::span::Span;
+use crate::scan::usage::Site;
 
 /// The text of `whole`, with another name and value in the site's place.
 pub fn rewritten(
@@ -33,7 +34,10 @@ pub fn insert(text: Layout, neighbour: &Site, name: &str, value: &str) -> Option
         let new = rewritten(text, neighbour, entry, name, value)?;
         return Some(Edit::insert(entry.start, new + ","));
     }
-    let whole = text.bracketed(entry).filter(|_| is_named_item(written)).unwrap_or(entry.clone());
+    let whole = match text.bracketed(entry) {
+        Some(whole) if is_named_item(written) => whole,
+        _ => entry.clone(),
+    };
     let new = rewritten(text, neighbour, &whole, name, value)?;
     Some(Edit::insert(whole.start, new + &separator(text, &whole, is_named_item(written))))
 }

@@ -4,7 +4,7 @@
 //! share. The result is scanned again before it is trusted.
 
 use crate::fix::edit::Edit;
-use crate::scan::usage::Span;
+use crate::input::span::Span;
 
 pub const BLANKS: [char; 3] = [' ', '\t', '\u{a0}'];
 pub const QUOTES: [char; 2] = ['"', '\''];

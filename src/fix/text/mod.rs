@@ -9,13 +9,14 @@ mod layout;
 mod query;
 
 use super::edit::Edit;
-use crate::scan::usage::{Site, Span};
+use crate::input::span::Span;
+use crate::scan::usage::Site;
 use escaped::Unescaped;
 use layout::Layout;
 
 /// What is to be done at a site.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Change {
+pub enum TextChange {
     Delete,
     SetName(String),
     SetValue(bool),
@@ -35,7 +36,7 @@ pub enum Change {
 }
 
 /// The edits in order, or `None` when the text is laid out in a way that they could damage.
-pub fn edits(text: &str, site: &Site, change: &Change) -> Option<Vec<Edit>> {
+pub fn edits(text: &str, site: &Site, change: &TextChange) -> Option<Vec<Edit>> {
     let text = Layout(text);
     let Some(string) = Unescaped::around(text, &site.entry) else {
         return plain_edits(text, site, change);
@@ -49,23 +50,23 @@ pub fn edits(text: &str, site: &Site, change: &Change) -> Option<Vec<Edit>> {
     Some(edits(&string.text, &inner, change)?.into_iter().map(|edit| string.outer(edit)).collect())
 }
 
-fn plain_edits(text: Layout, site: &Site, change: &Change) -> Option<Vec<Edit>> {
+fn plain_edits(text: Layout, site: &Site, change: &TextChange) -> Option<Vec<Edit>> {
     let site = &Site { entry: text.balanced(&site.entry)?, ..site.clone() };
     let name = &site.name;
     let edit = match change {
-        Change::Delete => return delete::delete(text, site.entry.clone()),
-        Change::SetName(new) => Edit::replace(name.clone(), new),
-        Change::SetValue(value) => {
+        TextChange::Delete => return delete::delete(text, site.entry.clone()),
+        TextChange::SetName(new) => Edit::replace(name.clone(), new),
+        TextChange::SetValue(value) => {
             Edit::replace(with_quotes(text, site.value.as_ref()?), value.to_string())
         }
-        Change::DropPrefix(prefix) => {
+        TextChange::DropPrefix(prefix) => {
             let kept = text.0[..name.start].strip_suffix(':')?.strip_suffix(prefix.as_str())?;
             Edit::delete(kept.len()..name.start)
         }
-        Change::Add(name, value) => insert::insert(text, site, name, &value.to_string())?,
-        Change::EnableApi(api) => api::enable(text, site, api)?,
-        Change::Either(new) => query::either(text, name, new)?,
-        Change::Keep { old, new } => query::keep(text, name, old, new)?,
+        TextChange::Add(name, value) => insert::insert(text, site, name, &value.to_string())?,
+        TextChange::EnableApi(api) => api::enable(text, site, api)?,
+        TextChange::Either(new) => query::either(text, name, new)?,
+        TextChange::Keep { old, new } => query::keep(text, name, old, new)?,
     };
     Some(vec![edit])
 }

@@ -7,8 +7,8 @@ use regex::Regex;
 use super::insert::separator;
 use super::layout::Layout;
 use crate::fix::edit::Edit;
+use crate::input::span::Span;
 use crate::regexes::pattern;
-use crate::scan::usage::Span;
 
 static MODIFIERS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?-u)^([ \t]+offset[ \t]+[-\w$.]+|[ \t]*@[ \t]*[\w.]+(\(\))?)*"));

@@ -22,7 +22,7 @@ fn site(marked: &str) -> (String, Site) {
 
 /// Each sample as it is written, and again as Windows saves it.
 #[track_caller]
-fn assert_changes(change: &Change, samples: &[(&str, &str)]) {
+fn assert_changes(change: &TextChange, samples: &[(&str, &str)]) {
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let mut faults = Vec::new();
     for (marked, wanted) in samples {
@@ -44,7 +44,7 @@ fn assert_changes(change: &Change, samples: &[(&str, &str)]) {
 #[test]
 fn an_entry_leaves_a_command_line() {
     assert_changes(
-        &Change::Delete,
+        &TextChange::Delete,
         &[
             ("x --feature-gates=«A=t»,B=f -v\n", "x --feature-gates=B=f -v\n"),
             ("x --feature-gates=A=t,«B=f»,C=t\n", "x --feature-gates=A=t,C=t\n"),
@@ -70,7 +70,7 @@ fn an_entry_leaves_a_command_line() {
 #[test]
 fn a_variable_is_emptied_and_stays() {
     assert_changes(
-        &Change::Delete,
+        &TextChange::Delete,
         &[
             ("ARGS=--feature-gates=«A=t»\n", "ARGS=\n"),
             ("ARGS=--feature-gates «A=t» --v=2\n", "ARGS=--v=2\n"),
@@ -97,7 +97,7 @@ fn a_variable_is_emptied_and_stays() {
 #[test]
 fn an_entry_leaves_yaml() {
     assert_changes(
-        &Change::Delete,
+        &TextChange::Delete,
         &[
             ("featureGates:\n  «A: true»\n  B: true\n", "featureGates:\n  B: true\n"),
             ("featureGates:\n  B: true\n  «A: true»\nc: 1\n", "featureGates:\n  B: true\nc: 1\n"),
@@ -147,13 +147,13 @@ fn a_pair_of_brackets_goes_whole_or_not_at_all() {
         ("- «name: A\n  for: [b», c]\n- name: B\n", "LEFT"),
         ("g: [«A]»\n", "LEFT"),
     ];
-    assert_changes(&Change::Delete, &samples);
+    assert_changes(&TextChange::Delete, &samples);
 }
 
 #[test]
 fn an_entry_leaves_braces() {
     assert_changes(
-        &Change::Delete,
+        &TextChange::Delete,
         &[
             ("{\"featureGates\":{«\"A\":true»,\"B\":true}}", "{\"featureGates\":{\"B\":true}}"),
             ("{\"a\":1,\"featureGates\":{«\"A\":true»}}", "{\"a\":1}"),
@@ -183,7 +183,7 @@ fn an_entry_leaves_braces() {
 #[test]
 fn an_entry_leaves_a_document_in_a_string() {
     assert_changes(
-        &Change::Delete,
+        &TextChange::Delete,
         &[
             (r#"k: "a: 1\nfeatureGates:\n  «A: true»\nb: 2\n""#, r#"k: "a: 1\nb: 2\n""#),
             (r#""k": "{\"featureGates\":{«\"A\":true»},\"b\":1}""#, r#""k": "{\"b\":1}""#),
@@ -196,7 +196,7 @@ fn an_entry_leaves_a_document_in_a_string() {
 #[test]
 fn a_new_entry_is_written_as_its_neighbour_is() {
     assert_changes(
-        &Change::Add("N".to_owned(), true),
+        &TextChange::Add("N".to_owned(), true),
         &[
             ("--feature-gates=«‹A›=‹false›»\n", "--feature-gates=N=true,A=false\n"),
             ("g:\n  «'‹A›': \"‹false›\"» # c\n", "g:\n  'N': \"true\"\n  'A': \"false\" # c\n"),
@@ -218,7 +218,7 @@ fn a_new_entry_is_written_as_its_neighbour_is() {
 #[test]
 fn an_api_is_enabled_in_the_form_that_the_gates_have() {
     assert_changes(
-        &Change::EnableApi("g/v1".to_owned()),
+        &TextChange::EnableApi("g/v1".to_owned()),
         &[
             ("x --feature-gates=«A=t»\n", "x --runtime-config=g/v1=true --feature-gates=A=t\n"),
             (
@@ -263,16 +263,16 @@ fn an_api_is_enabled_in_the_form_that_the_gates_have() {
 #[test]
 fn a_value_loses_its_quotes_and_a_name_its_prefix() {
     assert_changes(
-        &Change::SetValue(true),
+        &TextChange::SetValue(true),
         &[("«‹A›: \"‹true›\"»", "A: true"), ("«‹A›=‹yes›»", "A=true")],
     );
-    assert_changes(&Change::DropPrefix("kube".to_owned()), &[("=«kube:‹A›=t»", "=A=t")]);
+    assert_changes(&TextChange::DropPrefix("kube".to_owned()), &[("=«kube:‹A›=t»", "=A=t")]);
 }
 
 #[test]
 fn either_name_is_queried() {
     assert_changes(
-        &Change::Either("new".to_owned()),
+        &TextChange::Either("new".to_owned()),
         &[
             ("expr: max(«old») > 1", "expr: max((new or old)) > 1"),
             (
@@ -295,7 +295,7 @@ fn either_name_is_queried() {
 #[test]
 fn a_keep_list_gains_the_successor() {
     assert_changes(
-        &Change::Keep { old: "a_old".to_owned(), new: "new".to_owned() },
+        &TextChange::Keep { old: "a_old".to_owned(), new: "new".to_owned() },
         &[
             ("regex: «a_old»\n", "regex: new|a_old\n"),
             ("regex: '(b|«a_old»)'\n", "regex: '(b|new|a_old)'\n"),

@@ -99,7 +99,7 @@ fn focus(tokens: &[Token]) -> Option<usize> {
 }
 
 pub fn clauses<'a>(sentences: Vec<Sentence<'a>>, groups: &mut Vec<Group<'a>>) -> Vec<Clause<'a>> {
-    let mut builder = Builder { clauses: Vec::new(), sentence: 0, carried: Topic::Prose };
+    let mut builder = ClauseBuilder { clauses: Vec::new(), sentence: 0, carried: Topic::Prose };
     for sentence in sentences {
         let (main, parentheses) = parenthesis::lift(sentence.tokens, groups);
         match respectively::unfold(&main, groups) {
@@ -112,14 +112,14 @@ pub fn clauses<'a>(sentences: Vec<Sentence<'a>>, groups: &mut Vec<Group<'a>>) ->
     builder.clauses
 }
 
-struct Builder<'a> {
+struct ClauseBuilder<'a> {
     clauses: Vec<Clause<'a>>,
     sentence: usize,
     /// What "it" would mean.
     carried: Topic,
 }
 
-impl<'a> Builder<'a> {
+impl<'a> ClauseBuilder<'a> {
     fn add_sentence(&mut self, main: &[Token<'a>], parentheses: &[Parenthesis<'a>]) {
         let mut parentheses = parentheses.iter().peekable();
         let mut previous: Option<usize> = None;
@@ -130,8 +130,10 @@ impl<'a> Builder<'a> {
             let role = role(before, tokens, previous.map(|it| self.clauses[it].role));
             previous = Some(self.add(tokens, role, self.inherited(before, tokens), previous));
             // A condition's names do not become the topic, except of its own parentheses.
-            let own =
-                tokens.iter().rev().find_map(Token::group).filter(|_| role == Role::Hypothetical);
+            let own = match role {
+                Role::Hypothetical => tokens.iter().rev().find_map(Token::group),
+                _ => None,
+            };
             while let Some(parenthesis) = parentheses.next_if(|it| it.position <= end) {
                 self.add_parenthesis(parenthesis, own);
             }
@@ -181,7 +183,8 @@ impl<'a> Builder<'a> {
                 || it.word == "now"
         };
         let is_coordinated = joints.iter().any(|it| it.class == Class::Conjunction);
-        let continues = previous.filter(|_| is_coordinated && !words.iter().any(has_tense));
+        let continues =
+            if is_coordinated && !words.iter().any(has_tense) { previous } else { None };
         let clause = Clause { tokens, sentence: self.sentence, role, inherited, continues };
         // A noun after a mere comma renames the topic: "`Foo`, a cache for lists, is now GA".
         let is_apposition =
@@ -195,7 +198,7 @@ impl<'a> Builder<'a> {
 fn role(before: &[Token], tokens: &[Token], previous: Option<Role>) -> Role {
     let joints = || tokens.iter().take_while(|it| is_joint(it) || it.class == Class::Condition);
     let is_stop = |token: &Token| token.class == Class::Punctuation && token.is(";|:");
-    let since_stop = before.rsplit(is_stop).next().filter(|_| !joints().any(is_stop));
+    let since_stop = if joints().any(is_stop) { None } else { before.rsplit(is_stop).next() };
     let opener = since_stop.unwrap_or_default().iter().find(|it| it.class != Class::Filler);
     let opens_with = |words| opener.is_some_and(|it| it.inflects(words));
     let is_relative = joints().any(|it| it.class == Class::Relative) && !opens_with("note");
@@ -211,7 +214,11 @@ fn role(before: &[Token], tokens: &[Token], previous: Option<Role>) -> Role {
         Role::Hypothetical
     } else if is_relative || joints().any(|it| it.word == "because") {
         Role::Aside
+    } else if let Some(previous) = previous
+        && tokens[0].class == Class::Conjunction
+    {
+        previous
     } else {
-        previous.filter(|_| tokens[0].class == Class::Conjunction).unwrap_or(Role::Main)
+        Role::Main
     }
 }

@@ -30,7 +30,9 @@ pub fn restore_verbs(clauses: &mut [Clause], groups: &[Group], heading: &str) {
         } else if clause.tokens.is_empty() {
             // All that is left of a clause after its colon.
             is_lead_in |= is_last;
-        } else if let Some(verb) = governing.filter(|_| is_item(&clause.tokens, groups)) {
+        } else if let Some(verb) = governing
+            && is_item(&clause.tokens, groups)
+        {
             clause.tokens.insert(0, Token::new(verb, false));
         }
     }

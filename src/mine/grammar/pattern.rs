@@ -17,9 +17,9 @@ pub struct Pattern(Vec<Element>);
 enum Element {
     Start,
     End,
-    Word(Choice),
-    Optional(Choice),
-    NotBefore(Choice),
+    Word(Alternatives),
+    Optional(Alternatives),
+    NotBefore(Alternatives),
     NotBeforeNoun,
     NotBeforeFiles,
     Stage,
@@ -33,7 +33,7 @@ enum Element {
 
 /// Words to match in any inflection, and participles to match as they stand.
 #[derive(Debug)]
-struct Choice {
+struct Alternatives {
     stems: Vec<&'static str>,
     exact: Vec<&'static str>,
 }
@@ -55,7 +55,7 @@ impl Match {
     }
 }
 
-impl Choice {
+impl Alternatives {
     fn new(text: &'static str) -> Self {
         let is_participle = |word: &&str| word.ends_with("ed") || word.ends_with("ing");
         let (exact, bases): (Vec<_>, Vec<_>) = text.split('|').partition(is_participle);
@@ -82,13 +82,13 @@ impl Element {
             "GATE" => Self::Subject(Some(Shape::Gate)),
             "METRIC" => Self::Subject(Some(Shape::Metric)),
             "NEW" => Self::Successor,
-            "VALUE" => Self::Word(Choice::new("on|off|true|false|enabled|disabled")),
+            "VALUE" => Self::Word(Alternatives::new("on|off|true|false|enabled|disabled")),
             "!FILES" => Self::NotBeforeFiles,
             "!NOUN" => Self::NotBeforeNoun,
             _ => match (text.strip_prefix('!'), text.strip_suffix('?')) {
-                (Some(words), _) => Self::NotBefore(Choice::new(words)),
-                (_, Some(words)) => Self::Optional(Choice::new(words)),
-                _ => Self::Word(Choice::new(text)),
+                (Some(words), _) => Self::NotBefore(Alternatives::new(words)),
+                (_, Some(words)) => Self::Optional(Alternatives::new(words)),
+                _ => Self::Word(Alternatives::new(text)),
             },
         }
     }

@@ -195,7 +195,10 @@ impl<'t, 'a> Antecedents<'t, 'a> {
 
 /// A head that is not part of a longer noun, as it is in "metrics endpoint".
 fn nameless_head(tokens: &[Token], at: usize) -> Option<(Shape, Head)> {
-    let found = head(&tokens[at]).filter(|_| tokens[at].class == Class::Other)?;
+    if tokens[at].class != Class::Other {
+        return None;
+    }
+    let found = head(&tokens[at])?;
     let next = tokens.get(at + 1);
     let ends_phrase = next.is_none_or(|next| {
         next.class != Class::Other

@@ -98,7 +98,7 @@ impl Run<'_, '_> {
         // "The Foo feature gates for the client and the server" are named after Foo at most.
         let is_family = self.names.len() == 1
             && matches!(self.after, [head, next, ..] if head.is("gates") && next.is("for"));
-        Some((length, heads().max().filter(|_| !is_taken && !is_family)?))
+        if is_taken || is_family { None } else { Some((length, heads().max()?)) }
     }
 
     /// The group whose place the run takes, and whether that is by a rename.

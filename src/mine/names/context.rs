@@ -16,7 +16,10 @@ pub struct NoteContext<'a> {
 impl<'a> NoteContext<'a> {
     pub fn new(release: Minor, note: &Note, names: BTreeSet<&'a str>) -> Self {
         let has_metrics = names.iter().any(|name| name.contains('_'));
-        let texts = note.sigs.iter().chain([&note.text]).filter(|_| has_metrics);
+        if !has_metrics {
+            return Self { release, names, topics: BTreeSet::new() };
+        }
+        let texts = note.sigs.iter().chain([&note.text]);
         let words =
             texts.flat_map(|text| text.split(|c: char| !c.is_ascii_alphabetic() && c != '_'));
         Self { release, names, topics: words.map(opening).collect() }

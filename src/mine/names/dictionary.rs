@@ -46,7 +46,7 @@ impl Dictionary {
     /// The name with its letter case or a slip of the keys mended.
     pub fn spell(&self, written: &str) -> RealName {
         let exact = self.entry(written).reference;
-        let name = self.by_lowercase.get(&written.to_lowercase()).filter(|_| !exact);
+        let name = if exact { None } else { self.by_lowercase.get(&written.to_lowercase()) };
         let name = name.map_or(written, String::as_str);
         let entry = self.entry(name);
         let mut better =

@@ -6,14 +6,14 @@ use super::dictionary::{Dictionary, RealName};
 use super::prose;
 use crate::model::{Kind, Minor};
 
-pub struct Gates {
+pub struct GateNames {
     pub dictionary: Dictionary,
     words: prose::WordIndex,
     /// The names with dots, by what follows each dot.
     by_ending: HashMap<String, Vec<String>>,
 }
 
-impl Gates {
+impl GateNames {
     pub fn new(dictionary: Dictionary) -> Self {
         let attested = dictionary.entries.iter().filter(|(_, entry)| entry.is_attested());
         let names = attested.map(|(name, _)| name.as_str());

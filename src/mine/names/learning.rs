@@ -33,7 +33,7 @@ struct Support {
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Sighting<'a> {
+struct WrittenName<'a> {
     shape: Shape,
     name: &'a str,
     /// Pre-releases and the JSON repeat a note, which must count once.
@@ -44,7 +44,7 @@ struct Sighting<'a> {
     kubeadm: Option<bool>,
 }
 
-impl Sighting<'_> {
+impl WrittenName<'_> {
     /// Notes that credit no pull request count once in each minor.
     fn is_repeated_by(&self, other: &Self) -> bool {
         (self.name, self.pr) == (other.name, other.pr)
@@ -105,12 +105,14 @@ pub fn entries(known: &[KnownName], documents: &[Document]) -> [BTreeMap<String,
         entry.reference |= reference;
         entry.mined |= !reference;
         entry.see(*first);
-        entry.last = entry.last.max(last.filter(|_| *reference));
+        if *reference {
+            entry.last = entry.last.max(*last);
+        }
         let support = entry.support(subject.kind == Kind::KubeadmGate);
         support.reference |= reference;
         support.notes += 1;
     }
-    let mut all: Vec<Sighting> = documents.par_iter().flat_map_iter(sightings).collect();
+    let mut all: Vec<WrittenName> = documents.par_iter().flat_map_iter(sightings).collect();
     all.sort_unstable();
     for repeats in all.chunk_by(|a, b| a.is_repeated_by(b)) {
         let first = &repeats[0];
@@ -126,7 +128,7 @@ pub fn entries(known: &[KnownName], documents: &[Document]) -> [BTreeMap<String,
     entries
 }
 
-fn sightings(document: &Document) -> Vec<Sighting<'_>> {
+fn sightings(document: &Document) -> Vec<WrittenName<'_>> {
     let Some(release) = document.source.id.release else { return Vec::new() };
     // A patch release may have its news from the next minor, where it is still news.
     let version = if release.is_patch() { release.minor.next() } else { release.minor };
@@ -136,7 +138,7 @@ fn sightings(document: &Document) -> Vec<Sighting<'_>> {
             Some(is_led_by_kubeadm(note)).filter(|&led| led || !note.text.contains("kubeadm"));
         let passage = Passage::new(&note.section, &note.text, &NoVocabulary);
         for group in passage.groups.iter().filter(|group| group.is_named) {
-            found.extend(group.names.iter().map(|name| Sighting {
+            found.extend(group.names.iter().map(|name| WrittenName {
                 shape: group.shape,
                 name,
                 pr: note.pr,
@@ -152,7 +154,9 @@ fn sightings(document: &Document) -> Vec<Sighting<'_>> {
 /// A metric's name that opens a sentence may have been given a capital.
 pub fn natural_case(shape: Shape, name: &str) -> String {
     let mut name = name.to_owned();
-    if let Some(initial) = name.get_mut(..1).filter(|_| shape == Shape::Metric) {
+    if shape == Shape::Metric
+        && let Some(initial) = name.get_mut(..1)
+    {
         initial.make_ascii_lowercase();
     }
     name

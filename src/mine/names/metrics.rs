@@ -17,14 +17,14 @@ const MOST_CANDIDATES: usize = 8;
 /// Words that say how a metric measures, and not what.
 const ENDINGS: [&str; 5] = ["total", "count", "summary", "gauge", "bytes"];
 
-pub struct Metrics {
+pub struct MetricNames {
     pub dictionary: Dictionary,
     /// Each metric under the names that it has without its first words.
     by_ending: HashMap<String, Vec<String>>,
     first_words: HashMap<String, usize>,
 }
 
-impl Metrics {
+impl MetricNames {
     pub fn new(dictionary: Dictionary) -> Self {
         let mut by_ending: HashMap<String, Vec<String>> = HashMap::new();
         let mut first_words: HashMap<String, usize> = HashMap::new();

@@ -14,16 +14,16 @@ use super::grammar::{Shape, Vocabulary};
 use super::known::KnownName;
 use crate::model::{Document, Minor};
 use dictionary::{Dictionary, RealName};
-use gates::Gates;
-use metrics::Metrics;
+use gates::GateNames;
+use metrics::MetricNames;
 
 pub use context::NoteContext;
 pub use learning::is_led_by_kubeadm;
 pub use metrics::closest_metric;
 
 pub struct Names {
-    pub gates: Gates,
-    metrics: Metrics,
+    pub gates: GateNames,
+    metrics: MetricNames,
     /// Other projects' gates.
     pub foreign: HashSet<String>,
 }
@@ -37,7 +37,11 @@ pub struct NamesAt<'a> {
 impl Names {
     pub fn new(known: &[KnownName], documents: &[Document]) -> Self {
         let [gates, metrics] = learning::entries(known, documents).map(Dictionary::new);
-        Self { gates: Gates::new(gates), metrics: Metrics::new(metrics), foreign: HashSet::new() }
+        Self {
+            gates: GateNames::new(gates),
+            metrics: MetricNames::new(metrics),
+            foreign: HashSet::new(),
+        }
     }
 
     pub fn resolve(&self, shape: Shape, written: &str, context: &NoteContext) -> Option<RealName> {
@@ -70,9 +74,12 @@ impl Vocabulary for NamesAt<'_> {
     fn knows(&self, shape: Shape, written: &str) -> bool {
         let dictionary = self.names.dictionary(shape);
         dictionary.attested(written).is_some_and(|entry| {
-            let ended =
-                entry.last.filter(|_| shape == Shape::Gate && entry.last < dictionary.horizon);
-            ended.zip(self.release).is_none_or(|(last, release)| release <= last.plus(2))
+            let has_ended = shape == Shape::Gate && entry.last < dictionary.horizon;
+            !has_ended
+                || entry
+                    .last
+                    .zip(self.release)
+                    .is_none_or(|(last, release)| release <= last.plus(2))
         })
     }
 }

@@ -23,8 +23,10 @@ impl NearMisses {
     }
 
     pub fn of(&self, word: &str) -> Vec<&str> {
-        let lengths =
-            (word.len().max(SHORTEST + 1) - 1..=word.len() + 1).filter(|_| word.len() >= SHORTEST);
+        if word.len() < SHORTEST {
+            return Vec::new();
+        }
+        let lengths = word.len().max(SHORTEST + 1) - 1..=word.len() + 1;
         let buckets =
             lengths.flat_map(|length| halves(word, length)).filter_map(|key| self.0.get(&key));
         let candidates = buckets.flat_map(|names| names.iter().take(MOST_NEIGHBOURS));

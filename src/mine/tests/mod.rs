@@ -2,6 +2,7 @@ mod clauses;
 mod corpus;
 mod examples;
 mod spelling;
+mod start_up;
 
 use proptest::prelude::*;
 

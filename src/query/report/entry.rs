@@ -6,10 +6,10 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::column::{Column, column};
-use super::runs::{Run, runs};
+use super::runs::{StateRun, runs};
 use super::upgrades::{Upgrade, upgrades};
 use crate::model::{
-    Basis, Confidence, Conflict, Event, Field, Format, Kind, Minor, Position, Release, Stage,
+    Basis, Confidence, Conflict, ConflictSide, Event, Field, Format, Kind, Minor, Release, Stage,
     Timeline,
 };
 use crate::query::Catalog;
@@ -17,7 +17,7 @@ use crate::query::export::ClaimRow;
 use crate::query::history::{Stay, Step, history};
 
 #[derive(Serialize)]
-pub struct Entry {
+pub struct ReportRow {
     kind: Kind,
     name: String,
     summary: Option<String>,
@@ -36,11 +36,11 @@ pub struct Entry {
     metric_type: Option<String>,
     labels: Option<Vec<String>>,
     first_seen: Option<Minor>,
-    runs: Vec<Run>,
+    runs: Vec<StateRun>,
     steps: Vec<EntryStep>,
     pub(super) upgrades: Vec<Upgrade>,
     conflicts: Vec<Disagreement>,
-    evidence: Vec<Testimony>,
+    evidence: Vec<ClaimGroup>,
 }
 
 #[derive(Serialize)]
@@ -59,20 +59,20 @@ struct EntryStep {
 struct Disagreement {
     version: Minor,
     field: Field,
-    winner: Position,
-    loser: Position,
+    winner: ConflictSide,
+    loser: ConflictSide,
 }
 
 /// One statement, with each place that makes it.
 #[derive(Serialize)]
-struct Testimony {
+struct ClaimGroup {
     #[serde(flatten)]
-    says: Saying,
-    places: Vec<Place>,
+    says: ClaimSummary,
+    places: Vec<SourceLine>,
 }
 
 #[derive(PartialEq, Eq, Serialize)]
-struct Saying {
+struct ClaimSummary {
     format: Format,
     event: Option<Event>,
     confidence: Option<Confidence>,
@@ -87,9 +87,9 @@ struct Saying {
 
 /// The release, the path and the line.
 #[derive(Serialize)]
-struct Place(Option<Release>, String, u32);
+struct SourceLine(Option<Release>, String, u32);
 
-impl Entry {
+impl ReportRow {
     pub fn new(catalog: &Catalog, timeline: &Timeline) -> Result<Self> {
         let told = history(catalog, timeline, true)?;
         Ok(Self {
@@ -102,7 +102,7 @@ impl Entry {
             kep: told.kep,
             kep_title: told.kep_title,
             kep_url: told.kep_url,
-            keps: timeline.keps(),
+            keps: timeline.keps.clone(),
             components: told.components,
             requires: told.requires,
             former_names: told.former_names,
@@ -115,7 +115,7 @@ impl Entry {
             steps: told.transitions.into_iter().map(|step| entry_step(catalog, step)).collect(),
             upgrades: upgrades(catalog, timeline),
             conflicts: timeline.conflicts.iter().cloned().map(disagreement).collect(),
-            evidence: testimonies(catalog, told.evidence.unwrap_or_default()),
+            evidence: claim_groups(catalog, told.evidence.unwrap_or_default()),
         })
     }
 }
@@ -138,11 +138,11 @@ fn disagreement(Conflict { version, field, winner, loser }: Conflict) -> Disagre
 }
 
 /// Release after release repeats the same statement, so each is kept once.
-fn testimonies(catalog: &Catalog, claims: Vec<ClaimRow>) -> Vec<Testimony> {
-    let mut found: Vec<Testimony> = Vec::new();
+fn claim_groups(catalog: &Catalog, claims: Vec<ClaimRow>) -> Vec<ClaimGroup> {
+    let mut found: Vec<ClaimGroup> = Vec::new();
     for claim in claims {
-        let place = Place(claim.release, claim.source, claim.line);
-        let says = Saying {
+        let place = SourceLine(claim.release, claim.source, claim.line);
+        let says = ClaimSummary {
             format: claim.format,
             event: claim.event,
             confidence: claim.confidence,
@@ -157,7 +157,7 @@ fn testimonies(catalog: &Catalog, claims: Vec<ClaimRow>) -> Vec<Testimony> {
         let latest = found.iter_mut().rfind(|earlier| earlier.says.format == says.format);
         match latest.filter(|earlier| earlier.says == says) {
             Some(earlier) => earlier.places.push(place),
-            None => found.push(Testimony { says, places: vec![place] }),
+            None => found.push(ClaimGroup { says, places: vec![place] }),
         }
     }
     found

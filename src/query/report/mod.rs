@@ -13,33 +13,35 @@ use serde::Serialize;
 use super::Catalog;
 use super::stats::{self, Stats};
 use crate::model::{Minor, Timeline};
-use entry::Entry;
-use releases::{Opening, ReleaseColumn};
+use entry::ReportRow;
+use releases::{OpeningPair, ReleaseColumn};
 use upgrades::ChangeGroup;
 
 #[derive(Serialize)]
-pub struct Report {
+pub struct HtmlReport {
     project: String,
     generated: NaiveDate,
     /// A release that the calendar says is out, and that the data does not reach.
     missing_release: Option<Minor>,
     releases: Vec<ReleaseColumn>,
-    opening: Opening,
+    opening: OpeningPair,
     /// The kinds of change that occur, the most dangerous first.
     change_groups: Vec<ChangeGroup>,
-    subjects: Vec<Entry>,
+    subjects: Vec<ReportRow>,
     stats: Stats,
 }
 
 /// `newest` is the release that the page opens on.
-pub fn report(catalog: &Catalog, newest: Minor, today: NaiveDate) -> Result<Report> {
+pub fn report(catalog: &Catalog, newest: Minor, today: NaiveDate) -> Result<HtmlReport> {
     let all = catalog.timelines()?;
     let timelines: Vec<&Timeline> =
         all.iter().map(AsRef::as_ref).filter(|timeline| timeline.is_real()).collect();
-    let subjects: Vec<Entry> =
-        timelines.iter().map(|timeline| Entry::new(catalog, timeline)).collect::<Result<_>>()?;
+    let subjects: Vec<ReportRow> = timelines
+        .iter()
+        .map(|timeline| ReportRow::new(catalog, timeline))
+        .collect::<Result<_>>()?;
     let out = catalog.calendar.newest_out(today);
-    Ok(Report {
+    Ok(HtmlReport {
         project: catalog.project.name.clone(),
         generated: today,
         missing_release: out.filter(|&out| out > newest),

@@ -22,7 +22,7 @@ pub struct ReleaseColumn {
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize)]
-pub struct Opening {
+pub struct OpeningPair {
     from: Column,
     to: Column,
     /// False when they are merely the newest.
@@ -44,13 +44,13 @@ pub fn columns(catalog: &Catalog) -> Vec<ReleaseColumn> {
 }
 
 /// The supported releases, if there are two or more to compare; else the newest few.
-pub fn opening(catalog: &Catalog, newest: Minor, today: NaiveDate) -> Opening {
+pub fn opening(catalog: &Catalog, newest: Minor, today: NaiveDate) -> OpeningPair {
     let to = column(catalog, newest);
     let is_supported =
         |&version: &Minor| catalog.calendar.end_of_life(version).is_some_and(|end| today <= end);
     let oldest = catalog.coverage.versions().iter().position(is_supported).filter(|&at| at < to);
     let from = oldest.unwrap_or(to.saturating_sub(RECENT_RELEASES - 1));
-    Opening { from, to, supported: oldest.is_some() }
+    OpeningPair { from, to, supported: oldest.is_some() }
 }
 
 #[cfg(test)]
@@ -63,7 +63,7 @@ mod tests {
         let catalog = Catalog::new(None, KUBERNETES).unwrap();
         let at = |minor| column(&catalog, Minor::new(1, minor));
         let on = |day: &str| opening(&catalog, Minor::new(1, 34), day.parse().unwrap());
-        let from = |minor, supported| Opening { from: at(minor), to: at(34), supported };
+        let from = |minor, supported| OpeningPair { from: at(minor), to: at(34), supported };
         assert_eq!(on("2025-11-11"), from(31, true));
         assert_eq!(on("2025-11-12"), from(32, true));
         assert_eq!(on("2026-07-01"), from(32, false));

@@ -18,15 +18,15 @@ enum Phase {
 }
 
 #[derive(Serialize)]
-pub struct Run {
+pub struct StateRun {
     first: Column,
     last: Column,
     phase: Phase,
     inferred: bool,
 }
 
-pub fn runs(timeline: &Timeline, versions: &[Minor]) -> Vec<Run> {
-    let mut runs: Vec<Run> = Vec::new();
+pub fn runs(timeline: &Timeline, versions: &[Minor]) -> Vec<StateRun> {
+    let mut runs: Vec<StateRun> = Vec::new();
     for (column, &version) in versions.iter().enumerate() {
         let (phase, basis) = match timeline.standing(version) {
             Standing::Present(state) => phase(state),
@@ -38,7 +38,7 @@ pub fn runs(timeline: &Timeline, versions: &[Minor]) -> Vec<Run> {
             Some(run) if (run.last + 1, run.phase, run.inferred) == (column, phase, inferred) => {
                 run.last = column;
             }
-            _ => runs.push(Run { first: column, last: column, phase, inferred }),
+            _ => runs.push(StateRun { first: column, last: column, phase, inferred }),
         }
     }
     runs

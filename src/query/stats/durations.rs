@@ -6,7 +6,7 @@ use chrono::Datelike;
 use serde::Serialize;
 use strum::VariantArray;
 
-use super::stage_change::{Outcome, StageChange};
+use super::stage_change::{StageChange, StageEnd};
 use crate::model::{Basis, Timeline, Transition};
 use crate::query::{Catalog, row};
 
@@ -43,10 +43,10 @@ row! {
     }
 }
 
-type Group = (Grouping, Option<String>);
+type Cohort = (Grouping, Option<String>);
 
 pub fn durations(catalog: &Catalog, gates: &[&Timeline]) -> Vec<Durations> {
-    let mut groups: BTreeMap<Group, Vec<&Timeline>> = BTreeMap::new();
+    let mut groups: BTreeMap<Cohort, Vec<&Timeline>> = BTreeMap::new();
     for &gate in gates {
         let sig = (Grouping::Sig, gate.details.sig.clone());
         for group in [(Grouping::All, None), sig, (Grouping::Year, year(catalog, gate))] {
@@ -73,18 +73,18 @@ fn year(catalog: &Catalog, gate: &Timeline) -> Option<String> {
 /// `None` when no gate of the group set out on the change.
 fn summary(
     catalog: &Catalog,
-    group: &Group,
+    group: &Cohort,
     change: StageChange,
     gates: &[&Timeline],
 ) -> Option<Durations> {
     let newest = catalog.coverage.newest()?;
-    let outcomes: Vec<Outcome> =
+    let outcomes: Vec<StageEnd> =
         gates.iter().filter_map(|gate| change.outcome(gate, newest)).collect();
-    let tally = |wanted: Outcome| outcomes.iter().filter(|&&outcome| outcome == wanted).count();
+    let tally = |wanted: StageEnd| outcomes.iter().filter(|&&outcome| outcome == wanted).count();
     let finished: Vec<(&Transition, &Transition)> = outcomes
         .iter()
         .filter_map(|outcome| match *outcome {
-            Outcome::Finished { start, end } => Some((start, end)),
+            StageEnd::Finished { start, end } => Some((start, end)),
             _ => None,
         })
         .collect();
@@ -110,10 +110,10 @@ fn summary(
         with_days: days.len(),
         inferred: finished.iter().filter(is_inferred).count(),
         in_prerelease: ends.filter(|&end| catalog.coverage.is_prerelease(end)).count(),
-        waiting: tally(Outcome::Waiting),
-        dropped: tally(Outcome::Dropped),
-        skipped: tally(Outcome::Skipped),
-        undated: tally(Outcome::Undated),
+        waiting: tally(StageEnd::Waiting),
+        dropped: tally(StageEnd::Dropped),
+        skipped: tally(StageEnd::Skipped),
+        undated: tally(StageEnd::Undated),
     })
 }
 

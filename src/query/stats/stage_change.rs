@@ -14,7 +14,7 @@ pub enum StageChange {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Outcome<'a> {
+pub enum StageEnd<'a> {
     Finished { start: &'a Transition, end: &'a Transition },
     Waiting,
     Dropped,
@@ -40,7 +40,7 @@ impl StageChange {
     }
 
     /// `None` for a gate that never set out. A gate that went back is timed from its first entry.
-    pub fn outcome(self, gate: &Timeline, newest: Minor) -> Option<Outcome<'_>> {
+    pub fn outcome(self, gate: &Timeline, newest: Minor) -> Option<StageEnd<'_>> {
         let (stage, goal) = self.ends();
         let first_in = |stage: Stage, after: Option<Minor>| {
             let later = gate.states.iter().filter(|state| Some(state.version) > after);
@@ -57,25 +57,25 @@ impl StageChange {
         Some(match reached {
             Some(reached) => dated(stage.into(), entered)
                 .zip(dated(goal, reached))
-                .map_or(Outcome::Undated, |(start, end)| Outcome::Finished { start, end }),
+                .map_or(StageEnd::Undated, |(start, end)| StageEnd::Finished { start, end }),
             None if first_in(Stage::Ga, Some(entered)).is_some() && self == Self::AlphaToBeta => {
-                Outcome::Skipped
+                StageEnd::Skipped
             }
             None => self.unfinished(gate.standing(newest)),
         })
     }
 
-    fn unfinished(self, now: Standing<'_>) -> Outcome<'static> {
+    fn unfinished(self, now: Standing<'_>) -> StageEnd<'static> {
         match now {
             // Deprecation is on the way to removal, but ends the way to GA.
-            Standing::Present(_) if self == Self::GaToRemoval => Outcome::Waiting,
+            Standing::Present(_) if self == Self::GaToRemoval => StageEnd::Waiting,
             Standing::Present(state) => match state.stage() {
-                Some(Stage::Deprecated) => Outcome::Dropped,
-                Some(_) => Outcome::Waiting,
-                None => Outcome::Undated,
+                Some(Stage::Deprecated) => StageEnd::Dropped,
+                Some(_) => StageEnd::Waiting,
+                None => StageEnd::Undated,
             },
-            Standing::Unknown => Outcome::Undated,
-            _ => Outcome::Dropped,
+            Standing::Unknown => StageEnd::Undated,
+            _ => StageEnd::Dropped,
         }
     }
 }

@@ -112,7 +112,9 @@ impl Outliner {
         } else if let Some(text) = after_bullet(content) {
             self.has_bullets |= content.len() == line.len();
             self.open_block(line, number, text, true);
-        } else if let Some(text) = after_number(content).filter(|_| !self.has_bullets) {
+        } else if !self.has_bullets
+            && let Some(text) = after_number(content)
+        {
             self.open_block(line, number, text, true);
         } else {
             self.in_fence = content.starts_with("```") && content.matches("```").count() == 1;
@@ -160,12 +162,12 @@ impl Outliner {
     }
 
     fn add_text(&mut self, line: &str, number: u32) {
-        match self.current.blocks.last_mut().filter(|_| self.continues_block) {
-            Some(block) => {
+        match self.current.blocks.last_mut() {
+            Some(block) if self.continues_block => {
                 block.text.push('\n');
                 push_words(&mut block.text, line);
             }
-            None => self.open_block(line, number, line, false),
+            _ => self.open_block(line, number, line, false),
         }
     }
 }

@@ -41,7 +41,7 @@ impl ReleaseHeading {
             return None;
         }
         if !title.contains(|c: char| c.is_ascii_digit()) {
-            return unreleased(title).filter(|_| level <= 2);
+            return unreleased(title, level);
         }
         let title = LINK_TARGET.replace_all(title, "").replace(['[', ']', '`', '*'], "");
         let date = DATE.captures(&title).and_then(|found| date(&found));
@@ -51,7 +51,7 @@ impl ReleaseHeading {
             .fold(title, |text, mark| text.replace(mark, &format!(" {mark} ")));
         let words: Vec<&str> = spaced.split_whitespace().collect();
         let Some(at) = words.iter().position(|word| word.parse::<Release>().is_ok()) else {
-            return unreleased(&spaced).filter(|_| level <= 2);
+            return unreleased(&spaced, level);
         };
         let (tag, mut after) = (words[at], &words[at + 1..]);
         let mut releases = vec![tag.parse::<Release>().ok()?];
@@ -89,10 +89,13 @@ pub fn date_line(line: &str) -> Option<NaiveDate> {
     let found = DATE.captures(&line)?;
     let rest = DATE.replace(&line, "").to_lowercase();
     let mut words = rest.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    date(&found).filter(|_| words.all(|word| is_one_of("release released date on", word)))
+    if words.all(|word| is_one_of("release released date on", word)) { date(&found) } else { None }
 }
 
-fn unreleased(title: &str) -> Option<ReleaseHeading> {
+fn unreleased(title: &str, level: usize) -> Option<ReleaseHeading> {
+    if level > 2 {
+        return None;
+    }
     let title = title.split("](").next().unwrap_or(title).to_lowercase();
     let words = || title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let is_unreleased = |word: &str| is_one_of(UNRELEASED_WORDS, word);

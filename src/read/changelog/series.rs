@@ -24,10 +24,7 @@ impl Series {
         if majors.len() < 2 {
             return Ok((releases.to_vec(), None));
         }
-        let only = |named: &BTreeSet<u16>| {
-            let mut shared = named.intersection(&majors);
-            shared.next().copied().filter(|_| shared.next().is_none())
-        };
+        let only = |named: &BTreeSet<u16>| crate::iter::only(named.intersection(&majors)).copied();
         let picked = match self.chosen {
             Some(major) => majors.contains(&major).then_some((major, "as --series says")),
             None => only(&self.in_references)

@@ -1,10 +1,10 @@
 //! What each column of a gate table holds, by its header.
 
-use super::row::Change;
+use super::row::StepKind;
 use crate::model::Stage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Column {
+pub enum TableColumn {
     /// "Feature gate", "Flag".
     Gate,
     /// "Feature" or "Name", which is prose where a `Gate` column stands beside it.
@@ -17,11 +17,11 @@ pub enum Column {
     /// When the gate was added, whatever its stage is now.
     Introduced,
     /// "Beta release", "Removed in".
-    Dates(Change),
+    Dates(StepKind),
     Other,
 }
 
-impl Column {
+impl TableColumn {
     pub fn of(header: &str) -> Self {
         let header = header.to_lowercase();
         let words = header.split(|c: char| !c.is_alphanumeric());
@@ -51,11 +51,11 @@ impl Column {
 }
 
 /// A stage, or removal, by its word in lower case.
-pub fn change(word: &str) -> Option<Change> {
+pub fn change(word: &str) -> Option<StepKind> {
     Some(match word {
-        "removed" | "removal" | "dropped" => Change::Removed,
-        "experimental" => Change::Entered(Stage::Alpha),
-        "graduated" => Change::Entered(Stage::Ga),
-        _ => Change::Entered(word.parse().ok()?),
+        "removed" | "removal" | "dropped" => StepKind::Removed,
+        "experimental" => StepKind::Entered(Stage::Alpha),
+        "graduated" => StepKind::Entered(Stage::Ga),
+        _ => StepKind::Entered(word.parse().ok()?),
     })
 }

@@ -2,25 +2,25 @@
 
 use std::collections::BTreeSet;
 
-use super::row::{Change, Row, Step};
+use super::row::{GateStep, ReferenceRow, StepKind};
 use crate::model::{
     Claim, Document, Format, Kind, Minor, Observation, Reach, Release, SourceId, Stage, Statement,
     Subject,
 };
 
-pub struct Versions {
+pub struct NamedVersions {
     pub named: BTreeSet<Minor>,
     /// The version that the reference describes.
     pub current: Minor,
 }
 
-impl Versions {
+impl NamedVersions {
     fn before(&self, version: Minor) -> Option<Minor> {
         version.previous().or_else(|| self.named.range(..version).next_back().copied())
     }
 }
 
-pub fn document(rows: &[&Row], versions: &Versions, path: &str) -> Document {
+pub fn document(rows: &[&ReferenceRow], versions: &NamedVersions, path: &str) -> Document {
     let subject = Subject::new(Kind::Gate, &rows[0].name);
     let mut document = Document::new(SourceId::new(Format::GatePage, None, &subject.name), path);
     for (line, from, seen) in observations(rows, versions) {
@@ -37,19 +37,22 @@ pub fn document(rows: &[&Row], versions: &Versions, path: &str) -> Document {
     document
 }
 
-fn observations(rows: &[&Row], versions: &Versions) -> Vec<(u32, Minor, Observation)> {
-    let mut steps: Vec<(u32, Step)> =
+fn observations(
+    rows: &[&ReferenceRow],
+    versions: &NamedVersions,
+) -> Vec<(u32, Minor, Observation)> {
+    let mut steps: Vec<(u32, GateStep)> =
         rows.iter().flat_map(|row| row.steps.iter().map(|&step| (row.line, step))).collect();
     steps.sort_by_key(|(_, step)| (step.from, step.change));
     let present = rows.iter().find_map(|row| Some((row.line, row.present?)));
     let mut found = Vec::new();
     for (index, &(line, step)) in steps.iter().enumerate() {
         let stage = match step.change {
-            Change::Entered(stage) => Some(stage),
-            Change::Introduced => None,
+            StepKind::Entered(stage) => Some(stage),
+            StepKind::Introduced => None,
             // With no other row, a removal still shows that the gate was there just before.
-            Change::Removed => {
-                let last = versions.before(step.from).filter(|_| index == 0);
+            StepKind::Removed => {
+                let last = if index == 0 { versions.before(step.from) } else { None };
                 found.extend(last.map(|last| {
                     let reach = Reach::Through(last);
                     (
@@ -76,7 +79,7 @@ fn observations(rows: &[&Row], versions: &Versions) -> Vec<(u32, Minor, Observat
             reach: Reach::Through(last.map_or(step.from, |last| last.max(step.from))),
             introduces: index == 0
                 && (is_first_stage || stage == Some(Stage::Beta) && present.is_some()),
-            then_removed: next.map_or(has_ended, |next| next.change == Change::Removed),
+            then_removed: next.map_or(has_ended, |next| next.change == StepKind::Removed),
             stage,
             default: step.default,
             ..Observation::default()

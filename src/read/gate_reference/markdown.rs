@@ -6,14 +6,14 @@ use regex::Regex;
 
 use crate::regexes::pattern;
 
-pub struct Table {
+pub struct MarkdownTable {
     pub header: Vec<String>,
     /// Each with its line.
     pub rows: Vec<(u32, Vec<String>)>,
 }
 
 /// Tables in fenced code are samples, and are left out.
-pub fn tables(text: &str) -> Vec<Table> {
+pub fn tables(text: &str) -> Vec<MarkdownTable> {
     let mut tables = Vec::new();
     let mut lines = text.lines().map(str::trim).zip(1..).peekable();
     let mut in_fence = false;
@@ -24,7 +24,7 @@ pub fn tables(text: &str) -> Vec<Table> {
         }
         let rows = std::iter::from_fn(|| lines.next_if(|(line, _)| line.contains('|')));
         let rows = rows.map(|(line, number)| (number, cells(line))).collect();
-        tables.push(Table { header: cells(line), rows });
+        tables.push(MarkdownTable { header: cells(line), rows });
     }
     tables
 }

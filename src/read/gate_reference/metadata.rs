@@ -4,17 +4,17 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_saphyr::Spanned;
 
-use super::row::{Present, Row};
+use super::row::{Present, ReferenceRow};
 use crate::read::value;
 
 #[derive(Deserialize)]
 struct Metadata {
-    feature_gates: Vec<Gate>,
+    feature_gates: Vec<GateMetadata>,
 }
 
 /// Its `to_version` is when a removal is planned, which often slips.
 #[derive(Deserialize)]
-struct Gate {
+struct GateMetadata {
     id: Spanned<String>,
     stage: Spanned<String>,
     from_version: Option<Spanned<String>>,
@@ -26,11 +26,11 @@ pub fn recognises(text: &str) -> bool {
         && !text.contains("```")
 }
 
-pub fn rows(text: &str) -> Result<Vec<Row>> {
-    let row = |gate: &Gate| {
+pub fn rows(text: &str) -> Result<Vec<ReferenceRow>> {
+    let row = |gate: &GateMetadata| {
         let from = gate.from_version.as_ref().map(|from| value::located(from, value::release));
         let stage = Some(value::located(&gate.stage, value::stage)?);
-        Ok(Row::of_lifetime(
+        Ok(ReferenceRow::of_lifetime(
             value::located(&gate.id, value::name)?,
             value::line(&gate.id),
             from.transpose()?.map(|release| release.minor),

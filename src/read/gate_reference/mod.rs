@@ -14,16 +14,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result};
 
 use crate::model::{Document, Minor};
-use row::Row;
+use row::ReferenceRow;
 
 #[derive(Default)]
-pub struct Reference {
-    rows: Vec<Row>,
+pub struct GateReference {
+    rows: Vec<ReferenceRow>,
     /// The rows that could not be read.
     pub warnings: Vec<String>,
 }
 
-impl Reference {
+impl GateReference {
     /// `None` for a text that is no reference.
     pub fn parse(text: &str) -> Result<Option<Self>> {
         let (rows, warnings) = if metadata::recognises(text) {
@@ -36,7 +36,7 @@ impl Reference {
 
     /// The minors at which it has something happen.
     pub fn versions(&self) -> BTreeSet<Minor> {
-        self.rows.iter().flat_map(Row::versions).collect()
+        self.rows.iter().flat_map(ReferenceRow::versions).collect()
     }
 
     /// A document for each gate. What it tells with no version holds at `current`, or at the
@@ -46,11 +46,11 @@ impl Reference {
         let current = named.last().copied().max(current).context(
             "neither it nor a changelog names a release; pass --release, such as --release 1.30",
         )?;
-        let mut by_gate: BTreeMap<&str, Vec<&Row>> = BTreeMap::new();
+        let mut by_gate: BTreeMap<&str, Vec<&ReferenceRow>> = BTreeMap::new();
         for row in &self.rows {
             by_gate.entry(&row.name).or_default().push(row);
         }
-        let versions = history::Versions { named, current };
+        let versions = history::NamedVersions { named, current };
         Ok(by_gate.values().map(|rows| history::document(rows, &versions, path)).collect())
     }
 }

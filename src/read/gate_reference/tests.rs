@@ -3,7 +3,7 @@ use crate::model::Reach;
 
 /// Each claim as `Name from-through stage default`, with `+` for an introduction and `!` for a removal.
 fn claims(text: &str) -> Vec<String> {
-    let reference = Reference::parse(text).unwrap().unwrap();
+    let reference = GateReference::parse(text).unwrap().unwrap();
     let documents = reference.documents("gates.md", "1.9".parse().ok()).unwrap();
     let claims = documents.iter().flat_map(|document| &document.claims);
     let describe = |claim: &crate::model::Claim| {
@@ -80,14 +80,14 @@ fn leaves_other_tables() {
         "| Feature | Default | Stage |\n|-|-|-|\n| Oiling of mills | true | beta |",
         "```\n| Feature | Default | Stage |\n|-|-|-|\n| OilCan | true | beta |\n```",
     ] {
-        assert!(Reference::parse(text).unwrap().is_none(), "{text}");
+        assert!(GateReference::parse(text).unwrap().is_none(), "{text}");
     }
 }
 
 #[test]
 fn tells_of_each_row_that_it_leaves_out() {
     let text = "| Gate | Stage | Since |\n|-|-|-|\n| OilCan | beta | spring |\n| Mop | ripe | 1.2 |\n| Sieve | ga | 1.2 |";
-    let warnings = Reference::parse(text).unwrap().unwrap().warnings;
+    let warnings = GateReference::parse(text).unwrap().unwrap().warnings;
     assert!(warnings[0].starts_with("line 3: left out a row: \"spring\" is not a version"));
     assert!(warnings[1].starts_with("line 4: left out a row: \"ripe\" is not a stage"));
 }

@@ -4,7 +4,7 @@ mod pack;
 
 use anyhow::Result;
 
-use crate::query::report::Report;
+use crate::query::report::HtmlReport;
 
 const STYLE: &str = concat!(
     include_str!("style/base.css"),
@@ -30,7 +30,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/main.js"),
 );
 
-pub fn html(report: &Report) -> Result<String> {
+pub fn html(report: &HtmlReport) -> Result<String> {
     let data = pack::pack(report)?;
     Ok(format!(include_str!("page.html"), style = STYLE, script = SCRIPT, data = data))
 }

@@ -49,7 +49,11 @@ fn a_scrape_outranks_a_page_on_deprecation_and_a_note_only_infers_hiding() {
 #[test]
 fn one_page_proves_nothing_and_two_infer_a_removal() {
     let page = |world: World, tag, listed: bool| {
-        world.snapshot(Format::MetricPage, tag, metric(Stage::Alpha, None).filter(|_| listed))
+        world.snapshot(
+            Format::MetricPage,
+            tag,
+            if listed { metric(Stage::Alpha, None) } else { None },
+        )
     };
     let once = page(page(World::of(Kind::Metric), "1.29", true), "1.30", false);
     assert!(once.clone().resolve().state(v(40)).is_some());

@@ -5,12 +5,14 @@ mod metrics;
 mod patches;
 mod properties;
 
+use std::sync::Arc;
+
 use super::*;
 use crate::model::Basis::{Documented, Inferred, Mined, Verified};
 use crate::model::Event::*;
 use crate::model::{
     Basis, Calendar, Claim, Confidence, Event, EventClaim, Fact, Field, Format, KUBERNETES, Kind,
-    Minor, Observation, Reach, Release, Source, SourceId, Stage, Standing, Statement,
+    Minor, Observation, Reach, Release, Source, SourceId, Stage, Standing, Statement, StoredClaim,
 };
 
 fn v(minor: u16) -> Minor {
@@ -22,7 +24,7 @@ fn v(minor: u16) -> Minor {
 struct World {
     subject: Subject,
     sources: Vec<Arc<Source>>,
-    evidence: Vec<Evidence>,
+    evidence: Vec<StoredClaim>,
 }
 
 fn seen(stage: Stage, default: bool, locked: Option<bool>) -> Observation {
@@ -53,7 +55,7 @@ impl World {
         let release: Release = tag.parse().unwrap();
         let lists_all =
             matches!(format, Format::GateTable | Format::FeatureList | Format::MetricPage);
-        let id = SourceId::new(format, Some(release).filter(|_| format != Format::GatePage), "");
+        let id = SourceId::new(format, (format != Format::GatePage).then_some(release), "");
         let covers = lists_all.then_some(self.subject.kind).into_iter().collect();
         let source = Arc::new(Source {
             id,
@@ -65,7 +67,7 @@ impl World {
         });
         self.sources.push(source.clone());
         let line = self.evidence.len() as u32;
-        self.evidence.extend(says.map(|says| Evidence {
+        self.evidence.extend(says.map(|says| StoredClaim {
             claim: Claim::new(self.subject.clone(), Some(release), line, says),
             source,
         }));
@@ -110,8 +112,9 @@ impl World {
     }
 
     fn resolve(self) -> Timeline {
-        let coverage = Coverage::new(&self.sources, &Calendar::default());
-        resolve(self.subject, self.evidence, &coverage, &Project::new(KUBERNETES, None))
+        let coverage = Coverage::new(self.sources.iter().map(AsRef::as_ref), &Calendar::default());
+        let evidence = self.evidence.iter().map(StoredClaim::evidence).collect();
+        resolve(self.subject, evidence, &coverage, &Project::new(KUBERNETES, None))
     }
 }
 

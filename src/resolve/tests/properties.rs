@@ -64,11 +64,10 @@ proptest! {
     }
 
     #[test]
-    fn the_essential_sources_give_the_same_timeline(world in weak_sources(Kind::Gate), tables in tables()) {
-        let world = tables.into_iter().fold(world, |world, (minor, seen)| world.table(&format!("1.{minor}.1"), seen));
-        let essential = Coverage::essential(&world.sources.iter().map(AsRef::as_ref).collect::<Vec<_>>());
-        let sources = essential.into_iter().map(|index| world.sources[index].clone()).collect();
-        prop_assert_eq!(World { sources, ..world.clone() }.resolve(), world.resolve());
+    fn a_timeline_survives_being_packed(world in prop_oneof![weak_sources(Kind::Gate), weak_sources(Kind::Metric)]) {
+        let timeline = world.resolve();
+        let bytes = borsh::to_vec(&timeline).unwrap();
+        prop_assert_eq!(borsh::from_slice::<Timeline>(&bytes).unwrap(), timeline);
     }
 
     #[test]

@@ -42,9 +42,10 @@ pub fn scan(words: &[&Scalar], source: &str, context: Context) -> Usages {
 pub fn keep_quotes(command: &[&Node], usages: &mut Usages) {
     for word in command.iter().filter_map(|node| node.scalar()).take(MAX_ARGUMENTS) {
         let Some(list) = word.text.strip_prefix("--feature-gates=") else { continue };
-        let Some((_, value)) = list.rsplit_once('=').filter(|_| list.ends_with(['"', '\''])) else {
+        let Some((_, value)) = list.rsplit_once('=') else { continue };
+        if !value.ends_with(['"', '\'']) {
             continue;
-        };
+        }
         let settings = usages.gates.iter_mut().flat_map(|list| &mut list.settings);
         if let Some(last) = settings.rev().find(|it| word.span.contains(&it.site.name.start)) {
             last.value = Value::Invalid(value.to_owned());

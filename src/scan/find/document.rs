@@ -11,7 +11,7 @@ use crate::scan::owner::context::Context;
 use crate::scan::owner::words::squash;
 use crate::scan::syntax::detect::Syntax;
 use crate::scan::syntax::scalar::Scalar;
-use crate::scan::syntax::tree::{Node, Refusal, Shape};
+use crate::scan::syntax::tree::{Node, NodeShape, Refusal};
 use crate::scan::usage::Usages;
 
 /// Keys whose text is read by people, or is a pattern to search for.
@@ -56,14 +56,14 @@ struct Walker<'s> {
 
 /// What a key says of its value.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Holds {
+enum KeyMeaning {
     Gates,
     EmulatedVersion,
     Query,
     Anything,
 }
 
-impl Holds {
+impl KeyMeaning {
     fn of(key: &str) -> Self {
         if !Mentions::of_key(key).gates {
             return if is_query_key(key) { Self::Query } else { Self::Anything };
@@ -86,9 +86,9 @@ impl Walker<'_> {
             return Usages::default();
         }
         let mut usages = match &node.shape {
-            Shape::Scalar(scalar) => self.text(scalar, None, context),
-            Shape::List(items) => self.list(items.iter(), context),
-            Shape::Map(_) => self.map(node, context),
+            NodeShape::Scalar(scalar) => self.text(scalar, None, context),
+            NodeShape::List(items) => self.list(items.iter(), context),
+            NodeShape::Map(_) => self.map(node, context),
         };
         if node.is_choice || is_guarded(node) {
             usages.mark_conditional(|_| true);
@@ -112,7 +112,7 @@ impl Walker<'_> {
             if let Some(word) = item.scalar().filter(is_argument) {
                 words.push(word);
             } else if item.mentions.gates
-                && pair(item).is_some_and(|(key, _)| Holds::of(key).is_flag())
+                && pair(item).is_some_and(|(key, _)| KeyMeaning::of(key).is_flag())
             {
                 flags.extend(self.node(item, context));
             } else {
@@ -131,7 +131,9 @@ impl Walker<'_> {
         let context = if map.mentions.needs_owner() { outer.inside(map) } else { outer };
         let mut usages = relabel::scan(map, self.source);
         usages.extend(start_up::in_map(map, self.source, outer, context));
-        if let Some((path, value)) = pair(map).filter(|_| map.mentions.gates) {
+        if map.mentions.gates
+            && let Some((path, value)) = pair(map)
+        {
             let context = context.under_path(map.text_of("component").unwrap_or(""));
             usages.extend(self.path(path, value, context));
             return usages;
@@ -140,11 +142,11 @@ impl Walker<'_> {
         let (mut flags, mut command) = (Usages::default(), Vec::new());
         for (key, value) in map.entries() {
             match (key.text.as_ref(), &value.shape) {
-                ("command" | "args", Shape::List(items)) => command.extend(items.iter()),
+                ("command" | "args", NodeShape::List(items)) => command.extend(items.iter()),
                 ("featureGates", _) if strict => {
                     usages.extend(gate_map::scan_booleans(value, self.source, context));
                 }
-                (key, _) if Holds::of(key).is_flag() => {
+                (key, _) if KeyMeaning::of(key).is_flag() => {
                     flags.extend(self.entry(key, value, context))
                 }
                 (key, _) => usages.extend(self.entry(key, value, context)),
@@ -164,7 +166,7 @@ impl Walker<'_> {
         let is_position = |key: &str| key == "-" || key.parse::<usize>().is_ok();
         let mut keys: Vec<&str> = path.split(['.', '/']).filter(|key| !is_position(key)).collect();
         let last = keys.pop().unwrap_or("");
-        let names_gate = keys.last().is_some_and(|key| Holds::of(key) == Holds::Gates);
+        let names_gate = keys.last().is_some_and(|key| KeyMeaning::of(key) == KeyMeaning::Gates);
         let context = keys.into_iter().fold(context, Context::under_key);
         match value.scalar() {
             Some(value) if names_gate => gate_map::single(last, value, context).into(),
@@ -179,22 +181,24 @@ impl Walker<'_> {
     }
 
     fn value(self, key: &str, value: &Node, outer: Context) -> Usages {
-        let holds = Holds::of(key);
-        if (holds == Holds::Anything && !value.mentions.any()) || INERT_KEYS.contains(&key) {
+        let holds = KeyMeaning::of(key);
+        if (holds == KeyMeaning::Anything && !value.mentions.any()) || INERT_KEYS.contains(&key) {
             return Usages::default();
         }
         let needs_owner = holds.is_flag() || value.mentions.needs_owner();
         let context = if needs_owner { outer.under_path(key) } else { outer };
         match (holds, &value.shape) {
-            (Holds::Gates, _) => gate_map::scan(value, self.source, context),
-            (Holds::EmulatedVersion, Shape::Scalar(version)) => {
+            (KeyMeaning::Gates, _) => gate_map::scan(value, self.source, context),
+            (KeyMeaning::EmulatedVersion, NodeShape::Scalar(version)) => {
                 version.place(gate_list::emulation(&version.text, 0, context.owner), self.source)
             }
-            (Holds::Query, Shape::Scalar(_) | Shape::List(_)) => self.queries(value, context),
-            (_, Shape::Scalar(_)) if PROSE_KEYS.contains(&key) => Usages::default(),
-            (_, Shape::Scalar(text)) => self.text(text, Syntax::of_name(key), context),
+            (KeyMeaning::Query, NodeShape::Scalar(_) | NodeShape::List(_)) => {
+                self.queries(value, context)
+            }
+            (_, NodeShape::Scalar(_)) if PROSE_KEYS.contains(&key) => Usages::default(),
+            (_, NodeShape::Scalar(text)) => self.text(text, Syntax::of_name(key), context),
             // A dashboard's `annotations` hold queries further down; an object's hold only text.
-            (_, Shape::Map(entries)) if matches!(key, "annotations" | "labels") => {
+            (_, NodeShape::Map(entries)) if matches!(key, "annotations" | "labels") => {
                 let nested = entries.iter().map(|(_, value)| value);
                 self.list(nested.filter(|value| value.scalar().is_none()), context)
             }

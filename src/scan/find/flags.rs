@@ -9,7 +9,7 @@ use super::gate_list;
 use crate::regexes::pattern;
 use crate::scan::mentions::GATE_WORD;
 use crate::scan::owner::Program;
-use crate::scan::owner::command::Command;
+use crate::scan::owner::command::ShellCommand;
 use crate::scan::owner::context::Context;
 use crate::scan::syntax::braces;
 use crate::scan::usage::{Form, Handling, Usages};
@@ -27,7 +27,7 @@ static QUOTED_JSON: LazyLock<Regex> = LazyLock::new(|| pattern(r#"'\s*(?:\[\s*)?
 static CONFIG_FLAG: LazyLock<Regex> = LazyLock::new(|| pattern(r#"--config["',= ]+[^\s"'-]"#));
 
 pub fn scan(line: &str, context: Context) -> Usages {
-    let command = Command::read(line, context);
+    let command = ShellCommand::read(line, context);
     let mut usages = Usages::default();
     let mut documents = Usages::default();
     let mut json = QUOTED_JSON.find_iter(line).peekable();
@@ -63,7 +63,7 @@ fn flag(line: &str, name: &str, end: usize, outer: Context) -> (Usages, usize) {
     let context = outer.under_path(name);
     let rest = &line[end..];
     let assigned = ASSIGNMENT.find(rest);
-    let spaced = || NEXT_ARGUMENT.find(rest).filter(|_| name.starts_with('-'));
+    let spaced = || if name.starts_with('-') { NEXT_ARGUMENT.find(rest) } else { None };
     let is_key = rest.starts_with('.');
     let Some(gap) = assigned.or_else(spaced).map(|gap| gap.end()).or(is_key.then_some(1)) else {
         return (Usages::default(), end);

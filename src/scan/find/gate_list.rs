@@ -4,12 +4,11 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::input::span::Span;
 use crate::regexes::pattern;
 use crate::scan::mentions::is_dynamic;
 use crate::scan::owner::{Owner, Program};
-use crate::scan::usage::{
-    Emulation, Form, GateList, MAX_USAGES, Setting, Site, Span, Usages, Value,
-};
+use crate::scan::usage::{Emulation, Form, GateList, MAX_USAGES, Setting, Site, Usages, Value};
 
 /// What ends a name or a value, in any of the syntaxes that a flag is written in.
 const DELIMITERS: &[u8] = b" \t\n,=\"'\\;|&)]}@>/#";
@@ -77,8 +76,10 @@ fn takes_short_forms(owner: Owner) -> bool {
 
 /// For a reader to which a name by itself means on.
 pub fn take_bare_names(list: &mut GateList) {
-    let bare = list.settings.iter_mut().filter(|setting| setting.site.value.is_none());
-    for setting in bare.filter(|_| takes_short_forms(list.owner)) {
+    if !takes_short_forms(list.owner) {
+        return;
+    }
+    for setting in list.settings.iter_mut().filter(|setting| setting.site.value.is_none()) {
         setting.value = Value::Bool(true);
     }
 }
@@ -150,7 +151,7 @@ pub fn parse_value(text: &str) -> Value {
 fn setting(text: &str, span: Span, assigned: Option<Assigned>) -> Setting {
     let written = &text[span.clone()];
     let value = assigned.as_ref().map_or(Value::Missing, |it| it.value.clone());
-    let split = written.split_once(':').filter(|_| assigned.is_some());
+    let split = if assigned.is_some() { written.split_once(':') } else { None };
     let (prefix, name) = split.unwrap_or(("", written));
     let prefix = (!prefix.is_empty()).then(|| prefix.to_owned());
     let site = Site {

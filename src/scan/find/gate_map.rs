@@ -2,11 +2,12 @@
 //! `A=true`, or one string.
 
 use super::gate_list::{self, is_signed, parse_value};
+use crate::input::span::Span;
 use crate::scan::mentions::is_dynamic;
 use crate::scan::owner::context::Context;
 use crate::scan::syntax::scalar::Scalar;
-use crate::scan::syntax::tree::{Node, Shape};
-use crate::scan::usage::{Form, GateList, Setting, Site, Span, Usages, Value};
+use crate::scan::syntax::tree::{Node, NodeShape};
+use crate::scan::usage::{Form, GateList, Setting, Site, Usages, Value};
 
 /// Objects that a component decodes itself, so that `"true"` in quotes is a type error.
 const TYPED_KINDS: [&str; 3] =
@@ -24,17 +25,17 @@ pub fn wants_booleans(object: &Node) -> bool {
 
 pub fn scan(value: &Node, source: &str, context: Context) -> Usages {
     let mut usages = match &value.shape {
-        Shape::Scalar(text) => string(text, source, context),
-        Shape::List(items) => list(items, source, context),
+        NodeShape::Scalar(text) => string(text, source, context),
+        NodeShape::List(items) => list(items, source, context),
         // One `[[featureGates]]` table, or one block.
-        Shape::Map(_) if value.get("name").is_some() => {
+        NodeShape::Map(_) if value.get("name").is_some() => {
             list(std::slice::from_ref(value), source, context)
         }
         // Terraform's `variable "feature_gates" { default = ... }`.
-        Shape::Map(_) if value.get("default").or(value.get("type")).is_some() => {
+        NodeShape::Map(_) if value.get("default").or(value.get("type")).is_some() => {
             value.get("default").map(|default| scan(default, source, context)).unwrap_or_default()
         }
-        Shape::Map(_) => map(value, context, Typing::Loose).into(),
+        NodeShape::Map(_) => map(value, context, Typing::Loose).into(),
     };
     if value.is_choice {
         usages.mark_conditional(|_| true);
@@ -44,7 +45,7 @@ pub fn scan(value: &Node, source: &str, context: Context) -> Usages {
 
 pub fn scan_booleans(value: &Node, source: &str, context: Context) -> Usages {
     match value.shape {
-        Shape::Map(_) => map(value, context, Typing::Strict).into(),
+        NodeShape::Map(_) => map(value, context, Typing::Strict).into(),
         _ => scan(value, source, context),
     }
 }

@@ -4,9 +4,10 @@ use std::collections::{BTreeSet, HashMap};
 
 use regex_syntax::hir::{Class, Hir, HirKind};
 
+use crate::input::span::Span;
 use crate::scan::keep_list::KeepList;
 use crate::scan::names::{could_be_metric, is_word_byte};
-use crate::scan::usage::{MetricUse, Span, Usages};
+use crate::scan::usage::{MetricUse, Usages};
 
 const MAX_NAMES: usize = 10_000;
 const MAX_PATTERN_BYTES: usize = 512 << 10;

@@ -3,8 +3,8 @@
 use super::name_pattern;
 use crate::scan::mentions::is_dynamic;
 use crate::scan::names::could_be_metric;
-use crate::scan::owner::{Match, Owner, Owners, Program};
-use crate::scan::syntax::promql::{Kind, Token, Tokens};
+use crate::scan::owner::{MatchBy, Owner, Owners, Program};
+use crate::scan::syntax::promql::{QueryToken, TokenKind, Tokens};
 use crate::scan::syntax::tree::{MAX_DEPTH, Refusal};
 use crate::scan::usage::{MAX_USAGES, MetricUse, Usages};
 
@@ -16,7 +16,7 @@ const MAX_RELATED: usize = 32;
 
 /// What stands between one pair of parentheses. Numbers index the series found so far.
 #[derive(Default)]
-struct Group {
+struct Parenthesised {
     start: usize,
     /// The operands of `or`; only one if there is none.
     sides: Vec<Side>,
@@ -36,7 +36,7 @@ struct Side {
 
 type Ways = Vec<Vec<String>>;
 
-struct Reader<'q> {
+struct QueryParser<'q> {
     tokens: std::iter::Peekable<Tokens<'q>>,
     owners: &'q Owners,
     usages: Usages,
@@ -44,22 +44,26 @@ struct Reader<'q> {
 
 pub fn scan(query: &str, owners: &Owners) -> Usages {
     let mut reader =
-        Reader { tokens: Tokens::new(query).peekable(), owners, usages: Usages::default() };
+        QueryParser { tokens: Tokens::new(query).peekable(), owners, usages: Usages::default() };
     match reader.group(Vec::new(), 0) {
         Ok(_) => reader.usages,
         Err(refusal) => refusal.into(),
     }
 }
 
-impl<'q> Reader<'q> {
+impl<'q> QueryParser<'q> {
     fn take(&mut self, text: &str) -> bool {
         self.tokens
-            .next_if(|token| token.kind != Kind::Text && token.text.eq_ignore_ascii_case(text))
+            .next_if(|token| token.kind != TokenKind::Text && token.text.eq_ignore_ascii_case(text))
             .is_some()
     }
 
     fn group(&mut self, grouped_by: Vec<String>, depth: usize) -> Result<Ways, Refusal> {
-        let mut group = Group { start: self.usages.metrics.len(), grouped_by, ..Group::default() };
+        let mut group = Parenthesised {
+            start: self.usages.metrics.len(),
+            grouped_by,
+            ..Parenthesised::default()
+        };
         let mut side = Side::new(group.start);
         let mut next_grouping = Vec::new();
         while let Some(token) = self.tokens.next() {
@@ -69,28 +73,28 @@ impl<'q> Reader<'q> {
             }
             let is = |keyword: &str| token.text.eq_ignore_ascii_case(keyword);
             match token.kind {
-                Kind::Mark if is("(") && depth >= MAX_DEPTH => {
+                TokenKind::Mark if is("(") && depth >= MAX_DEPTH => {
                     return Err(Refusal::too_deep(token.start));
                 }
-                Kind::Mark if is("(") => {
+                TokenKind::Mark if is("(") => {
                     side.needs(&self.group(std::mem::take(&mut next_grouping), depth + 1)?);
                     continue;
                 }
-                Kind::Mark if is(")") && depth > 0 => break,
-                Kind::Mark if is("{") => self.selector(None),
-                Kind::Mark | Kind::Text => {}
-                Kind::Word if is("or") => {
+                TokenKind::Mark if is(")") && depth > 0 => break,
+                TokenKind::Mark if is("{") => self.selector(None),
+                TokenKind::Mark | TokenKind::Text => {}
+                TokenKind::Word if is("or") => {
                     group.sides.push(std::mem::replace(&mut side, Side::new(known)))
                 }
-                Kind::Word if is("unless") => side.is_excluding = true,
-                Kind::Word if is("by") => next_grouping = self.label_list(),
-                Kind::Word if is("on") => group.joined_on.extend(self.label_list()),
-                Kind::Word
+                TokenKind::Word if is("unless") => side.is_excluding = true,
+                TokenKind::Word if is("by") => next_grouping = self.label_list(),
+                TokenKind::Word if is("on") => group.joined_on.extend(self.label_list()),
+                TokenKind::Word
                     if ["without", "ignoring", "group_left", "group_right"].into_iter().any(is) =>
                 {
                     self.label_list();
                 }
-                Kind::Word => self.word(token),
+                TokenKind::Word => self.word(token),
             }
             let selected = self.usages.metrics[known..].iter().take(MAX_RELATED);
             side.needs(&selected.map(|metric| vec![metric.series.clone()]).collect());
@@ -103,7 +107,7 @@ impl<'q> Reader<'q> {
         Ok(group.sides.into_iter().flat_map(|side| side.ways).take(MAX_RELATED).collect())
     }
 
-    fn word(&mut self, word: Token<'q>) {
+    fn word(&mut self, word: QueryToken<'q>) {
         let next = self.tokens.peek().map_or("", |token| token.text);
         if next == "(" || next.eq_ignore_ascii_case("by") {
             return;
@@ -120,23 +124,28 @@ impl<'q> Reader<'q> {
             return Vec::new();
         }
         let inside = self.tokens.by_ref().take_while(|token| token.text != ")");
-        inside.filter(|token| token.kind != Kind::Mark).map(|token| token.text.to_owned()).collect()
+        inside
+            .filter(|token| token.kind != TokenKind::Mark)
+            .map(|token| token.text.to_owned())
+            .collect()
     }
 
     /// Reads the matchers after a `{`.
-    fn selector(&mut self, name: Option<Token>) {
+    fn selector(&mut self, name: Option<QueryToken>) {
         let mut found =
             Usages { metrics: name.and_then(series).into_iter().collect(), ..Usages::default() };
         let (mut labels, mut owner) = (Vec::new(), Owner::UNKNOWN);
         while let Some(label) =
-            self.tokens.next().filter(|token| token.kind != Kind::Mark || token.text != "}")
+            self.tokens.next().filter(|token| token.kind != TokenKind::Mark || token.text != "}")
         {
-            let Some(operator) = self.tokens.next_if(Token::is_comparison) else {
+            let Some(operator) = self.tokens.next_if(QueryToken::is_comparison) else {
                 // Prometheus 3 lets a name stand in quotes among the matchers.
-                found.metrics.extend(series(label).filter(|_| label.kind == Kind::Text));
+                if label.kind == TokenKind::Text {
+                    found.metrics.extend(series(label));
+                }
                 continue;
             };
-            let Some(value) = self.tokens.next_if(|token| token.kind == Kind::Text) else {
+            let Some(value) = self.tokens.next_if(|token| token.kind == TokenKind::Text) else {
                 continue;
             };
             match (label.text, operator.text) {
@@ -162,9 +171,9 @@ impl<'q> Reader<'q> {
     /// The program that a matcher such as `job="kubelet"` names.
     fn target(&self, label: &str, value: &str) -> Option<Owner> {
         let named = |name: &str| {
-            self.owners
-                .mentioned(name)
-                .or_else(|| self.owners.whole(Match::Role, name).filter(|_| name.len() > 5))
+            self.owners.mentioned(name).or_else(|| {
+                if name.len() > 5 { self.owners.whole(MatchBy::Role, name) } else { None }
+            })
         };
         let programs: Vec<Program> = value.split('|').filter_map(named).collect();
         let ours = programs
@@ -181,12 +190,12 @@ impl<'q> Reader<'q> {
     }
 }
 
-fn series(token: Token) -> Option<MetricUse> {
+fn series(token: QueryToken) -> Option<MetricUse> {
     let span = token.start..token.start + token.text.len();
     could_be_metric(token.text).then(|| MetricUse::new(span, token.text))
 }
 
-impl Group {
+impl Parenthesised {
     fn apply(&self, metrics: &mut [MetricUse]) {
         let labels = || self.grouped_by.iter().chain(&self.joined_on).take(MAX_RELATED);
         for metric in &mut metrics[self.start..] {

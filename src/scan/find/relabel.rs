@@ -12,7 +12,7 @@ pub fn scan(rule: &Node, source: &str) -> Usages {
     }
     let mut usages = kept(rule, source).unwrap_or_default();
     let target = rule.text_of("targetLabel").or_else(|| rule.text_of("target_label"));
-    let renamed = rule.text_of("replacement").filter(|_| target == Some(NAME_LABEL));
+    let renamed = if target == Some(NAME_LABEL) { rule.text_of("replacement") } else { None };
     usages.recorded.extend(rule.text_of("record").or(renamed).map(str::to_owned));
     usages
 }

@@ -11,10 +11,10 @@ use super::start_up;
 use crate::regexes::pattern;
 use crate::scan::mentions::{GATE_WORD, Mentions};
 use crate::scan::owner::Owner;
-use crate::scan::owner::command::Command;
+use crate::scan::owner::command::ShellCommand;
 use crate::scan::owner::context::Context;
 use crate::scan::syntax::statements::{
-    self, Script, Statement, tests_version, without_search_patterns,
+    self, Script, ShellStatement, tests_version, without_search_patterns,
 };
 use crate::scan::usage::Usages;
 
@@ -36,7 +36,7 @@ static YAML_KEY: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^[ \t]*feature
 
 /// Where a variable ends up.
 #[derive(Clone, Copy)]
-struct Destination {
+struct VariableUse {
     owner: Owner,
     is_gate_list: bool,
 }
@@ -64,7 +64,7 @@ pub fn scan(text: &str, context: Context) -> Usages {
     usages
 }
 
-fn command_line(line: &str, destinations: &HashMap<&str, Destination>, context: Context) -> Usages {
+fn command_line(line: &str, destinations: &HashMap<&str, VariableUse>, context: Context) -> Usages {
     let assigned = ASSIGNMENT
         .captures(line)
         .and_then(|found| Some((destinations.get(found.get(1)?.as_str())?, found.get(0)?.end())));
@@ -91,20 +91,20 @@ fn command_line(line: &str, destinations: &HashMap<&str, Destination>, context: 
 }
 
 /// The programs that the script passes its variables to.
-fn destinations<'s>(script: &'s Script, context: Context) -> HashMap<&'s str, Destination> {
-    let mut destinations: HashMap<&str, Destination> = HashMap::new();
+fn destinations<'s>(script: &'s Script, context: Context) -> HashMap<&'s str, VariableUse> {
+    let mut destinations: HashMap<&str, VariableUse> = HashMap::new();
     for statement in &script.statements {
         let line = &script.text[statement.span.clone()];
         let mut command = None;
         for found in REFERENCE.captures_iter(line) {
             let (Some(whole), Some(name)) = (found.get(0), found.get(1)) else { continue };
-            let command = command.get_or_insert_with(|| Command::read(line, context));
+            let command = command.get_or_insert_with(|| ShellCommand::read(line, context));
             let owner = command.at(whole.start().saturating_sub(1)).owner;
             let before =
                 &line[line.floor_char_boundary(whole.start().saturating_sub(512))..whole.start()];
             let is_gate_list = IN_GATE_LIST.is_match(before);
             let known =
-                destinations.entry(name.as_str()).or_insert(Destination { owner, is_gate_list });
+                destinations.entry(name.as_str()).or_insert(VariableUse { owner, is_gate_list });
             known.is_gate_list |= is_gate_list;
             if owner != context.owner && (is_gate_list || known.owner == context.owner) {
                 known.owner = owner;
@@ -114,11 +114,11 @@ fn destinations<'s>(script: &'s Script, context: Context) -> HashMap<&'s str, De
     destinations
 }
 
-fn here_document(statement: &Statement, line: &str, text: &str, context: Context) -> Usages {
+fn here_document(statement: &ShellStatement, line: &str, text: &str, context: Context) -> Usages {
     let body =
         statement.here_document.clone().filter(|body| Mentions::of(&text[body.clone()]).any());
     let Some(body) = body else { return Usages::default() };
-    let context = Command::read(line, context).at(line.len());
+    let context = ShellCommand::read(line, context).at(line.len());
     (context.finders.text)(&text[body.clone()], None, context).shifted(body.start)
 }
 

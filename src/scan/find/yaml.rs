@@ -6,15 +6,15 @@ use granit_parser::{Event, Parser, ScalarStyle};
 
 use super::document;
 use super::shell;
+use crate::input::span::{Span, covers, joined};
 use crate::scan::budget::Budget;
 use crate::scan::mentions::Mentions;
 use crate::scan::owner::context::Context;
 use crate::scan::owner::{Owner, Program};
-use crate::scan::site::{covers, joined};
 use crate::scan::syntax::outline;
 use crate::scan::syntax::scalar::Scalar;
-use crate::scan::syntax::tree::{MAX_DEPTH, MAX_VALUES, Node, Refusal, Shape};
-use crate::scan::usage::{Span, Usages};
+use crate::scan::syntax::tree::{MAX_DEPTH, MAX_VALUES, Node, NodeShape, Refusal};
+use crate::scan::usage::Usages;
 
 /// What a node weighs in the budget for aliases, beside its text.
 const NODE_BYTES: usize = 8;
@@ -41,7 +41,7 @@ struct Collection<'t> {
 }
 
 #[derive(Default)]
-struct Builder<'t> {
+struct TreeBuilder<'t> {
     top: Collection<'t>,
     parents: Vec<Collection<'t>>,
     anchors: HashMap<usize, (Node<'t>, Extent)>,
@@ -118,7 +118,7 @@ fn items(text: &str, document: Span) -> Vec<Span> {
 /// The document, and the parts of it that aliases repeat.
 fn parse<'t>(source: &'t str, budget: &Budget) -> Result<(Node<'t>, Vec<Span>), Failure> {
     let options = granit_parser::options! { emit_comments: false };
-    let mut builder = Builder::default();
+    let mut builder = TreeBuilder::default();
     for (count, next) in Parser::new_from_str_with_options(source, options).enumerate() {
         if count > MAX_VALUES {
             return Err(Failure::Refused(Refusal::too_many(0)));
@@ -134,7 +134,7 @@ fn parse<'t>(source: &'t str, budget: &Budget) -> Result<(Node<'t>, Vec<Span>), 
     Ok((Node::list(builder.top.children), joined(repeated.collect())))
 }
 
-impl<'t> Builder<'t> {
+impl<'t> TreeBuilder<'t> {
     fn take(
         &mut self,
         event: Event<'t>,
@@ -204,10 +204,10 @@ fn pairs(children: Vec<Node>) -> Node {
     let mut children = children.into_iter();
     while let (Some(key), Some(value)) = (children.next(), children.next()) {
         match key.shape {
-            Shape::Scalar(key) if key.text == "<<" => {
+            NodeShape::Scalar(key) if key.text == "<<" => {
                 merged.extend(value.items().iter().flat_map(Node::entries).cloned());
             }
-            Shape::Scalar(key) => entries.push((key, value)),
+            NodeShape::Scalar(key) => entries.push((key, value)),
             _ => {}
         }
     }

@@ -17,14 +17,14 @@ static WRITES_FILE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)>|\b(?:tee
 const CARRIERS: [&str; 9] =
     ["arg", "args", "arguments", "flag", "flags", "opt", "opts", "options", "config"];
 
-pub struct Command<'a> {
+pub struct ShellCommand<'a> {
     /// Applies where the line has named no program yet.
     context: Context<'a>,
     /// From each offset on, whom the arguments are for.
     turns: Vec<(usize, Owner)>,
 }
 
-impl<'a> Command<'a> {
+impl<'a> ShellCommand<'a> {
     pub fn read(line: &str, context: Context<'a>) -> Self {
         let mut command = Self { context, turns: Vec::new() };
         let writes_file = WRITES_FILE.is_match(line);
@@ -73,8 +73,8 @@ impl<'a> Command<'a> {
         // `/var/lib/kubelet` is a folder, and the word after a flag is often the flag's value.
         let is_folder = token.contains("lib/") || token.contains("etc/");
         let is_value = previous.starts_with("--") && previous.len() > 2 && !token.contains(':');
-        let ours =
-            owners.executable(token).filter(|_| !is_folder && (!is_value || self.turns.is_empty()));
+        let may_be_run = !is_folder && (!is_value || self.turns.is_empty());
+        let ours = if may_be_run { owners.executable(token) } else { None };
         if ours.is_some() || !self.turns.is_empty() {
             return ours.map(Program::surely);
         }
@@ -84,8 +84,11 @@ impl<'a> Command<'a> {
         {
             return None;
         }
-        let by_variable = || owners.name(token).filter(|_| is_variable || token.starts_with('$'));
-        let is_program = previous.is_empty() || !previous.starts_with('-');
-        by_variable().or_else(|| owners.outsider(token).filter(|_| is_program).map(Program::likely))
+        if (is_variable || token.starts_with('$'))
+            && let Some(owner) = owners.name(token)
+        {
+            return Some(owner);
+        }
+        if previous.starts_with('-') { None } else { owners.outsider(token).map(Program::likely) }
     }
 }

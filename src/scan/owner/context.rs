@@ -1,10 +1,10 @@
 //! Follows a document from its root to a list of gates, and works out on the way whose they are.
 
-use super::table::{Match, Owner, Owners, Program};
+use super::table::{MatchBy, Owner, Owners, Program};
 use super::words::squash;
 use crate::scan::budget::Budget;
 use crate::scan::mentions::is_dynamic;
-use crate::scan::names::Names;
+use crate::scan::names::KnownNames;
 use crate::scan::syntax::detect::Syntax;
 use crate::scan::syntax::tree::Node;
 use crate::scan::usage::Usages;
@@ -28,7 +28,7 @@ pub struct Finders {
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub owners: &'a Owners,
-    pub names: &'a Names,
+    pub names: &'a KnownNames,
     pub budget: &'a Budget,
     pub finders: Finders,
     pub owner: Owner,
@@ -45,7 +45,7 @@ pub struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn new(
         owners: &'a Owners,
-        names: &'a Names,
+        names: &'a KnownNames,
         budget: &'a Budget,
         finders: Finders,
         path: &str,
@@ -70,14 +70,14 @@ impl<'a> Context<'a> {
 
     /// The context of the value of a key.
     pub fn under_key(self, key: &str) -> Self {
-        let named = self.owners.whole(Match::Key, key).or_else(|| self.owners.mentioned(key));
+        let named = self.owners.whole(MatchBy::Key, key).or_else(|| self.owners.mentioned(key));
         // `kubernetes.featureGates` are every component's.
         let is_shared =
             self.under_kubernetes && !self.owner.is_known() && squash(key) == "featuregates";
         let shared = is_shared.then(|| Program::Kubernetes.likely());
         let owner = named.map(Program::surely).or_else(|| self.role(key)).or(shared);
         let under_kubernetes = key.eq_ignore_ascii_case("kubernetes");
-        let in_cluster = self.owners.stem(Match::Scope, key).is_some();
+        let in_cluster = self.owners.stem(MatchBy::Scope, key).is_some();
         Self { in_cluster, under_kubernetes, beside_api_server: false, ..self.owned_by(owner) }
     }
 
@@ -88,7 +88,7 @@ impl<'a> Context<'a> {
 
     /// Operators have a `controllerManager` and a `scheduler` too, so those need more to go on.
     fn role(self, key: &str) -> Option<Owner> {
-        let program = self.owners.stem(Match::Role, key)?;
+        let program = self.owners.stem(MatchBy::Role, key)?;
         if self.in_cluster || (self.owner.sure && self.owner.program.is_kubernetes()) {
             return Some(program.surely());
         }
@@ -112,7 +112,8 @@ impl<'a> Context<'a> {
     }
 
     fn object(self, map: &Node) -> Option<Owner> {
-        let by_kind = || self.owners.whole(Match::Kind, map.text_of("kind")?).map(Program::surely);
+        let by_kind =
+            || self.owners.whole(MatchBy::Kind, map.text_of("kind")?).map(Program::surely);
         let version = map.text_of("apiVersion").or_else(|| map.text_of("api_version"));
         let Some(version) = version.filter(|version| !is_dynamic(version)) else {
             return by_kind();
@@ -129,7 +130,7 @@ impl<'a> Context<'a> {
         let command = command.and_then(|command| command.split_whitespace().next());
         let image = map.get("image").and_then(|image| image.text().or(image.text_of("repository")));
         let runs = ["command", "args", "env"].iter().any(|key| map.get(key).is_some());
-        let name = map.text_of("name").filter(|_| runs);
+        let name = if runs { map.text_of("name") } else { None };
         let programs = || [command, image].into_iter().flatten();
         let known = programs()
             .find_map(|program| self.owners.executable(program))
@@ -142,7 +143,7 @@ impl<'a> Context<'a> {
 
     fn file(self, map: &Node) -> Option<Owner> {
         let is_patch = map.get("op").is_some();
-        let path = FILE_KEYS.iter().find_map(|key| map.text_of(key)).filter(|_| !is_patch);
+        let path = if is_patch { None } else { FILE_KEYS.iter().find_map(|key| map.text_of(key)) };
         let target = || self.owners.name(map.get("target")?.text_of("name")?);
         path.and_then(|path| self.owners.path(path)).or_else(target)
     }

@@ -5,4 +5,4 @@ pub mod context;
 mod table;
 pub mod words;
 
-pub use table::{Match, Owner, Owners, Program};
+pub use table::{MatchBy, Owner, Owners, Program};

@@ -50,7 +50,7 @@ pub struct Owner {
 /// How a row of the table is compared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumString)]
 #[strum(serialize_all = "lowercase")]
-pub enum Match {
+pub enum MatchBy {
     /// The whole name of an executable or an image.
     Program,
     /// Words anywhere in a key, a variable or another name.
@@ -73,7 +73,7 @@ pub enum Match {
 
 #[derive(Debug)]
 pub struct Owners {
-    rows: HashMap<Match, HashMap<String, Program>>,
+    rows: HashMap<MatchBy, HashMap<String, Program>>,
 }
 
 impl Program {
@@ -126,27 +126,27 @@ impl Owners {
         for project in projects.filter(|project| !project.is_kubernetes()) {
             // A run names a few projects, and owners stay cheap to copy.
             let name = project.name.clone().leak();
-            owners.add(Match::Words, name, Program::Project(name));
+            owners.add(MatchBy::Words, name, Program::Project(name));
         }
         owners
     }
 
-    fn add(&mut self, how: Match, name: &str, program: Program) {
-        let literal = matches!(how, Match::Group | Match::Metric);
+    fn add(&mut self, how: MatchBy, name: &str, program: Program) {
+        let literal = matches!(how, MatchBy::Group | MatchBy::Metric);
         let name = if literal { name.to_owned() } else { squash(name) };
         self.rows.entry(how).or_default().insert(name, program);
     }
 
-    fn get(&self, how: Match, name: &str) -> Option<Program> {
+    fn get(&self, how: MatchBy, name: &str) -> Option<Program> {
         self.rows.get(&how)?.get(name).copied()
     }
 
-    pub fn whole(&self, how: Match, name: &str) -> Option<Program> {
+    pub fn whole(&self, how: MatchBy, name: &str) -> Option<Program> {
         self.get(how, &squash(name))
     }
 
     /// Like [`Self::whole`], for a key that may go on to say "arguments" or "gates".
-    pub fn stem(&self, how: Match, key: &str) -> Option<Program> {
+    pub fn stem(&self, how: MatchBy, key: &str) -> Option<Program> {
         let mut words = words(key);
         words.retain(|word| !FILLER.contains(&word.as_str()));
         self.get(how, &words.concat())
@@ -158,8 +158,9 @@ impl Owners {
         let (mut start, mut found) = (0, None);
         while start < words.len() {
             let mut ends = (start + 1..=words.len().min(start + LONGEST_NAME)).rev();
-            let longest = ends
-                .find_map(|end| Some((end, self.get(Match::Words, &words[start..end].concat())?)));
+            let longest = ends.find_map(|end| {
+                Some((end, self.get(MatchBy::Words, &words[start..end].concat())?))
+            });
             found = longest.map(|(_, program)| program).or(found);
             start = longest.map_or(start + 1, |(end, _)| end);
         }
@@ -176,12 +177,12 @@ impl Owners {
         let name = reference.rsplit(['/', '\\']).next()?.split([':', '@']).next()?;
         let platforms = [".exe", "-amd64", "-arm64"];
         let name = platforms.iter().find_map(|end| name.strip_suffix(end)).unwrap_or(name);
-        self.whole(Match::Program, name)
+        self.whole(MatchBy::Program, name)
     }
 
     pub fn group(&self, group: &str) -> Option<Program> {
         let mut endings = std::iter::successors(Some(group), |rest| Some(rest.split_once('.')?.1));
-        endings.find_map(|ending| self.get(Match::Group, ending)).or_else(|| self.outsider(group))
+        endings.find_map(|ending| self.get(MatchBy::Group, ending)).or_else(|| self.outsider(group))
     }
 
     /// What a file's name and its nearest folders say of the gates in it.
@@ -208,7 +209,7 @@ impl Owners {
     }
 
     pub fn names_vendor(&self, text: &str) -> bool {
-        let vendors = || self.rows.get(&Match::Vendor).into_iter().flat_map(HashMap::keys);
+        let vendors = || self.rows.get(&MatchBy::Vendor).into_iter().flat_map(HashMap::keys);
         let text = text.to_ascii_lowercase();
         let is_word_in_code = |(at, name): (usize, &str)| {
             let (before, after) = (&text[..at], &text[at + name.len()..]);
@@ -222,13 +223,13 @@ impl Owners {
     }
 
     pub fn is_shared_metric(&self, name: &str) -> bool {
-        let prefixes = self.rows.get(&Match::Metric);
+        let prefixes = self.rows.get(&MatchBy::Metric);
         prefixes.is_some_and(|prefixes| prefixes.keys().any(|prefix| name.starts_with(prefix)))
     }
 }
 
 /// A row names either one of Kubernetes' programs or another project.
-fn row(line: &'static str) -> Option<(Match, &'static str, Program)> {
+fn row(line: &'static str) -> Option<(MatchBy, &'static str, Program)> {
     let [how, name, program, project] = line.split(',').collect::<Vec<_>>()[..] else {
         return None;
     };

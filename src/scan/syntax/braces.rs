@@ -3,11 +3,11 @@
 
 use super::scalar::{Scalar, closing_quote, line_end};
 use super::statements::here_document;
-use super::tree::{Entry, MAX_DEPTH, MAX_VALUES, Node, Refusal};
+use super::tree::{MAX_DEPTH, MAX_VALUES, MapEntry, Node, Refusal};
 
 const MAX_CHAIN: usize = 16;
 
-enum Token<'t> {
+enum BraceToken<'t> {
     Scalar(Scalar<'t>),
     Open(u8),
     Close,
@@ -26,7 +26,7 @@ struct Parser<'t> {
 /// What has been read of one collection.
 #[derive(Default)]
 struct Body<'t> {
-    entries: Vec<Entry<'t>>,
+    entries: Vec<MapEntry<'t>>,
     items: Vec<Node<'t>>,
     key: Option<Scalar<'t>>,
     /// The keys of a chain before that one.
@@ -57,24 +57,25 @@ impl<'t> Parser<'t> {
         }
         let mut body = Body::default();
         while let Some(token) = self.token(open == b'[') {
-            self.values += usize::from(matches!(token, Token::Scalar(_) | Token::Open(_)));
+            self.values +=
+                usize::from(matches!(token, BraceToken::Scalar(_) | BraceToken::Open(_)));
             if self.values > MAX_VALUES {
                 return Err(Refusal::too_many(self.at - 1));
             }
             match token {
-                Token::Scalar(scalar) => body.terms.push(scalar.into()),
-                Token::Open(bracket) => body.nest(bracket, self.body(bracket, depth + 1)?),
-                Token::Assign(chains) => body.assign(chains),
-                Token::Separator if body.terms.is_empty() => {}
-                Token::Separator => body.finish_entry(),
-                Token::Close if depth == 0 => {}
-                Token::Close => break,
+                BraceToken::Scalar(scalar) => body.terms.push(scalar.into()),
+                BraceToken::Open(bracket) => body.nest(bracket, self.body(bracket, depth + 1)?),
+                BraceToken::Assign(chains) => body.assign(chains),
+                BraceToken::Separator if body.terms.is_empty() => {}
+                BraceToken::Separator => body.finish_entry(),
+                BraceToken::Close if depth == 0 => {}
+                BraceToken::Close => break,
             }
         }
         Ok(body.finish(open))
     }
 
-    fn token(&mut self, in_list: bool) -> Option<Token<'t>> {
+    fn token(&mut self, in_list: bool) -> Option<BraceToken<'t>> {
         let bytes = self.source.as_bytes();
         loop {
             let start = self.at;
@@ -82,10 +83,10 @@ impl<'t> Parser<'t> {
             self.at += 1;
             return Some(match (byte, bytes.get(self.at)) {
                 (b' ' | b'\t', _) => continue,
-                (b'\n' | b',' | b';', _) => Token::Separator,
-                (b'{' | b'[' | b'(', _) => Token::Open(byte),
-                (b'}' | b']' | b')', _) => Token::Close,
-                (b'=' | b':', next) => Token::Assign(byte == b':' && next == Some(&b' ')),
+                (b'\n' | b',' | b';', _) => BraceToken::Separator,
+                (b'{' | b'[' | b'(', _) => BraceToken::Open(byte),
+                (b'}' | b']' | b')', _) => BraceToken::Close,
+                (b'=' | b':', next) => BraceToken::Assign(byte == b':' && next == Some(&b' ')),
                 (b'#', _) | (b'/', Some(b'/')) => {
                     self.at = line_end(self.source, start);
                     continue;
@@ -95,9 +96,9 @@ impl<'t> Parser<'t> {
                     continue;
                 }
                 (b'"' | b'\'', _) => {
-                    Token::Scalar(self.long_text(start).unwrap_or_else(|| self.string(start)))
+                    BraceToken::Scalar(self.long_text(start).unwrap_or_else(|| self.string(start)))
                 }
-                _ => Token::Scalar(
+                _ => BraceToken::Scalar(
                     self.long_text(start).unwrap_or_else(|| self.word(start, in_list)),
                 ),
             });

@@ -1,6 +1,6 @@
 //! Comments, in the spellings that configuration and programming languages use.
 
-use crate::scan::site::Span;
+use crate::input::span::Span;
 
 /// Each with its end. Those that a glob or a variable also starts with need a blank after them.
 const BLOCKS: [(&str, &str); 10] = [

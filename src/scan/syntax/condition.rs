@@ -13,7 +13,7 @@ const MAX_TOKENS: usize = 256;
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| pattern(r#""[^"]*"|[()|]|[^\s()|]+"#));
 
 /// `None` is a value that the files do not give, such as a version or a variable.
-type Outcome = Option<Value>;
+type Evaluation = Option<Value>;
 
 /// Whether the test of an `if`, a `with` or a `range` passes, if that can be told.
 pub fn holds(test: &str, values: &Value) -> Option<bool> {
@@ -23,7 +23,7 @@ pub fn holds(test: &str, values: &Value) -> Option<bool> {
     pipeline(&mut tokens, values).as_ref().map(is_true)
 }
 
-fn pipeline<'t>(tokens: &mut impl Iterator<Item = &'t str>, values: &Value) -> Outcome {
+fn pipeline<'t>(tokens: &mut impl Iterator<Item = &'t str>, values: &Value) -> Evaluation {
     let mut piped = None;
     loop {
         let (mut function, mut arguments, mut goes_on) = (None, Vec::new(), false);
@@ -48,7 +48,7 @@ fn pipeline<'t>(tokens: &mut impl Iterator<Item = &'t str>, values: &Value) -> O
     }
 }
 
-fn operand(token: &str, values: &Value) -> Outcome {
+fn operand(token: &str, values: &Value) -> Evaluation {
     let Some(path) = token.trim_start_matches('$').strip_prefix(".Values.") else {
         return serde_json::from_str(token).ok();
     };
@@ -57,7 +57,7 @@ fn operand(token: &str, values: &Value) -> Outcome {
     values.is_object().then(|| found.cloned().unwrap_or_default())
 }
 
-fn call(function: Option<&str>, arguments: &[Outcome]) -> Outcome {
+fn call(function: Option<&str>, arguments: &[Evaluation]) -> Evaluation {
     let truths = || arguments.iter().map(|argument| argument.as_ref().map(is_true));
     let decided_by = |decisive: bool| match truths().any(|truth| truth == Some(decisive)) {
         true => Some(decisive),

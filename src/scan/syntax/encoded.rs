@@ -7,8 +7,8 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use regex::Regex;
 
 use super::archive::is_gzip;
+use crate::input::span::Span;
 use crate::regexes::pattern;
-use crate::scan::site::Span;
 
 /// Twelve bytes, which is less than any gate with its value.
 const SHORTEST: usize = 16;

@@ -5,13 +5,13 @@
 
 use super::comment;
 use super::scalar::line_end;
-use crate::scan::site::Span;
+use crate::input::span::Span;
 
 /// No real document has more keys around one place, and it keeps the work linear.
 const MAX_HEADINGS: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Heading<'t> {
+pub struct OpenKey<'t> {
     /// Empty for a bracket, a quote or a list's dash.
     pub key: &'t str,
     /// Where what it holds starts.
@@ -25,7 +25,7 @@ pub struct Heading<'t> {
     mark: u8,
 }
 
-impl Heading<'_> {
+impl OpenKey<'_> {
     pub fn is_item(&self) -> bool {
         matches!(self.mark, b'-' | b'}')
     }
@@ -50,7 +50,7 @@ pub struct Nesting<'t> {
     at: usize,
     pub line: Span,
     /// Outermost first.
-    pub headings: Vec<Heading<'t>>,
+    pub headings: Vec<OpenKey<'t>>,
     indent: usize,
     inner_indent: usize,
     /// How many of the headings come from the lines above.
@@ -113,14 +113,14 @@ impl<'t> Nesting<'t> {
     }
 
     /// True for a key whose value is a string, and no map or list.
-    pub fn holds_text(&self, heading: &Heading) -> bool {
+    pub fn holds_text(&self, heading: &OpenKey) -> bool {
         let is_assigned = self.text[..heading.start].ends_with([':', '=']);
         let value = self.text[heading.start..].trim_start_matches([' ', ':', '=']);
         is_assigned && !value.starts_with(['\n', '{', '[', '(', '#', '&'])
     }
 
     /// All that stands under a heading, up to `limit`.
-    pub fn block(&self, heading: &Heading, limit: usize) -> Span {
+    pub fn block(&self, heading: &OpenKey, limit: usize) -> Span {
         let text = &self.text[..self.text.floor_char_boundary(limit.max(heading.start))];
         let mut end = line_end(text, heading.start);
         let mut depth = 0;
@@ -156,7 +156,7 @@ impl<'t> Nesting<'t> {
             self.push(line.trim_end().trim_matches(['[', ']']));
             self.at = start;
         }
-        let lead = indentation(line).filter(|_| start >= self.comment_end);
+        let lead = if start < self.comment_end { None } else { indentation(line) };
         self.indent = lead.map_or(usize::MAX, |(indent, is_item)| indent + usize::from(is_item));
         let outer = self.headings.partition_point(|heading| heading.indent < self.indent);
         self.headings.truncate(outer);
@@ -191,7 +191,7 @@ impl<'t> Nesting<'t> {
 
     fn push(&mut self, key: &'t str) {
         if self.headings.len() < MAX_HEADINGS {
-            self.headings.push(Heading {
+            self.headings.push(OpenKey {
                 key,
                 start: self.at,
                 indent: self.indent,
@@ -214,7 +214,7 @@ impl<'t> Nesting<'t> {
     }
 
     /// Ends the first heading of this level that `ends` picks, and those after it.
-    fn end_from(&mut self, ends: impl Fn(&Heading) -> bool) {
+    fn end_from(&mut self, ends: impl Fn(&OpenKey) -> bool) {
         let base = self.base();
         if let Some(index) = self.headings[base..].iter().position(ends) {
             self.headings.truncate(base + index);
@@ -224,7 +224,7 @@ impl<'t> Nesting<'t> {
     fn take_word(&mut self, span: Span) {
         let (word, is_tag) = (&self.text[span.clone()], self.text[..span.start].ends_with('<'));
         (self.at, self.word) = (span.end, None);
-        if let Some(tag) = word.strip_prefix('/').filter(|_| is_tag) {
+        if is_tag && let Some(tag) = word.strip_prefix('/') {
             self.end_from(|heading| heading.key == tag);
         } else if is_tag {
             self.push(word);
@@ -292,7 +292,9 @@ impl<'t> Nesting<'t> {
             let inside = self.headings.len();
             self.levels.last_mut().into_iter().for_each(|level| level.inside = inside);
         }
-        self.word = self.word.filter(|_| is_quote(closer));
+        if !is_quote(closer) {
+            self.word = None;
+        }
     }
 }
 

@@ -17,7 +17,7 @@ static KEY: LazyLock<Regex> =
 const TAB_WIDTHS: [usize; 3] = [8, 4, 2];
 
 #[derive(Clone, Copy)]
-struct Line {
+struct OutlineLine {
     indent: usize,
     start: usize,
     end: usize,
@@ -26,7 +26,7 @@ struct Line {
 struct Outline<'t> {
     source: &'t str,
     tab: usize,
-    lines: Vec<Line>,
+    lines: Vec<OutlineLine>,
     next: usize,
 }
 
@@ -41,7 +41,7 @@ pub fn parse(source: &str) -> Result<Node<'_>, Refusal> {
 }
 
 /// How many lines step back to a column at which no enclosing line starts.
-fn misfits(source: &str, lines: &[Line]) -> usize {
+fn misfits(source: &str, lines: &[OutlineLine]) -> usize {
     let mut open: Vec<usize> = Vec::new();
     let mut count = 0;
     for line in lines {
@@ -54,12 +54,12 @@ fn misfits(source: &str, lines: &[Line]) -> usize {
     count
 }
 
-fn lines(source: &str, tab: usize) -> Vec<Line> {
+fn lines(source: &str, tab: usize) -> Vec<OutlineLine> {
     let mut lines = Vec::new();
     let mut start = 0;
     while start < source.len() {
         let end = line_end(source, start);
-        let line = indented(source, Line { indent: 0, start, end }, tab);
+        let line = indented(source, OutlineLine { indent: 0, start, end }, tab);
         let text = &source[line.start..line.end];
         if !text.is_empty() && !text.starts_with('#') && text != "---" {
             lines.push(line);
@@ -70,11 +70,15 @@ fn lines(source: &str, tab: usize) -> Vec<Line> {
 }
 
 /// The line without its blanks, which are added to its indentation.
-fn indented(source: &str, line: Line, tab: usize) -> Line {
+fn indented(source: &str, line: OutlineLine, tab: usize) -> OutlineLine {
     let text = source[line.start..line.end].trim_end();
     let blanks = text.len() - text.trim_start_matches([' ', '\t']).len();
     let width: usize = text[..blanks].bytes().map(|byte| if byte == b'\t' { tab } else { 1 }).sum();
-    Line { indent: line.indent + width, start: line.start + blanks, end: line.start + text.len() }
+    OutlineLine {
+        indent: line.indent + width,
+        start: line.start + blanks,
+        end: line.start + text.len(),
+    }
 }
 
 impl<'t> Outline<'t> {
@@ -96,7 +100,7 @@ impl<'t> Outline<'t> {
             } else if let Some(found) = KEY.captures(text) {
                 let key = found.get(1).map_or(0..0, |key| key.range());
                 let key = Scalar::plain(self.source, line.start + key.start..line.start + key.end);
-                let value = Line { start: line.start + found[0].len(), ..line };
+                let value = OutlineLine { start: line.start + found[0].len(), ..line };
                 entries.push((key, self.value(value, depth)?));
             } else {
                 items.push(self.value(line, depth)?);
@@ -109,8 +113,8 @@ impl<'t> Outline<'t> {
         Ok(Node::list(items))
     }
 
-    fn item(&mut self, dash: Line, depth: usize) -> Result<Node<'t>, Refusal> {
-        let rest = Line { indent: dash.indent + 1, start: dash.start + 1, end: dash.end };
+    fn item(&mut self, dash: OutlineLine, depth: usize) -> Result<Node<'t>, Refusal> {
+        let rest = OutlineLine { indent: dash.indent + 1, start: dash.start + 1, end: dash.end };
         let rest = indented(self.source, rest, self.tab);
         let text = &self.source[rest.start..rest.end];
         if text.is_empty() {
@@ -119,19 +123,19 @@ impl<'t> Outline<'t> {
             // Its siblings on the next lines show where the item's keys stand, tabs or not.
             let next = self.lines.get(self.next + 1).map_or(0, |line| line.indent);
             let level = if text.ends_with([':', '|', '>', '-']) { 0 } else { next };
-            self.lines[self.next] = Line { indent: rest.indent.max(level), ..rest };
+            self.lines[self.next] = OutlineLine { indent: rest.indent.max(level), ..rest };
         } else {
-            return self.value(Line { indent: dash.indent, ..rest }, depth);
+            return self.value(OutlineLine { indent: dash.indent, ..rest }, depth);
         }
         self.block(dash.indent + 1, false, depth + 1)
     }
 
     /// The value that starts on this line, with the deeper lines that follow it.
-    fn value(&mut self, line: Line, depth: usize) -> Result<Node<'t>, Refusal> {
+    fn value(&mut self, line: OutlineLine, depth: usize) -> Result<Node<'t>, Refusal> {
         self.next += 1;
         let text = without_comment(&self.source[line.start..line.end]);
         let deeper = || self.lines[self.next..].iter().take_while(|next| next.indent > line.indent);
-        let keyed = |next: &Line| KEY.is_match(&self.source[next.start..next.end]);
+        let keyed = |next: &OutlineLine| KEY.is_match(&self.source[next.start..next.end]);
         let is_tag = text.starts_with(['&', '!', '$']) && deeper().next().is_some_and(keyed);
         if text.is_empty() || is_tag {
             return self.block(line.indent + 1, true, depth + 1);

@@ -3,7 +3,7 @@
 use super::scalar::{closing_quote, line_end};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     /// A name, a keyword, a number or a variable.
     Word,
     /// A string, without its quotes.
@@ -13,8 +13,8 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Token<'q> {
-    pub kind: Kind,
+pub struct QueryToken<'q> {
+    pub kind: TokenKind,
     pub text: &'q str,
     pub start: usize,
 }
@@ -24,9 +24,9 @@ pub struct Tokens<'q> {
     at: usize,
 }
 
-impl Token<'_> {
+impl QueryToken<'_> {
     pub fn is_comparison(&self) -> bool {
-        self.kind == Kind::Mark && matches!(self.text, "=" | "!=" | "=~" | "!~")
+        self.kind == TokenKind::Mark && matches!(self.text, "=" | "!=" | "=~" | "!~")
     }
 }
 
@@ -58,9 +58,9 @@ fn is_word_byte(byte: u8) -> bool {
 }
 
 impl<'q> Iterator for Tokens<'q> {
-    type Item = Token<'q>;
+    type Item = QueryToken<'q>;
 
-    fn next(&mut self) -> Option<Token<'q>> {
+    fn next(&mut self) -> Option<QueryToken<'q>> {
         let bytes = self.query.as_bytes();
         loop {
             let start = self.at;
@@ -76,14 +76,14 @@ impl<'q> Iterator for Tokens<'q> {
                 }
                 [b'"' | b'\'' | b'`', ..] => {
                     let close = closing_quote(bytes, start, bytes.len()).unwrap_or(bytes.len());
-                    (Kind::Text, start + 1..close)
+                    (TokenKind::Text, start + 1..close)
                 }
-                [b'=' | b'!', b'=' | b'~', ..] => (Kind::Mark, start..start + 2),
-                [byte, ..] if is_word_byte(byte) => (Kind::Word, start..self.word_end(start)),
-                _ => (Kind::Mark, start..start + 1),
+                [b'=' | b'!', b'=' | b'~', ..] => (TokenKind::Mark, start..start + 2),
+                [byte, ..] if is_word_byte(byte) => (TokenKind::Word, start..self.word_end(start)),
+                _ => (TokenKind::Mark, start..start + 1),
             };
-            self.at = span.end + usize::from(kind == Kind::Text);
-            return Some(Token { kind, start: span.start, text: &self.query[span] });
+            self.at = span.end + usize::from(kind == TokenKind::Text);
+            return Some(QueryToken { kind, start: span.start, text: &self.query[span] });
         }
     }
 }

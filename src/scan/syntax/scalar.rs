@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use crate::input::offsets::Offsets;
-use crate::scan::usage::{Span, Usages};
+use crate::input::span::Span;
+use crate::scan::usage::Usages;
 
 #[derive(Clone, Debug)]
 pub struct Scalar<'t> {

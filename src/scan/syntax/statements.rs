@@ -8,8 +8,8 @@ use regex::Regex;
 use super::comment;
 use super::scalar::line_end;
 use super::tree::{MAX_VALUES, Refusal};
+use crate::input::span::Span;
 use crate::regexes::pattern;
-use crate::scan::usage::Span;
 
 static HERE_DOCUMENT: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?-u)^<<[-~]?[ \t]*["'\\]?([A-Za-z_][\w-]*)"#));
@@ -22,7 +22,7 @@ static SED_PATTERN: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r#"["' ;](?:s/[^/]*/|s\|[^|]*\||s#[^#]*#|s@[^@]*@|/[^/]*/(?:d|a|i|c)["' ;\\])"#)
 });
 
-pub struct Statement {
+pub struct ShellStatement {
     pub span: Span,
     pub here_document: Option<Span>,
 }
@@ -30,12 +30,12 @@ pub struct Statement {
 pub struct Script {
     /// The text with its comments blanked.
     pub text: String,
-    pub statements: Vec<Statement>,
+    pub statements: Vec<ShellStatement>,
 }
 
 /// What one line holds, outside its quotes.
 #[derive(Default)]
-struct Line {
+struct ScriptLine {
     end: usize,
     /// Where `;`, `&&` and `||` start another command.
     cuts: Vec<usize>,
@@ -69,10 +69,10 @@ pub fn split(source: &str) -> Result<Script, Refusal> {
                 || code.ends_with(" `")
                 || code.ends_with(" ^");
         }
-        let here = line
-            .redirect
-            .filter(|_| !continued)
-            .and_then(|at| here_document(source, at, Some(end)));
+        let here = match line.redirect {
+            Some(at) if !continued => here_document(source, at, Some(end)),
+            _ => None,
+        };
         let next = here.as_ref().map_or(end, |(_, after)| *after);
         script.text.push_str(&source[start..line.end]);
         script.text.extend(std::iter::repeat_n(' ', next - line.end));
@@ -89,20 +89,20 @@ pub fn split(source: &str) -> Result<Script, Refusal> {
 }
 
 impl Script {
-    fn add(&mut self, mut start: usize, line: &Line, mut continues: bool) {
+    fn add(&mut self, mut start: usize, line: &ScriptLine, mut continues: bool) {
         for &end in line.cuts.iter().chain([&line.end]) {
             match self.statements.last_mut() {
                 Some(last) if continues => last.span.end = end,
-                _ => self.statements.push(Statement { span: start..end, here_document: None }),
+                _ => self.statements.push(ShellStatement { span: start..end, here_document: None }),
             }
             (start, continues) = (end + 1, false);
         }
     }
 }
 
-fn read_line(source: &str, start: usize, end: usize) -> Line {
+fn read_line(source: &str, start: usize, end: usize) -> ScriptLine {
     let bytes = &source.as_bytes()[..end];
-    let mut line = Line { end, ..Line::default() };
+    let mut line = ScriptLine { end, ..ScriptLine::default() };
     let mut quote = None;
     let mut at = start;
     while at < end {
@@ -110,9 +110,12 @@ fn read_line(source: &str, start: usize, end: usize) -> Line {
         let after_blank = at == start || bytes[at - 1].is_ascii_whitespace();
         match (quote, rest) {
             (_, [b'\\', ..]) => at += 1,
-            (Some(open), [byte, ..]) => quote = quote.filter(|_| *byte != open),
+            (Some(open), [byte, ..]) if *byte == open => quote = None,
+            (Some(_), _) => {}
             (_, [byte @ (b'"' | b'\''), ..]) => quote = Some(*byte),
-            (_, [b'#', ..] | [b'/', b'/', ..]) if after_blank => return Line { end: at, ..line },
+            (_, [b'#', ..] | [b'/', b'/', ..]) if after_blank => {
+                return ScriptLine { end: at, ..line };
+            }
 
             (_, [b';', ..] | [b'&', b'&', ..] | [b'|', b'|', ..]) => line.cuts.push(at),
             (_, [b'<', b'<', ..]) if line.redirect.is_none() && !is_shift(&source[start..at]) => {

@@ -8,8 +8,8 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::condition;
+use crate::input::span::{Span, covers, joined};
 use crate::regexes::pattern;
-use crate::scan::site::{Span, covers, joined};
 use crate::scan::usage::Usages;
 
 /// Comments, a Go raw string, then tags proper. None may hold the start of another, so that a
@@ -69,6 +69,10 @@ enum Tag {
 pub fn mask(text: &str) -> Template<'_> {
     let mut template =
         Template { text: Cow::Borrowed(text), branches: Vec::new(), adds_lines: false };
+    // Every tag has one of these, and the pattern is slow to compile.
+    if memchr::memchr3(b'{', b'%', b'@', text.as_bytes()).is_none() {
+        return template;
+    }
     let mut masked = String::new();
     let mut open: Vec<Branch> = Vec::new();
     for found in TAG.find_iter(text) {

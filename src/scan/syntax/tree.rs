@@ -4,19 +4,20 @@
 use std::rc::Rc;
 
 use super::scalar::Scalar;
+use crate::input::span::Span;
 use crate::scan::mentions::Mentions;
-use crate::scan::usage::{Span, Usages};
+use crate::scan::usage::Usages;
 
 pub const MAX_DEPTH: usize = 128;
 
 /// In one document. It keeps a tree of tiny values within 100 MB.
 pub const MAX_VALUES: usize = 600_000;
 
-pub type Entry<'t> = (Scalar<'t>, Node<'t>);
+pub type MapEntry<'t> = (Scalar<'t>, Node<'t>);
 
 #[derive(Clone, Debug)]
 pub struct Node<'t> {
-    pub shape: Shape<'t>,
+    pub shape: NodeShape<'t>,
     pub mentions: Mentions,
     /// The branches of a conditional expression, of which only one is taken.
     pub is_choice: bool,
@@ -24,10 +25,10 @@ pub struct Node<'t> {
 
 /// Collections are shared, so that an alias costs nothing until it is walked.
 #[derive(Clone, Debug)]
-pub enum Shape<'t> {
+pub enum NodeShape<'t> {
     Scalar(Scalar<'t>),
     List(Rc<[Node<'t>]>),
-    Map(Rc<[Entry<'t>]>),
+    Map(Rc<[MapEntry<'t>]>),
 }
 
 /// A limit that the text passes.
@@ -66,22 +67,22 @@ impl<'t> Node<'t> {
     pub fn list(items: Vec<Self>) -> Self {
         let mentions =
             items.iter().map(|item| item.mentions).fold(Mentions::default(), Mentions::or);
-        Self { shape: Shape::List(items.into()), mentions, is_choice: false }
+        Self { shape: NodeShape::List(items.into()), mentions, is_choice: false }
     }
 
     pub fn choice(branches: Vec<Self>) -> Self {
         Self { is_choice: true, ..Self::list(branches) }
     }
 
-    pub fn map(entries: Vec<Entry<'t>>) -> Self {
-        let of_entry = |(key, value): &Entry| Mentions::of_key(&key.text).or(value.mentions);
+    pub fn map(entries: Vec<MapEntry<'t>>) -> Self {
+        let of_entry = |(key, value): &MapEntry| Mentions::of_key(&key.text).or(value.mentions);
         let mentions = entries.iter().map(of_entry).fold(Mentions::default(), Mentions::or);
-        Self { shape: Shape::Map(entries.into()), mentions, is_choice: false }
+        Self { shape: NodeShape::Map(entries.into()), mentions, is_choice: false }
     }
 
     pub fn scalar(&self) -> Option<&Scalar<'t>> {
         match &self.shape {
-            Shape::Scalar(scalar) => Some(scalar),
+            NodeShape::Scalar(scalar) => Some(scalar),
             _ => None,
         }
     }
@@ -89,9 +90,9 @@ impl<'t> Node<'t> {
     /// From its first scalar to its last, so without its own brackets.
     pub fn span(&self) -> Option<Span> {
         let (first, last) = match &self.shape {
-            Shape::Scalar(scalar) => return Some(scalar.whole()),
-            Shape::List(items) => (items.first()?.span()?, items.last()?.span()?),
-            Shape::Map(entries) => {
+            NodeShape::Scalar(scalar) => return Some(scalar.whole()),
+            NodeShape::List(items) => (items.first()?.span()?, items.last()?.span()?),
+            NodeShape::Map(entries) => {
                 let (key, value) = entries.last()?;
                 (entries.first()?.0.whole(), value.span().unwrap_or(key.whole()))
             }
@@ -106,14 +107,14 @@ impl<'t> Node<'t> {
     /// A list's items; anything else is a list of itself.
     pub fn items(&self) -> &[Self] {
         match &self.shape {
-            Shape::List(items) => items,
+            NodeShape::List(items) => items,
             _ => std::slice::from_ref(self),
         }
     }
 
-    pub fn entries(&self) -> &[Entry<'t>] {
+    pub fn entries(&self) -> &[MapEntry<'t>] {
         match &self.shape {
-            Shape::Map(entries) => entries,
+            NodeShape::Map(entries) => entries,
             _ => &[],
         }
     }
@@ -132,7 +133,7 @@ impl<'t> From<Scalar<'t>> for Node<'t> {
     fn from(scalar: Scalar<'t>) -> Self {
         Self {
             mentions: Mentions::of(&scalar.text),
-            shape: Shape::Scalar(scalar),
+            shape: NodeShape::Scalar(scalar),
             is_choice: false,
         }
     }

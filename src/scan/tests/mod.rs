@@ -1,5 +1,6 @@
 mod command_lines;
 mod documents;
+mod memory;
 mod net;
 mod spans;
 
@@ -7,18 +8,18 @@ use std::sync::LazyLock;
 
 use crate::model::{Kind, Project, Subject};
 use crate::scan::budget::Budget;
-use crate::scan::names::Names;
+use crate::scan::names::KnownNames;
 use crate::scan::owner::Owners;
 use crate::scan::owner::context::Context;
 use crate::scan::usage::{Usages, Value};
 
 fn scan(path: &str, text: &str) -> Usages {
     static OWNERS: LazyLock<Owners> = LazyLock::new(|| Owners::new([].iter()));
-    static NAMES: LazyLock<Names> = LazyLock::new(|| {
+    static NAMES: LazyLock<KnownNames> = LazyLock::new(|| {
         let gates =
             ["DryRun", "OldThing", "VeryLongOldThing"].map(|name| Subject::new(Kind::Gate, name));
         let metrics = ["old_total", "new_total"].map(|name| Subject::new(Kind::Metric, name));
-        Names::new(gates.iter().chain(&metrics))
+        KnownNames::new(gates.iter().chain(&metrics))
     });
     let budget = Budget::default();
     super::text::scan(

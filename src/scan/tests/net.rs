@@ -126,6 +126,8 @@ fn gates_in_any_syntax() {
             "kubelet:\n  featureGates:\n<% if @a %>\n    Aa: true\n<% end %>\n    Bb: <%= @b %>",
             "kubelet Aa=true?; kubelet Bb=$",
         ),
+        ("a.sh", "FEATURE_GATE_OldThing=true", "unknown OldThing=true"),
+        ("a.env", "app_featuregates__OldThing=false\nMODE_DryRun=true", "unknown OldThing=false"),
         ("a.conf", "VeryLongOldThing=true\nOldThing=true", "unknown VeryLongOldThing=true"),
     ]);
 }
@@ -147,6 +149,14 @@ fn metrics_by_what_the_text_is() {
         ("a.yaml", "data:\n  keep-list: |-\n    kubelet = \"a_b|old_(total|sum)\"", "kept"),
         ("allow-lists/a.yaml", "---\n- old_total\n- new_total", "kept with new"),
         ("a.yaml", "alert:\n  rule: max(old_total) > 1", "queried"),
+        ("a.yaml", "alert: max(old_total) > 1", "queried"),
+        ("a.yaml", "cpu_alert: |\n  old_total{verb=\"GET\"} > 1", "queriedverb"),
+        ("a.yaml", "alert: High old_total", "Prose"),
+        (
+            "a.html",
+            "<p>sum(old_total)</p>\n<SCRIPT>\nask('sum(old_total)');\nwords = ['old_total'];\n</SCRIPT>",
+            "queried?; Prose; Prose",
+        ),
         ("a.sql", "SELECT 1 WHERE m = 'old_total' AND a is not null", "unclaimed"),
         ("a.sh", "curl -s $URL/metrics | grep old_total", "unclaimed"),
         ("a.txt", "https://example.test/?q=sum%28old_total%29", "unclaimed"),

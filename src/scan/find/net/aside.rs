@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::spot::{Source, Spot};
+use super::spot::{SourceFile, Spot};
+use crate::input::span::Span;
 use crate::regexes::pattern;
 use crate::scan::owner::words::words;
 use crate::scan::sighting::Aside;
@@ -43,12 +44,21 @@ static REMOVES: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-pub fn whole_file(source: Source) -> Option<Aside> {
+pub fn whole_file(source: SourceFile) -> Option<Aside> {
     match source.syntax {
         Some(Syntax::Prose) => Some(Aside::Prose),
         Some(Syntax::Code) if is_vendored(source.path) => Some(Aside::Vendored),
         _ => is_schema(source).then_some(Aside::Schema),
     }
+}
+
+/// The parts of a web page that a browser runs, sorted and apart.
+pub fn scripts(source: SourceFile) -> Vec<Span> {
+    static SCRIPT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?is-u)<script\b(?u:.*?)</script"));
+    if !source.file_name().to_ascii_lowercase().contains(".html") {
+        return Vec::new();
+    }
+    SCRIPT.find_iter(source.text).map(|found| found.range()).collect()
 }
 
 /// What holds whatever the keys around the name.
@@ -69,7 +79,7 @@ pub fn by_line(spot: &Spot) -> Option<Aside> {
     })
 }
 
-fn is_schema(source: Source) -> bool {
+fn is_schema(source: SourceFile) -> bool {
     let start = &source.text[..source.text.floor_char_boundary(200)];
     source.file_name().contains(".schema.") || start.contains("json-schema.org/")
 }
@@ -94,6 +104,8 @@ pub fn by_keys(spot: &Spot) -> Option<Aside> {
         let has_ended = heading.start >= spot.nesting.line.start
             && value.starts_with('"')
             && spot.nesting.quote().is_none();
+        // An alert is given a title in one place, and its condition in another.
+        is_query |= last == "alert" && is_operand(spot);
         let is_own_text = holds_text && !is_query && !has_ended && (goes_on || !has_inner_key);
         // Only an object of Kubernetes has a status that nobody wrote.
         let is_object = || {
@@ -101,8 +113,10 @@ pub fn by_keys(spot: &Spot) -> Option<Aside> {
         };
         let reason = look_up(&TREE_KEYS, "")
             .filter(|reason| *reason != Aside::Annotation || is_object())
-            .or_else(|| look_up(&TEXT_KEYS, last).filter(|_| is_own_text))
-            .or_else(|| look_up(&MAP_KEYS, last).filter(|_| is_above_text || is_innermost));
+            .or_else(|| if is_own_text { look_up(&TEXT_KEYS, last) } else { None })
+            .or_else(
+                || if is_above_text || is_innermost { look_up(&MAP_KEYS, last) } else { None },
+            );
         if reason.is_some() {
             return reason;
         }
@@ -111,6 +125,13 @@ pub fn by_keys(spot: &Spot) -> Option<Aside> {
         is_query |= heading.key == "expr";
     }
     None
+}
+
+/// The name is a function's argument, or is selected from or compared.
+fn is_operand(spot: &Spot) -> bool {
+    let after = spot.after().trim_start();
+    spot.before().trim_end().ends_with('(')
+        || ["{", "[", "<", ">", "==", "!="].iter().any(|it| after.starts_with(it))
 }
 
 pub fn is_taken_away(spot: &Spot) -> bool {

@@ -5,13 +5,14 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::aside;
-use super::spot::{REACH, Source, Spot};
-use super::verdict::Verdict;
+use super::spot::{REACH, SourceFile, Spot};
+use super::verdict::Meaning;
+use crate::input::span::Span;
 use crate::regexes::pattern;
 use crate::scan::owner::words::{squash, words};
 use crate::scan::owner::{Owner, Program};
 use crate::scan::sighting::Aside;
-use crate::scan::site::{Site, Span};
+use crate::scan::site::Site;
 use crate::scan::syntax::statements::without_search_patterns;
 use crate::scan::usage::{Form, GateList, Setting, Value};
 
@@ -47,7 +48,7 @@ static VALUE: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-pub struct Judge<'t> {
+pub struct GateJudge<'t> {
     text: &'t str,
     is_named_after_gates: bool,
     /// Whether the text mentions gates at all.
@@ -56,8 +57,8 @@ pub struct Judge<'t> {
     last: Option<usize>,
 }
 
-impl<'t> Judge<'t> {
-    pub fn new(source: Source<'t>) -> Self {
+impl<'t> GateJudge<'t> {
+    pub fn new(source: SourceFile<'t>) -> Self {
         let name = source.file_name().to_ascii_lowercase();
         let is_named_after_gates = (name.contains("gates") && MENTION.is_match(&name))
             || source.path.rsplit(['/', '\\']).nth(1).is_some_and(holds_gates);
@@ -73,16 +74,16 @@ impl<'t> Judge<'t> {
             || (words(&self.text[span.clone()]).len() >= 4 && value(self.text, span).is_some())
     }
 
-    pub fn judge(&mut self, spot: &Spot) -> Verdict {
+    pub fn judge(&mut self, spot: &Spot) -> Meaning {
         let value = value(self.text, &spot.span);
         let is_listed = spot.keys().take(6).any(holds_gates);
         if let Some(reason) = self.aside(spot, is_listed, value.is_some()) {
-            return Verdict::Aside(reason);
+            return Meaning::Aside(reason);
         }
         self.last = Some(spot.span.end);
         let is_item = spot.headings().take_while(|it| !holds_gates(it.key)).any(|it| it.is_list());
         if value.is_none() && !(is_listed && is_item && !spot.source.is_code()) {
-            return Verdict::Unclaimed;
+            return Meaning::Unclaimed;
         }
         // Away from a key for gates, it is not shown that a component gets the setting.
         let owner = Some(spot.context().owner)
@@ -93,7 +94,7 @@ impl<'t> Judge<'t> {
         let value = value.map_or(Value::Unknown, |(_, value)| Value::Bool(value));
         let settings = vec![Setting::new(site, spot.name(), value)];
         let list = GateList::new(owner.unwrap_or(Owner::UNKNOWN), Form::Map);
-        Verdict::Usage(GateList { settings, open: true, ..list }.into())
+        Meaning::Usage(GateList { settings, open: true, ..list }.into())
     }
 
     fn aside(&self, spot: &Spot, is_listed: bool, has_value: bool) -> Option<Aside> {

@@ -7,13 +7,13 @@ use regex::Regex;
 
 use super::aside;
 use super::spot::Spot;
-use super::verdict::Verdict;
+use super::verdict::Meaning;
+use crate::input::span::Span;
 use crate::regexes::pattern;
 use crate::scan::find::promql;
 use crate::scan::keep_list::KeepList;
 use crate::scan::owner::words::words;
 use crate::scan::sighting::Aside;
-use crate::scan::site::Span;
 use crate::scan::usage::{MetricUse, Usages};
 
 /// Words in a key.
@@ -59,15 +59,15 @@ static LISTED_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)\w+_(?:\w|
 
 /// What the blocks that hold many names say, by where they start.
 #[derive(Default)]
-pub struct Judge {
+pub struct MetricJudge {
     actions: HashMap<usize, Option<String>>,
     lists: HashMap<usize, KeepList>,
 }
 
-impl Judge {
-    pub fn judge(&mut self, spot: &Spot, series: &str) -> Verdict {
+impl MetricJudge {
+    pub fn judge(&mut self, spot: &Spot, series: &str) -> Meaning {
         if let Some(reason) = by_neighbours(spot).or_else(|| aside::by_keys(spot)) {
-            return Verdict::Aside(reason);
+            return Meaning::Aside(reason);
         }
         let query = query_around(spot);
         let is_under_query = spot.keys().take(2).any(|key| has_word(key, QUERIES));
@@ -84,11 +84,11 @@ impl Judge {
             || action.as_ref().is_some_and(|action| action.starts_with("drop"))
             || keys.chain(list_file(spot)).any(|key| has_word(key, DROPS))
         {
-            return Verdict::Aside(Aside::Dropped);
+            return Meaning::Aside(Aside::Dropped);
         }
         let is_argument = is_query && spot.before().ends_with('(');
         if !is_selected && !is_argument && aside::is_sentence(spot) {
-            return Verdict::Aside(Aside::Prose);
+            return Meaning::Aside(Aside::Prose);
         }
         let usage =
             match self.keep_list(spot, action.is_some_and(|action| action.starts_with("keep"))) {
@@ -98,8 +98,8 @@ impl Judge {
                 _ if is_query || is_under_query => selected(spot, query, series),
                 _ => None,
             };
-        usage.map_or(Verdict::Unclaimed, |usage| {
-            Verdict::Usage(Usages { metrics: vec![usage], ..Usages::default() })
+        usage.map_or(Meaning::Unclaimed, |usage| {
+            Meaning::Usage(Usages { metrics: vec![usage], ..Usages::default() })
         })
     }
 

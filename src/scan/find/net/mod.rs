@@ -7,29 +7,32 @@ mod metric;
 mod spot;
 mod verdict;
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use super::name_pattern;
+use crate::input::span::{Span, covers};
 use crate::model::{Kind, Subject};
-use crate::scan::names::Found;
+use crate::scan::names::NameMatch;
 use crate::scan::owner::Owner;
 use crate::scan::owner::context::Context;
-use crate::scan::sighting::Sighting;
-use crate::scan::site::{Site, Span, covers};
+use crate::scan::sighting::{Aside, Sighting};
+use crate::scan::site::Site;
 use crate::scan::syntax::nesting::Nesting;
 use crate::scan::usage::Usages;
-pub use spot::{Source, Spot};
-use verdict::Verdict;
+pub use spot::{SourceFile, Spot};
+use verdict::Meaning;
 
 /// How often one name is listed as set aside in one text. A scrape repeats it without end.
 const MAX_SET_ASIDE: usize = 100;
 
 /// `claimed` are the places that finders or decoders have dealt with, sorted and apart.
-pub fn scan(source: Source, claimed: &[Span], context: Context) -> Usages {
+pub fn scan(source: SourceFile, claimed: &[Span], context: Context) -> Usages {
     let mut usages = Usages::default();
     let whole_file = aside::whole_file(source);
+    let scripts = LazyCell::new(|| aside::scripts(source));
     let mut nesting = Nesting::new(source.text);
-    let (mut gates, mut metrics) = (gate::Judge::new(source), metric::Judge::default());
+    let (mut gates, mut metrics) = (gate::GateJudge::new(source), metric::MetricJudge::default());
     let mut set_aside: HashMap<String, usize> = HashMap::new();
     for (span, subject) in unclaimed(source.text, claimed, context) {
         if usages.is_too_large() {
@@ -39,23 +42,25 @@ pub fn scan(source: Source, claimed: &[Span], context: Context) -> Usages {
             continue;
         }
         let (mut aside, mut owner) = (whole_file, Owner::UNKNOWN);
-        if aside.is_none() {
+        // A page's scripts also hold its data and its search index, so only a usage counts there.
+        let is_in_script = aside == Some(Aside::Prose) && covers(&scripts, &span);
+        if aside.is_none() || is_in_script {
             let spot = Spot::new(source, &mut nesting, span.clone(), context);
             let verdict = match aside::by_line(&spot) {
-                Some(reason) => Verdict::Aside(reason),
+                Some(reason) => Meaning::Aside(reason),
                 None if subject.kind.is_gate() => gates.judge(&spot),
                 None => metrics.judge(&spot, &subject.name),
             };
             match verdict {
-                Verdict::Usage(mut found) => {
-                    let is_unsure = source.is_code() || spot.is_guarded();
+                Meaning::Usage(mut found) => {
+                    let is_unsure = source.is_code() || is_in_script || spot.is_guarded();
                     found.mark_conditional(|_| is_unsure);
                     usages.extend(found);
                     continue;
                 }
-                Verdict::Aside(reason) => aside = Some(reason),
-                Verdict::Unclaimed if subject.kind.is_gate() => owner = spot.context().owner,
-                Verdict::Unclaimed => {}
+                Meaning::Aside(reason) => aside = Some(reason),
+                Meaning::Unclaimed if subject.kind.is_gate() => owner = spot.context().owner,
+                Meaning::Unclaimed => {}
             }
         }
         if aside.is_some() {
@@ -74,16 +79,15 @@ pub fn scan(source: Source, claimed: &[Span], context: Context) -> Usages {
 /// The known names, written out or spelt by a regex, in order.
 fn unclaimed(
     text: &str,
-
     claimed: &[Span],
     context: Context,
 ) -> impl Iterator<Item = (Span, Subject)> {
     let mut done = 0;
     context.names.find(text).into_iter().flat_map(move |(span, found)| match found {
         _ if span.start < done => Vec::new(),
-        Found::Name(_) if covers(claimed, &span) => Vec::new(),
-        Found::Name(kind) => vec![(span.clone(), Subject::new(kind, &text[span]))],
-        Found::Stem => {
+        NameMatch::Name(_) if covers(claimed, &span) => Vec::new(),
+        NameMatch::Name(kind) => vec![(span.clone(), Subject::new(kind, &text[span]))],
+        NameMatch::Stem => {
             done = name_pattern::group_end(text, span.end);
             let is_new =
                 text[span.start..done].contains('|') && !covers(claimed, &(span.start..done));

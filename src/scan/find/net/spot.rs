@@ -4,13 +4,13 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use crate::input::span::Span;
 use crate::regexes::pattern;
-use crate::scan::owner::command::Command;
+use crate::scan::owner::command::ShellCommand;
 use crate::scan::owner::context::Context;
-use crate::scan::owner::{Match, Program};
-use crate::scan::site::Span;
+use crate::scan::owner::{MatchBy, Program};
 use crate::scan::syntax::detect::Syntax;
-use crate::scan::syntax::nesting::{Heading, Nesting};
+use crate::scan::syntax::nesting::{Nesting, OpenKey};
 use crate::scan::syntax::statements::tests_version;
 
 /// How many bytes to either side count as the same line, or the same object.
@@ -31,14 +31,14 @@ static CONDITION: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 #[derive(Clone, Copy)]
-pub struct Source<'t> {
+pub struct SourceFile<'t> {
     pub path: &'t str,
     pub text: &'t str,
     pub syntax: Option<Syntax>,
 }
 
 pub struct Spot<'s> {
-    pub source: Source<'s>,
+    pub source: SourceFile<'s>,
     pub span: Span,
     pub nesting: &'s Nesting<'s>,
     /// The `a.` of `a.Name`.
@@ -47,7 +47,7 @@ pub struct Spot<'s> {
     pub outer: Context<'s>,
 }
 
-impl Source<'_> {
+impl SourceFile<'_> {
     pub fn is_code(self) -> bool {
         self.syntax == Some(Syntax::Code)
     }
@@ -59,7 +59,7 @@ impl Source<'_> {
 
 impl<'s> Spot<'s> {
     pub fn new<'t: 's>(
-        source: Source<'t>,
+        source: SourceFile<'t>,
         nesting: &'s mut Nesting<'t>,
         span: Span,
         outer: Context<'s>,
@@ -95,7 +95,7 @@ impl<'s> Spot<'s> {
     }
 
     /// Innermost first.
-    pub fn headings(&self) -> impl Iterator<Item = &'s Heading<'s>> + Clone + use<'s> {
+    pub fn headings(&self) -> impl Iterator<Item = &'s OpenKey<'s>> + Clone + use<'s> {
         self.nesting.headings.iter().rev()
     }
 
@@ -126,7 +126,7 @@ impl<'s> Spot<'s> {
         for found in OBJECT.captures_iter(self.since(0)) {
             context = found.get(1).map_or(self.outer, |name| {
                 let name = name.as_str();
-                let by_kind = owners.whole(Match::Kind, name).or_else(|| owners.executable(name));
+                let by_kind = owners.whole(MatchBy::Kind, name).or_else(|| owners.executable(name));
                 let by_group =
                     || owners.group(name.split('/').next()?).or_else(|| owners.outsider(name));
                 context.owned_by(by_kind.or_else(by_group).map(Program::surely))
@@ -134,7 +134,7 @@ impl<'s> Spot<'s> {
         }
         let context = self.keys().rev().fold(context, Context::under_path);
         let line = self.before();
-        if context.owner.sure { context } else { Command::read(line, context).at(line.len()) }
+        if context.owner.sure { context } else { ShellCommand::read(line, context).at(line.len()) }
     }
 
     /// True under a line that tests a version.

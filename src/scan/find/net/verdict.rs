@@ -3,7 +3,7 @@
 use crate::scan::sighting::Aside;
 use crate::scan::usage::Usages;
 
-pub enum Verdict {
+pub enum Meaning {
     Usage(Usages),
     Aside(Aside),
     Unclaimed,

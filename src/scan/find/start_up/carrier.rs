@@ -2,7 +2,7 @@
 
 use crate::scan::owner::context::Context;
 use crate::scan::owner::words::words;
-use crate::scan::owner::{Match, Owner, Program};
+use crate::scan::owner::{MatchBy, Owner, Program};
 
 const ARGUMENTS: [&str; 6] = ["arg", "args", "argument", "arguments", "flag", "flags"];
 
@@ -83,7 +83,7 @@ impl<'n> Name<'n> {
     /// The component that the name itself gives. `KUBELET_EXPORTER_ARGS` only hints at one.
     pub fn component(&self, context: Context) -> Option<Owner> {
         let owners = context.owners;
-        owners.mentioned(self.text).or_else(|| owners.stem(Match::Role, self.text))?;
+        owners.mentioned(self.text).or_else(|| owners.stem(MatchBy::Role, self.text))?;
         let owner =
             context.owned_by(Some(without_component(context.owner))).under_key(self.text).owner;
         let is_plain = self.stem.last().is_some_and(|word| NAME_ENDINGS.contains(&word.as_str()));

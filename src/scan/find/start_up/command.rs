@@ -85,7 +85,10 @@ fn read(words: &[Word], context: Context, depth: u8, found: &mut Vec<CommandLine
         return found.push(line);
     }
     let carried = carried(words, context, depth, found);
-    if let Some(owner) = surrounding(context).filter(|_| !carried && starts_with_flag(words)) {
+    if !carried
+        && starts_with_flag(words)
+        && let Some(owner) = surrounding(context)
+    {
         // A file of bare arguments that is named for its component, as MicroK8s keeps.
         let is_own_file = context.embedding == 1 && depth == 0;
         let line =
@@ -135,7 +138,9 @@ fn program(words: &[Word], context: Context) -> Option<(usize, Owner)> {
         let is_last_name = words.get(index + 1).is_none_or(|next| {
             context.owners.executable(next.text).is_none_or(|it| !it.is_component())
         });
-        match component.filter(|_| !text.contains(char::is_whitespace) && !text.contains("://")) {
+        let is_one_word = !text.contains(char::is_whitespace) && !text.contains("://");
+        let component = if is_one_word { component } else { None };
+        match component {
             Some(_) if !is_last_name => {}
             Some(_) if in_container && may_be_value && !text.contains('/') => {}
             Some(_) if in_container && matches!(previous, "-v" | "--volume") => {}
@@ -195,7 +200,10 @@ fn carried(words: &[Word], context: Context, depth: u8, found: &mut Vec<CommandL
             Some(line) if word.is_flag() => join(&mut options, line, words),
             Some(line) => found.push(CommandLine { open: true, ..line }),
             None if depth < MAX_QUOTING && word.text.contains("--") => {
-                let inner = joined.filter(|_| is_name).map_or(word.clone(), |it| it.unquoted());
+                let inner = match joined {
+                    Some(joined) if is_name => joined.unquoted(),
+                    _ => word.clone(),
+                };
                 let is_nested = inner.is_quoted && inner.text.contains([' ', '=']);
                 if is_nested && !inner.text.replace("\\\n", "").contains('\n') {
                     let elsewhere = context.owned_by(Some(Owner::UNKNOWN));
@@ -227,7 +235,10 @@ fn option(name: &str, value: &Word, whole: &Word, context: Context) -> Option<Co
         (Name::new(component.text).component(context.under_key("kubernetes"))?, flag)
     } else {
         let name = Name::new(name);
-        (name.component(context).filter(|_| name.carries())?, value.clone())
+        if !name.carries() {
+            return None;
+        }
+        (name.component(context)?, value.clone())
     };
     let words = value.words();
     if starts_with_flag(&words) && !name.ends_with("-arg") {

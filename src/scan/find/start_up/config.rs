@@ -6,7 +6,7 @@ use crate::scan::owner::context::Context;
 use crate::scan::owner::{Owner, Program};
 use crate::scan::start_up::{ConfigFile, Item, ItemValue, scope};
 use crate::scan::syntax::scalar::Scalar;
-use crate::scan::syntax::tree::{Node, Shape};
+use crate::scan::syntax::tree::{Node, NodeShape};
 use crate::scan::usage::Site;
 
 /// A component's group has other kinds too, such as `CredentialProviderConfig`, in other versions.
@@ -85,12 +85,12 @@ pub fn field(name: String, key: &Scalar, value: &Node) -> Item {
     };
     let value = match &value.shape {
         _ if is_dynamic(&name) => ItemValue::Unknown,
-        Shape::Scalar(text) if is_dynamic(&text.text) => ItemValue::Unknown,
-        Shape::Scalar(text) if text.quote.is_some() => ItemValue::Quoted(text.text.to_string()),
-        Shape::Scalar(text) if matches!(&*text.text, "" | "~" | "null") => ItemValue::Missing,
-        Shape::Scalar(text) => ItemValue::Plain(text.text.to_string()),
-        Shape::List(items) => ItemValue::Collection { is_empty: items.is_empty() },
-        Shape::Map(entries) => ItemValue::Collection { is_empty: entries.is_empty() },
+        NodeShape::Scalar(text) if is_dynamic(&text.text) => ItemValue::Unknown,
+        NodeShape::Scalar(text) if text.quote.is_some() => ItemValue::Quoted(text.text.to_string()),
+        NodeShape::Scalar(text) if matches!(&*text.text, "" | "~" | "null") => ItemValue::Missing,
+        NodeShape::Scalar(text) => ItemValue::Plain(text.text.to_string()),
+        NodeShape::List(items) => ItemValue::Collection { is_empty: items.is_empty() },
+        NodeShape::Map(entries) => ItemValue::Collection { is_empty: entries.is_empty() },
     };
     Item { site, name, value }
 }

@@ -1,12 +1,13 @@
 //! Flags, from words that are known to be one component's arguments.
 
 use super::word::{Word, extent};
+use crate::input::span::Span;
 use crate::scan::mentions::is_dynamic;
 use crate::scan::owner::Owner;
 use crate::scan::start_up::{
     CommandLine, FlagUse, Item, ItemValue, PLUGIN_FLAGS, RUNTIME_CONFIG, Spelling, scope,
 };
-use crate::scan::usage::{Site, Span};
+use crate::scan::usage::Site;
 
 /// What may stand around a value without being part of it.
 const WRAPPING: [char; 3] = ['"', '\'', '\\'];
@@ -67,7 +68,10 @@ pub fn named(name: &Word, value: Option<&Word>, entry: Span) -> Option<FlagUse> 
     let site = Site { entry, value: value.as_ref().map(Word::span), ..Site::at(name.span()) };
     let name = format!("--{}", bare.replace('_', "-"));
     let is_list = name == RUNTIME_CONFIG || PLUGIN_FLAGS.contains(&name.as_str());
-    let items = value.as_ref().filter(|_| is_list).map(items).unwrap_or_default();
+    let items = match &value {
+        Some(value) if is_list => items(value),
+        _ => Vec::new(),
+    };
     let value = value.filter(|it| !is_dynamic(it.text)).map(|it| it.text.to_owned());
     Some(FlagUse { site, name, value, items, spelling: Spelling::Entry })
 }

@@ -12,7 +12,7 @@ use crate::scan::start_up::{
     CommandLine, DISABLE_PLUGINS, ENABLE_PLUGINS, FlagUse, Item, ItemValue, RUNTIME_CONFIG,
     Spelling,
 };
-use crate::scan::syntax::tree::{Node, Shape};
+use crate::scan::syntax::tree::{Node, NodeShape};
 use crate::scan::usage::{Site, Usages};
 
 /// How installers' keys end, each with the flag that is made from it. The first that fits counts.
@@ -33,8 +33,10 @@ pub fn in_entry(key: &str, value: &Node, source: &str, outer: Context) -> Usages
     let mut configs =
         Vec::from_iter(owner.and_then(|owner| config::part(&name, value, owner, outer)));
     let keys: Vec<&str> = key.split(['.', '/']).collect();
-    let mut lines =
-        Vec::from_iter(under(&keys, value, source, outer).filter(|_| configs.is_empty()));
+    let mut lines = Vec::new();
+    if configs.is_empty() {
+        lines.extend(under(&keys, value, source, outer));
+    }
     if let Some(owner) = owner {
         for (inner, value) in value.entries() {
             configs.extend(config::part(&Name::new(&inner.text), value, owner, outer));
@@ -42,8 +44,9 @@ pub fn in_entry(key: &str, value: &Node, source: &str, outer: Context) -> Usages
         }
     }
     // Commands as lists in a list, as cloud-init takes them.
-    for command in value.items().iter().filter(|_| matches!(value.shape, Shape::List(_))) {
-        if let Shape::List(items) = &command.shape {
+    let commands = if matches!(value.shape, NodeShape::List(_)) { value.items() } else { &[] };
+    for command in commands {
+        if let NodeShape::List(items) = &command.shape {
             lines.extend(command::of_arguments(&words(items, source), outer));
         }
     }
@@ -92,14 +95,14 @@ fn under(keys: &[&str], value: &Node, source: &str, outer: Context) -> Option<Co
 /// A map of flags, a list of `name` and `value`, a list of arguments, or one string.
 fn arguments(value: &Node, source: &str, owner: Owner, dashes: Dashes) -> Option<CommandLine> {
     let mut line = match &value.shape {
-        Shape::Scalar(text) => {
+        NodeShape::Scalar(text) => {
             let words = Word::of(text, source).words();
             let is_one_flag = words.len() == 1 && text.text.contains('=');
             let dashes = if is_one_flag { dashes } else { Dashes::Required };
             (is_one_flag || command::starts_with_flag(&words))
                 .then(|| flag::line(&words, owner, dashes))?
         }
-        Shape::List(items) => {
+        NodeShape::List(items) => {
             let words = words(items, source);
             if dashes == Dashes::Required && !command::starts_with_flag(&words) {
                 return None;
@@ -116,10 +119,10 @@ fn arguments(value: &Node, source: &str, owner: Owner, dashes: Dashes) -> Option
             line
         }
         // Terraform's `variable "kubelet_extra_args" { default = ... }`.
-        Shape::Map(_) if value.get("default").or(value.get("type")).is_some() => {
+        NodeShape::Map(_) if value.get("default").or(value.get("type")).is_some() => {
             return arguments(value.get("default")?, source, owner, dashes);
         }
-        Shape::Map(entries) => {
+        NodeShape::Map(entries) => {
             let mut line = flag::empty(owner, 0..0);
             for (key, value) in entries.iter() {
                 let name = Word::of(key, source);
@@ -175,8 +178,10 @@ fn derived(flag: &str, value: &Node, source: &str, owner: Owner) -> Option<Comma
         return None;
     }
     let mut items: Vec<Item> = Vec::new();
-    for (key, value) in value.entries().iter().filter(|_| flag == RUNTIME_CONFIG) {
-        items.push(config::field(key.text.to_string(), key, value));
+    if flag == RUNTIME_CONFIG {
+        for (key, value) in value.entries() {
+            items.push(config::field(key.text.to_string(), key, value));
+        }
     }
     for node in value.items() {
         let Some(text) = node.scalar().or_else(|| node.get("name")?.scalar()) else { continue };
@@ -208,14 +213,13 @@ fn derived(flag: &str, value: &Node, source: &str, owner: Owner) -> Option<Comma
 }
 
 fn container(map: &Node, source: &str, context: Context) -> Vec<CommandLine> {
-    let list = |key: &str| map.get(key).filter(|it| matches!(it.shape, Shape::List(_)));
+    let list = |key: &str| map.get(key).filter(|it| matches!(it.shape, NodeShape::List(_)));
     let (command, args) = (list("command").or(list("entrypoint")), list("args").or(list("cmd")));
     let lists = || command.into_iter().chain(args);
     let words: Vec<Word> = lists().flat_map(|list| self::words(list.items(), source)).collect();
     let by_image = || {
         let named = |key: &str| context.owners.executable(map.text_of(key)?);
-        let program =
-            named("image").or_else(|| named("name").filter(|_| map.get("image").is_none()));
+        let program = named(if map.get("image").is_some() { "image" } else { "name" });
         let program =
             program.filter(|it| it.is_component() && command::starts_with_flag(&words))?;
         Some(flag::line(&words, program.surely(), Dashes::Required))
@@ -226,7 +230,10 @@ fn container(map: &Node, source: &str, context: Context) -> Vec<CommandLine> {
     }
     // A patch to a component's manifest names neither its image nor its command.
     let is_anothers = map.text_of("name").is_some_and(|name| context.owners.name(name).is_none());
-    if let Some(owner) = surrounding(context).filter(|_| lines.is_empty() && !is_anothers) {
+    if lines.is_empty()
+        && !is_anothers
+        && let Some(owner) = surrounding(context)
+    {
         let line =
             command::starts_with_flag(&words).then(|| flag::line(&words, owner, Dashes::Required));
         lines.extend(line.map(|line| CommandLine { open: true, ..line }));
@@ -237,7 +244,10 @@ fn container(map: &Node, source: &str, context: Context) -> Vec<CommandLine> {
 /// A container's `{name: KUBELET_EXTRA_ARGS, value: ...}`.
 fn variable(map: &Node, source: &str, context: Context) -> Option<CommandLine> {
     let name = Name::new(map.text_of("name")?);
-    let owner = name.component(context).filter(|_| name.carries())?;
+    if !name.carries() {
+        return None;
+    }
+    let owner = name.component(context)?;
     let line = arguments(map.get("value")?, source, owner, Dashes::Required)?;
     Some(CommandLine { open: true, ..line })
 }
@@ -245,18 +255,20 @@ fn variable(map: &Node, source: &str, context: Context) -> Option<CommandLine> {
 /// A JSON patch, whose path may end at the flags or at one of them.
 fn patch(map: &Node, source: &str, context: Context) -> Option<CommandLine> {
     let path = Word::of(map.get("path")?.scalar()?, source);
-    let value = map.get("value").filter(|_| map.get("op").is_some())?;
+    let (_, value) = map.get("op").zip(map.get("value"))?;
     let is_position = |key: &Word| key.text == "-" || key.text.parse::<usize>().is_ok();
     let parts: Vec<Word> = path.split('/').into_iter().filter(|key| !is_position(key)).collect();
     let keys: Vec<&str> = parts.iter().map(|key| key.text).collect();
     let one_flag = || {
         let (name, above) = parts.split_last()?;
         let carrier = Name::new(above.last()?.text);
+        if !carrier.says_arguments() {
+            return None;
+        }
         let holder =
             if carrier.is_generic() { above.len().checked_sub(2)? } else { above.len() - 1 };
         let context = keys[..holder].iter().fold(context, |context, key| context.under_key(key));
-        let owner =
-            Name::new(keys[holder]).component(context).filter(|_| carrier.says_arguments())?;
+        let owner = Name::new(keys[holder]).component(context)?;
         let flag = keyed(name, Some(value), map.span()?, source)?;
         Some(CommandLine { flags: vec![flag], ..flag::empty(owner, map.span()?) })
     };
@@ -274,5 +286,5 @@ fn patch(map: &Node, source: &str, context: Context) -> Option<CommandLine> {
 fn kind(map: &Node, context: Context) -> Option<CommandLine> {
     let is_kind =
         map.text_of("apiVersion")?.starts_with("kind.") && context.owner.program.is_kubernetes();
-    Some(flag::empty(Program::KubeApiserver.surely(), map.span().filter(|_| is_kind)?))
+    is_kind.then_some(flag::empty(Program::KubeApiserver.surely(), map.span()?))
 }

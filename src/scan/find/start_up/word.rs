@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use crate::input::offsets::Offsets;
+use crate::input::span::Span;
 use crate::scan::syntax::scalar::Scalar;
-use crate::scan::usage::Span;
 
 #[derive(Clone)]
 pub struct Word<'t> {
@@ -105,7 +105,8 @@ impl<'t> Word<'t> {
                 (None, _) if continues_line && follows(b",") => at += 1,
                 (None, _) if continues_line => cuts = depth == 0,
                 (_, b'\\') if next.is_some_and(|next| next.is_ascii()) => at += 1,
-                (Some(open), _) => quote = quote.filter(|_| byte != open),
+                (Some(open), _) if byte == open => quote = None,
+                (Some(_), _) => {}
                 (None, b'"' | b'\'') => quote = Some(byte),
                 (None, b'(' | b'{') if depth > 0 || follows(b"$") => depth += 1,
                 (None, b')' | b'}') if depth > 0 => depth -= 1,
