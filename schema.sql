@@ -195,13 +195,14 @@ CREATE TABLE state (
     PRIMARY KEY (subject, version)
 ) STRICT, WITHOUT ROWID;
 
+-- The key's columns come first, or the integrity check of SQLite 3.40 reports NULLs that are not there.
 CREATE TABLE transition (
     subject INTEGER NOT NULL REFERENCES subject (id) ON DELETE CASCADE,
     version TEXT NOT NULL,
     event TEXT NOT NULL,
+    patch TEXT NOT NULL, -- the tag, when it came after x.y.0; else empty
     basis TEXT NOT NULL,
     pr INTEGER,
-    patch TEXT NOT NULL, -- the tag, when it came after x.y.0; else empty
     PRIMARY KEY (subject, version, event, patch)
 ) STRICT, WITHOUT ROWID;
 

@@ -10,6 +10,7 @@ mod input;
 mod iter;
 mod mine;
 mod model;
+mod parallel;
 mod plan;
 mod probe;
 mod query;

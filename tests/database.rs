@@ -294,3 +294,11 @@ fn an_older_formats_built_in_copy_is_not_taken_for_an_import() {
         assert_whole(&sandbox);
     }
 }
+
+/// SQLite 3.40, which Debian 12 has, checks such a table's columns against the wrong constraints.
+#[test]
+fn no_table_without_a_rowid_has_a_column_in_front_of_its_key() {
+    let misplaced = "SELECT coalesce(group_concat(t.name || '.' || c.name), '')
+        FROM pragma_table_list t, pragma_table_info(t.name) c WHERE t.wr AND c.pk NOT IN (0, c.cid + 1)";
+    assert_eq!(sql(&with_sample_sources(), misplaced), "");
+}

@@ -57,6 +57,17 @@ impl Results {
         );
     }
 
+    /// Against 100 MB and five times the largest file.
+    fn memory(&mut self, what: &str, cost: Cost, largest_file: usize) {
+        let allowed = 100.0 + 5.0 * largest_file as f64 / f64::from(1 << 20);
+        let [used, most] = [cost.megabytes, allowed].map(|size| format!("{size:.0} MB"));
+        self.add(
+            [what, &used, "100 MB + 5x the largest file", &most],
+            cost.megabytes / allowed,
+            1.0,
+        );
+    }
+
     fn add(&mut self, cells: [&str; 4], ratio: f64, limit: f64) {
         let verdict = format!("{limit}{}", if ratio > limit { " (missed)" } else { "" });
         self.missed.extend((ratio > limit).then(|| cells[0].to_owned()));
@@ -147,6 +158,20 @@ fn main() -> Result<()> {
     let rows = |file: &str| gates(&["check", file, "--to", "1.34", "-o", "csv"]);
     let [unknown, removed] = race(5, [rows("unknown.sh"), rows("removed.sh")])?;
     results.time("check, 10,000 unknown gates", unknown, "one removed gate as often", removed, 3.0);
+
+    let wide = format!("echo {}\n", "x".repeat(94));
+    for (what, files, line, lines) in [
+        ("60 files of 5 MB", 60, wide.as_str(), 50_000),
+        ("20 million lines", 1, "\r\n", 20_000_000),
+    ] {
+        let script = ONE_FILE.to_owned() + &line.repeat(lines);
+        fs::create_dir(root.join("large"))?;
+        (0..files)
+            .try_for_each(|file| fs::write(root.join(format!("large/{file}.sh")), &script))?;
+        let [cost] = race(1, [check("large")])?;
+        results.memory(&format!("check, {what}: memory"), cost, script.len());
+        fs::remove_dir_all(root.join("large"))?;
+    }
 
     inputs::fleet(root, "files1", 200)?;
     let check = |config: &str| gates(&["check", "--config", config]);

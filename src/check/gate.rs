@@ -15,7 +15,7 @@ use crate::scan::owner::Program;
 use crate::scan::usage::{Form, GateList, Handling, Setting, Value};
 
 const UNCLEAR_OWNER: &str =
-    "cannot tell which program reads this; another one may have a gate of the same name";
+    "`gates` cannot tell which program reads this; another one may have a gate of the same name";
 const IGNORED_FLAG: &str = "kube-proxy ignores this flag when it has --config, so it has no effect";
 const ONLY_LOGGED: &str =
     "this looks like OpenShift, whose components only log a gate that they do not know";

@@ -12,7 +12,6 @@ use crate::input::walk::LOOP;
 use crate::render::{self, diagnostic, github, sarif};
 use crate::scan::Live;
 
-/// Find the feature gates and metrics in your files that a version refuses or stops serving
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates check clusters/ monitoring/ --from 1.32 --to 1.33")]
 pub struct Args {

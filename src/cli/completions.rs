@@ -9,14 +9,13 @@ use super::{Settings, Verdict, output};
 /// The arguments, in any command, that take a gate or a metric.
 const TAKE_NAMES: [&str; 3] = ["names", "pattern", "ignore"];
 
-/// Print a completion script for a shell, with the names of the gates and metrics
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  source <(gates completions bash)")]
 pub struct Args {
     shell: Shell,
 }
 
-pub fn run(Args { shell }: Args, command: Command, settings: &Settings) -> Result<Verdict> {
+pub fn run(Args { shell }: Args, mut command: Command, settings: &Settings) -> Result<Verdict> {
     // This runs whenever a shell starts, which a broken database should not spoil.
     let names = names(settings).unwrap_or_else(|error| {
         output::warn(&format!("names will not be completed: {error:#}"));
@@ -27,6 +26,7 @@ pub fn run(Args { shell }: Args, command: Command, settings: &Settings) -> Resul
     let offer = |arg: Arg| {
         if takes_names(&arg) { arg.value_parser(names.clone()) } else { arg }
     };
+    command.build();
     let mut command = command.mut_subcommands(|subcommand| subcommand.mut_args(offer));
     // The generator panics on a closed pipe, so it writes to memory.
     let mut script = Vec::new();

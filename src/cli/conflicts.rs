@@ -5,7 +5,6 @@ use crate::model::Minor;
 use crate::query::conflicts::conflicts;
 use crate::render;
 
-/// Show where sources disagree, who says what, and which one won
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates conflicts RemoteRequestHeaderUID -o markdown")]
 pub struct Args {

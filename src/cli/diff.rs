@@ -5,7 +5,6 @@ use crate::model::{Kind, Version};
 use crate::query::diff::diff;
 use crate::render;
 
-/// Show what changes between two releases, the dangerous changes first
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates diff 1.32 1.34")]
 pub struct Args {

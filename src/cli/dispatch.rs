@@ -40,25 +40,45 @@ struct Arguments {
     command: Command,
 }
 
+// Only the command that runs has its options built.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Show where a gate or metric stands, and how it got there
     History(history::Args),
+    /// List the gates and metrics of a release
     List(list::Args),
+    /// Show what changes between two releases, the dangerous changes first
     Diff(diff::Args),
+    /// Find the feature gates and metrics in your files that a version refuses or stops serving
     Check(check::Args),
+    /// Plan an upgrade one minor at a time; with -o markdown, as a ticket for each cluster
     Plan(plan::Args),
+    /// Write a first gates.toml from the versions that the files declare
     Init(init::Args),
+    /// Search names, summaries and KEP titles, and the notes that you imported
     Search(search::Args),
+    /// Show how long feature gates take to graduate, and which ones are stuck
     Stats(stats::Args),
+    /// Write the timelines, upgrades and statistics as one HTML file that works offline
     Report(report::Args),
+    /// Write the facts, as CSV unless -o says otherwise
     Export(export::Args),
+    /// Show where sources disagree, who says what, and which one won
     Conflicts(conflicts::Args),
+    /// Show what the data holds, and how good the evidence is for each release
     Sources(sources::Args),
+    /// Read changelogs and references into the database, in one transaction
     Import(import::Args),
+    /// Download the newest changelogs, lists and schedule, and import them
     Sync(sync::Args),
+    /// Ask Kubernetes binaries for their gates, flags and admission plugins, and write tables to import
     Probe(probe::Args),
+    /// For maintainers: write the facts in the form that the next build compiles in
     DumpFacts(dump_facts::Args),
+    /// Print a completion script for a shell, with the names of the gates and metrics
     Completions(completions::Args),
+    /// Write a man page for gates and one for each command
     Man(man::Args),
 }
 

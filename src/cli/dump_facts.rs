@@ -9,7 +9,6 @@ use crate::input::save::save_all;
 use crate::render::{count, plain};
 use crate::store::dump;
 
-/// For maintainers: write the facts in the form that the next build compiles in
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates dump-facts data/facts")]
 pub struct Args {

@@ -10,7 +10,6 @@ use crate::query::list::{Filter, candidates};
 use crate::query::matrix::Matrix;
 use crate::render::{Cell, Table};
 
-/// Write the facts, as CSV unless -o says otherwise
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   gates export timelines > timelines.csv

@@ -10,7 +10,6 @@ use crate::query::Catalog;
 use crate::query::history::history;
 use crate::render::{self, Table};
 
-/// Show where a gate or metric stands, and how it got there
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates history ReadWriteOncePod apiserver_request_total")]
 pub struct Args {

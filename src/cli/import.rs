@@ -8,7 +8,6 @@ use crate::model::{Conventions, Release};
 use crate::query::Catalog;
 use crate::render::{self, Table};
 
-/// Read changelogs and references into the database, in one transaction
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates import ~/src/kubernetes")]
 pub struct Args {

@@ -10,7 +10,6 @@ use crate::input::text::label;
 use crate::model::Version;
 use crate::render::{count, plain};
 
-/// Write a first gates.toml from the versions that the files declare
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates init --exclude testdata")]
 pub struct Args {

@@ -6,7 +6,6 @@ use crate::model::{Kind, Stage, Version, sig_slug};
 use crate::query::list::{Filter, list};
 use crate::render;
 
-/// List the gates and metrics of a release
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates list --at 1.34 --kind gate --stage beta --default off")]
 pub struct Args {

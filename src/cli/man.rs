@@ -6,7 +6,6 @@ use anyhow::{Context, Result};
 use super::{Verdict, output};
 use crate::render::plain;
 
-/// Write a man page for gates and one for each command
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates man ~/.local/share/man/man1")]
 pub struct Args {

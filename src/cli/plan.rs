@@ -8,7 +8,6 @@ use crate::fleet::Goal;
 use crate::plan::{plan, tasks};
 use crate::render::{self, Table};
 
-/// Plan an upgrade one minor at a time; with -o markdown, as a ticket for each cluster
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates plan --from 1.32 --to 1.35 clusters/ -o markdown")]
 pub struct Args {

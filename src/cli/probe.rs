@@ -8,7 +8,6 @@ use crate::model::Release;
 use crate::probe::{ProbeRequest, probe};
 use crate::render::Table;
 
-/// Ask Kubernetes binaries for their gates, flags and admission plugins, and write tables to import
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  gates probe kubernetes/server/bin --out tables && gates import tables"

@@ -7,7 +7,6 @@ use crate::input::save::save;
 use crate::query::report::report;
 use crate::render;
 
-/// Write the timelines, upgrades and statistics as one HTML file that works offline
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates report --out gates.html")]
 pub struct Args {

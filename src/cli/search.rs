@@ -6,7 +6,6 @@ use crate::model::{Minor, sig_slug};
 use crate::query::search::{self, NoteFilter};
 use crate::render;
 
-/// Search names, summaries and KEP titles, and the notes that you imported
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  gates search 'user namespace'\n  gates search 'cgroup v1' --from 1.30 --sig node"

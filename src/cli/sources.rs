@@ -8,7 +8,6 @@ use crate::model::{Minor, Project, Release, Source};
 use crate::query::sources::{SourceRow, contents};
 use crate::render::{self, Table, count};
 
-/// Show what the data holds, and how good the evidence is for each release
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates sources --all")]
 pub struct Args {

@@ -5,7 +5,6 @@ use crate::model::Kind;
 use crate::query::stats::stats;
 use crate::render::{self, Table};
 
-/// Show how long feature gates take to graduate, and which ones are stuck
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates stats --only waiting")]
 pub struct Args {

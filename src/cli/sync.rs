@@ -8,7 +8,6 @@ use crate::model::{KUBERNETES, Minor};
 use crate::query::Catalog;
 use crate::sync::{self, BaseUrl, SyncRequest, UPSTREAM};
 
-/// Download the newest changelogs, lists and schedule, and import them
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates sync --base-url https://mirror.example.com/github-raw/")]
 pub struct Args {

@@ -4,16 +4,13 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use rayon::prelude::*;
 
 use super::batch::Batch;
-use super::citing::resolve_and_cite;
-use super::mining::Mining;
 use super::plausibility;
+use super::resolving::mine_and_resolve;
 use super::summary::Summary;
-use crate::model::{
-    Calendar, Claim, Coverage, Document, Evidence, KUBERNETES, Project, Source, SourceId, Timeline,
-};
+use crate::model::{Calendar, Coverage, Document, KUBERNETES, Project, Source, SourceId};
+use crate::parallel::{beside, drop_aside};
 use crate::resolve::resolve_all;
 use crate::store::{Database, SourceKey, builtin};
 
@@ -92,11 +89,6 @@ pub fn forget(target: &Destination<'_>, matches: impl Fn(&Source) -> bool) -> Re
         }
         Ok(gone)
     })
-}
-
-/// Frees many small values on another core, while this one commits.
-fn drop_aside(value: impl Send + 'static) {
-    rayon::spawn(move || drop(value));
 }
 
 /// The project with the repository and the conventions that imports gave it.
@@ -189,64 +181,60 @@ impl<'a> Imports<'a> {
     fn settle(&mut self) -> Result<()> {
         let (coverage, calendar) = self.coverage()?;
         let stale_builtin = self.project.is_kubernetes() && self.database.builtin_is_stale()?;
-        let (builtin, documents, project) = (&self.builtin, &self.documents, self.project);
-        let mut outcome = None;
+        let (database, project) = (self.database, self.project);
+        let (builtin, documents) = (&self.builtin, &self.documents);
         // SQLite indexes the text on this thread while the others mine it.
-        rayon::in_place_scope(|scope| {
-            scope.spawn(|_| {
-                outcome = Some(mine_and_resolve(builtin, documents, &coverage, project))
-            });
-            if stale_builtin {
-                self.database.replace_builtin(builtin)?;
-            }
-            for (key, document) in
-                self.keys.iter_mut().zip(documents).filter(|(key, _)| key.is_none())
-            {
-                *key = Some(self.database.save_document(&project.name, document)?);
-            }
-            anyhow::Ok(())
-        })?;
-        let (mined, timelines) = outcome.transpose()?.unwrap_or_default();
+        let (derived, saved) = beside(
+            || mine_and_resolve(builtin, documents, &coverage, project),
+            || {
+                if stale_builtin {
+                    database.replace_builtin(builtin)?;
+                }
+                for (key, document) in self.keys.iter_mut().zip(documents) {
+                    if key.is_none() {
+                        *key = Some(database.save_document(&project.name, document)?);
+                    }
+                }
+                anyhow::Ok(())
+            },
+        );
+        let (mined, mut timelines) = saved.and(derived)?;
+        let mut remined = HashSet::new();
         for ((key, document), claims) in
             self.keys.iter().flatten().zip(&mut self.documents).zip(mined)
         {
             if let Some(claims) = claims.filter(|claims| *claims != document.claims) {
-                self.database.replace_claims(*key, &claims)?;
-                (document.claims, self.changed) = (claims, true);
+                document.claims = claims;
+                remined.insert(*key);
             }
         }
-        if self.changed || stale_builtin || !self.database.has_current_pack(&project.name)? {
-            self.database.replace_resolved(&project.name, &coverage, &calendar, &timelines)?;
-            self.database.replace_pack(&project.name, coverage, &timelines)?;
+        let is_current = !stale_builtin && database.has_current_pack(&project.name)?;
+        if !self.changed && remined.is_empty() && is_current {
+            return Ok(());
         }
+        // The views hold no start-up settings, so those are resolved while the views are filled.
+        let all = self.builtin.iter().chain(&self.documents).flat_map(Document::evidence);
+        let (start_up, saved) = beside(
+            || {
+                resolve_all(
+                    all.filter(|it| it.claim.subject.kind.is_start_up()),
+                    &coverage,
+                    project,
+                )
+            },
+            || {
+                for (key, document) in self.keys.iter().flatten().zip(&self.documents) {
+                    if remined.contains(key) {
+                        database.replace_claims(*key, &document.claims)?;
+                    }
+                }
+                database.replace_resolved(&project.name, &coverage, &calendar, &timelines)
+            },
+        );
+        saved?;
+        timelines.extend(start_up);
+        database.replace_pack(&project.name, coverage, &timelines)?;
         drop_aside(timelines);
         Ok(())
     }
-}
-
-type Mined = Vec<Option<Vec<Claim>>>;
-
-fn mine_and_resolve(
-    builtin: &[Document],
-    imported: &[Document],
-    coverage: &Coverage,
-    project: &Project,
-) -> Result<(Mined, Vec<Timeline>)> {
-    let mining = Mining::new(builtin, imported, project)?;
-    let mut mined: Mined = imported.par_iter().map(|document| mining.claims(document)).collect();
-    let fresh = imported.iter().zip(&mined).flat_map(|(Document { source, claims, .. }, mined)| {
-        mined.as_ref().unwrap_or(claims).iter().map(move |claim| Evidence { claim, source })
-    });
-    let evidence = builtin.iter().flat_map(Document::evidence).chain(fresh);
-    let (gates, others): (Vec<_>, Vec<_>) =
-        evidence.partition(|it| it.claim.subject.kind.is_gate());
-    let ((mut timelines, cited), others) = rayon::join(
-        || resolve_and_cite(gates, [builtin, imported], coverage, project),
-        || resolve_all(others, coverage, project),
-    );
-    timelines.extend(others);
-    for (index, claim) in cited {
-        mined[index].get_or_insert_default().push(claim);
-    }
-    Ok((mined, timelines))
 }

@@ -2,7 +2,7 @@
 //! the written name did not exist and leave one metric that the note can mean, the claim moves to
 //! that metric. It keeps the note's spelling in `written`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::iter::only;
 use crate::model::metric_name::{Words, would_be_listed};
@@ -16,6 +16,7 @@ pub struct RealMetrics<'a> {
     project: &'a Project,
     /// The first and last minor in which a source other than a note shows each metric.
     lives: BTreeMap<&'a str, (Minor, Minor)>,
+    words: HashMap<&'a str, Words<'a>>,
     /// The minors that have a complete table.
     complete: BTreeSet<Minor>,
 }
@@ -30,7 +31,12 @@ enum Moment {
 
 impl<'a> RealMetrics<'a> {
     pub fn new(documents: impl Iterator<Item = &'a Document>, project: &'a Project) -> Self {
-        let mut real = Self { project, lives: BTreeMap::new(), complete: BTreeSet::new() };
+        let mut real = Self {
+            project,
+            lives: BTreeMap::new(),
+            words: HashMap::new(),
+            complete: BTreeSet::new(),
+        };
         for Document { source, claims, .. } in documents.filter(|it| !it.source.is_stale(project)) {
             let Some(minor) = source.minor() else { continue };
             if source.id.format == Format::MetricTable && !source.covers.is_empty() {
@@ -42,6 +48,7 @@ impl<'a> RealMetrics<'a> {
                 *life = (life.0.min(minor), life.1.max(minor));
             }
         }
+        real.words = real.lives.keys().map(|&name| (name, Words::of(name))).collect();
         real
     }
 
@@ -100,7 +107,7 @@ impl<'a> RealMetrics<'a> {
                 && strsim::osa_distance(real, name) <= MOST_TYPOS
         };
         let alike = alive().filter(|it| disproved && fits(it)).filter(|(real, ..)| {
-            is_typo(real) || words.likeness(&Words::of(real)) >= LEAST_LIKENESS
+            is_typo(real) || words.likeness(&self.words[real]) >= LEAST_LIKENESS
         });
         let misspelt = alive().filter(|(real, ..)| disproved && is_typo(real));
 

@@ -2,7 +2,7 @@
 
 mod apply;
 mod batch;
-mod citing;
+
 mod file;
 mod find;
 mod gather;
@@ -10,6 +10,7 @@ mod joining;
 mod mining;
 mod naming;
 mod plausibility;
+mod resolving;
 mod summary;
 
 pub use apply::{Destination, apply, forget};

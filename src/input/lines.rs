@@ -10,8 +10,8 @@ const BLOCK: usize = 1024;
 /// An index of one text. Lines and columns are counted from 0.
 #[derive(Debug)]
 pub struct Lines {
-    /// The first is after any byte-order mark.
-    starts: Vec<usize>,
+    /// The first is after any byte-order mark. The limit on a file keeps them within 32 bits.
+    starts: Vec<u32>,
     end: usize,
     /// How many characters come before each block.
     characters: Vec<usize>,
@@ -21,7 +21,8 @@ impl Lines {
     pub fn new(text: &str) -> Self {
         let breaks = memchr::memchr_iter(line_break(text), text.as_bytes());
         let first = text.len() - text.trim_start_matches('\u{feff}').len();
-        let starts = std::iter::once(first).chain(breaks.map(|at| at + 1)).collect();
+        let mut starts = Vec::with_capacity(breaks.clone().count() + 1);
+        starts.extend(std::iter::once(first).chain(breaks.map(|at| at + 1)).map(|at| at as u32));
         let mut lines = Self { starts, end: text.len(), characters: vec![0] };
         for (number, block) in text.as_bytes().chunks(BLOCK).enumerate() {
             lines.characters.push(lines.characters[number] + characters(block));
@@ -30,12 +31,13 @@ impl Lines {
     }
 
     pub fn line_of(&self, offset: usize) -> usize {
-        self.starts.partition_point(|start| *start <= offset).saturating_sub(1)
+        self.starts.partition_point(|&start| start as usize <= offset).saturating_sub(1)
     }
 
     /// A line's bytes, without its last line break.
     pub fn span(&self, line: usize) -> Range<usize> {
-        self.starts[line]..self.starts.get(line + 1).map_or(self.end, |next| next - 1)
+        self.starts[line] as usize
+            ..self.starts.get(line + 1).map_or(self.end, |&next| next as usize - 1)
     }
 
     /// In characters. `text` is the one that was indexed.
@@ -44,7 +46,7 @@ impl Lines {
             self.characters[offset / BLOCK]
                 + characters(&text.as_bytes()[offset / BLOCK * BLOCK..offset])
         };
-        before(offset).saturating_sub(before(self.starts[self.line_of(offset)]))
+        before(offset).saturating_sub(before(self.span(self.line_of(offset)).start))
     }
 }
 

@@ -1,8 +1,9 @@
 //! From offsets in a derived text to offsets in its source.
 
 pub struct Offsets {
-    /// Where each stretch that was copied unchanged starts, in both texts.
-    stretches: Vec<(usize, usize)>,
+    /// Where each stretch that was copied unchanged starts, in both texts. A file may have one
+    /// for each line, and its limit keeps them within 32 bits.
+    stretches: Vec<(u32, u32)>,
     end: usize,
 }
 
@@ -11,7 +12,12 @@ impl Offsets {
         Self { stretches: Vec::new(), end }
     }
 
+    pub fn reserve(&mut self, marks: usize) {
+        self.stretches.reserve_exact(marks);
+    }
+
     pub fn mark(&mut self, inner: usize, outer: usize) {
+        let (inner, outer) = (inner as u32, outer as u32);
         match self.stretches.last_mut() {
             Some(last) if last.0 == inner => last.1 = outer,
             Some(last) if last.1 + inner == outer + last.0 => {}
@@ -21,14 +27,14 @@ impl Offsets {
 
     /// Adds the offsets of a text that was appended at `inner`.
     pub fn append(&mut self, inner: usize, other: &Self) {
-        for (start, outer) in &other.stretches {
-            self.mark(inner + start, *outer);
+        for &(start, outer) in &other.stretches {
+            self.mark(inner + start as usize, outer as usize);
         }
     }
 
     pub fn outer(&self, offset: usize) -> usize {
-        let after = self.stretches.partition_point(|(inner, _)| *inner <= offset);
+        let after = self.stretches.partition_point(|&(inner, _)| inner as usize <= offset);
         let (inner, outer) = after.checked_sub(1).map_or((0, 0), |index| self.stretches[index]);
-        (outer + offset - inner).min(self.end.saturating_sub(1))
+        (outer as usize + offset - inner as usize).min(self.end.saturating_sub(1))
     }
 }

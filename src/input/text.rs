@@ -94,7 +94,9 @@ impl Decoded {
 pub fn plain(text: &str) -> (Cow<'_, str>, Offsets) {
     let carriage_return = if line_break(text) == b'\r' { "\n" } else { "" };
     let (mut plain, mut offsets, mut copied) = (String::new(), Offsets::new(text.len()), 0);
-    for at in memchr::memchr3_iter(b'\r', 0xC2, 0xEF, text.as_bytes()) {
+    let candidates = memchr::memchr3_iter(b'\r', 0xC2, 0xEF, text.as_bytes());
+    offsets.reserve(candidates.clone().count());
+    for at in candidates {
         let (length, replacement) = match text[at..].chars().next() {
             Some('\r') => (1, carriage_return),
             Some('\u{a0}') => (2, " "),

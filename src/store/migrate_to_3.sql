@@ -42,6 +42,20 @@ CREATE TRIGGER download_lost_source AFTER DELETE ON source BEGIN
     DELETE FROM download WHERE path = old.path;
 END;
 
+DROP VIEW transitions;
+ALTER TABLE transition RENAME TO old_transition;
+CREATE TABLE transition (
+    subject INTEGER NOT NULL REFERENCES subject (id) ON DELETE CASCADE,
+    version TEXT NOT NULL,
+    event TEXT NOT NULL,
+    patch TEXT NOT NULL,
+    basis TEXT NOT NULL,
+    pr INTEGER,
+    PRIMARY KEY (subject, version, event, patch)
+) STRICT, WITHOUT ROWID;
+INSERT INTO transition SELECT subject, version, event, patch, basis, pr FROM old_transition;
+DROP TABLE old_transition;
+
 ALTER TABLE project ADD COLUMN pack_digest TEXT;
 DROP TABLE pack;
 CREATE TABLE pack (
@@ -66,3 +80,10 @@ CREATE VIEW notes AS
 SELECT n.id, s.project, s.release, n.section, n.text, n.pr, n.sigs, n.action_required,
        s.path AS source, n.line
 FROM note n JOIN source s ON s.id = n.source;
+
+CREATE VIEW transitions AS
+SELECT s.project, s.kind, s.name, t.version, v.position, v.released AS date, t.event, t.basis,
+       t.pr, v.prerelease, nullif(t.patch, '') AS patch
+FROM transition t
+JOIN subject s ON s.id = t.subject
+JOIN version v ON v.project = s.project AND v.version = t.version;

@@ -16,6 +16,7 @@ fn basis<T>(fact: Option<&Fact<T>>) -> Option<&'static str> {
 }
 
 impl Database {
+    /// `timelines` are those of the gates and metrics.
     pub fn replace_resolved(
         &self,
         project: &str,
@@ -42,9 +43,7 @@ impl Database {
                 coverage.is_prerelease(version)
             ])?;
         }
-        // The views hold gates and metrics.
-        let mut shown = timelines.iter().filter(|timeline| !timeline.subject.kind.is_start_up());
-        shown.try_for_each(|timeline| self.add_timeline(project, timeline))
+        timelines.iter().try_for_each(|timeline| self.add_timeline(project, timeline))
     }
 
     fn add_timeline(&self, project: &str, timeline: &Timeline) -> Result<()> {
@@ -68,9 +67,9 @@ impl Database {
                 id,
                 step.version.to_string(),
                 word(step.event),
+                step.patch.map(|tag| tag.to_string()).unwrap_or_default(),
                 word(step.basis),
-                step.pr(),
-                step.patch.map(|tag| tag.to_string()).unwrap_or_default()
+                step.pr()
             ])?;
         }
         let mut states = self.connection.prepare_cached(

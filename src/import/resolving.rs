@@ -1,15 +1,48 @@
-//! Resolves gates twice: the first timelines say which notes to look for, and the second cite them.
+//! From documents to the timelines of gates and metrics, and the notes that those cite.
 
 use std::collections::HashSet;
 
+use anyhow::Result;
+use rayon::prelude::*;
+
+use super::mining::Mining;
 use crate::cite;
 use crate::model::{Claim, Coverage, Document, Evidence, Project, Timeline};
 use crate::resolve::resolve_all;
 use crate::store::summary;
 
-/// The timelines, and the claims to add to the imported documents, by index. `evidence` holds
-/// the built-in claims about gates, and the freshly mined ones.
-pub fn resolve_and_cite(
+/// The claims of each imported document; `None` for one that holds no notes.
+type Mined = Vec<Option<Vec<Claim>>>;
+
+pub fn mine_and_resolve(
+    builtin: &[Document],
+    imported: &[Document],
+    coverage: &Coverage,
+    project: &Project,
+) -> Result<(Mined, Vec<Timeline>)> {
+    let mining = Mining::new(builtin, imported, project)?;
+    let mut mined: Mined = imported.par_iter().map(|document| mining.claims(document)).collect();
+    let fresh = imported.iter().zip(&mined).flat_map(|(Document { source, claims, .. }, mined)| {
+        mined.as_ref().unwrap_or(claims).iter().map(move |claim| Evidence { claim, source })
+    });
+    let evidence = builtin.iter().flat_map(Document::evidence).chain(fresh);
+    let (gates, metrics): (Vec<_>, Vec<_>) = evidence
+        .filter(|it| !it.claim.subject.kind.is_start_up())
+        .partition(|it| it.claim.subject.kind.is_gate());
+    let ((mut timelines, cited), metrics) = rayon::join(
+        || resolve_and_cite(gates, [builtin, imported], coverage, project),
+        || resolve_all(metrics, coverage, project),
+    );
+    timelines.extend(metrics);
+    for (index, claim) in cited {
+        mined[index].get_or_insert_default().push(claim);
+    }
+    Ok((mined, timelines))
+}
+
+/// Resolves twice: the first timelines say which notes to look for, and the second cite them.
+/// Also gives the claims to add to the imported documents, by index.
+fn resolve_and_cite(
     evidence: Vec<Evidence<'_>>,
     [builtin, imported]: [&[Document]; 2],
     coverage: &Coverage,
