@@ -73,8 +73,11 @@ fn of_place(clauses: &[Clause], index: usize, span: &Range<usize>) -> Mood {
     let (clause, tokens) = (&clauses[index], &clauses[index].tokens);
     let is_purpose = tokens[span.start].is_verb()
         && tokens[..span.start].last().is_some_and(|it| it.is("to|for|of|without"));
-    // "Such as enabling the gate" is something that a user may do.
-    let is_activity = span.start == 0 && tokens[0].is("enabling|disabling") && index > 0;
+    // "Such as enabling the gate" is something that a user may do; setting its default is not.
+    let is_activity = span.start == 0
+        && tokens[0].is("enabling|disabling")
+        && index > 0
+        && !tokens[span.clone()].iter().any(|it| it.is("default"));
     let next = clauses.get(index + 1).filter(|next| next.sentence == clause.sentence);
     // "Removed the link between the flag and the `X` gate" removes neither.
     let is_about = tokens[span.start].inflects("remove|drop|delete")

@@ -30,6 +30,7 @@ pub const RULES: &[MiningRule] = &[
             "Changed the `WarmCache` gate to disable by default. => WarmCache default_off",
             "The `WarmCache` gate is set to false by default. => WarmCache default_off",
             "Promote `WarmCache` to beta and enable by default. => WarmCache beta, WarmCache default_on",
+            "Promoting `WarmCache` to beta and enabling it by default. => WarmCache beta, WarmCache default_on",
             "The `WarmCache` feature is now active by default. => WarmCache default_on",
             "The `WarmCache` gate now defaults to false. => WarmCache default_off",
             "Reverted the `WarmCache` gate to default-on. => WarmCache default_on",
