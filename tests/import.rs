@@ -266,3 +266,13 @@ fn forgetting_a_source_undoes_its_import() {
         assert_has(&sandbox.fails(&["sources", "--forget", name]), &["no imported source matches"]);
     }
 }
+
+#[test]
+fn a_calendar_that_lacks_a_column_is_told_which_it_needs() {
+    for header in ["version,released", "Version;End of life"] {
+        let error = Sandbox::new()
+            .write("dates.csv", format!("{header}\n"))
+            .fails(&["import", "dates.csv"]);
+        assert_has(&error, &["dates.csv", "version, released, end_of_life"]);
+    }
+}

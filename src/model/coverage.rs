@@ -9,7 +9,7 @@ use super::{Calendar, Format, Kind, Minor, Release, Source, Subject};
 
 #[derive(Clone, Debug, Default, BorshSerialize, BorshDeserialize)]
 pub struct Coverage {
-    /// The sources that speak for one release, sorted. See [`telling`].
+    /// The sources that speak for one release, sorted. See [`listings_and_newest`].
     sources: Vec<Source>,
     /// The tables of start-up settings, which are many, and say nothing of gates and metrics.
     start_up: Vec<Source>,
@@ -38,7 +38,7 @@ pub enum Quality {
 impl Coverage {
     pub fn new<'s>(all: impl IntoIterator<Item = &'s Source>, calendar: &Calendar) -> Self {
         let all = Vec::from_iter(all);
-        let sources = telling(&all);
+        let sources = listings_and_newest(&all);
         let spans =
             all.iter().filter_map(|source| source.span).flat_map(|(first, last)| [first, last]);
         let versions =
@@ -166,8 +166,8 @@ impl Coverage {
     }
 }
 
-/// Every listing, and each minor's newest source of each format. The many older patches add nothing.
-fn telling(all: &[&Source]) -> Vec<Source> {
+/// Every listing, and each minor's newest source of each format. Older patches add nothing.
+fn listings_and_newest(all: &[&Source]) -> Vec<Source> {
     let mut dated: Vec<&Source> =
         all.iter().copied().filter(|it| it.id.release.is_some()).collect();
     dated.sort_by_key(|&source| (source.id.release, !source.builtin, source));

@@ -10,7 +10,7 @@ pub struct Profile {
     pub has_start_up_settings: bool,
     /// Installers' files and API servers say which of its versions a cluster runs.
     pub clusters_tell_version: bool,
-    /// The major version of all its releases, so that other numbers in a path are not taken for one.
+    /// The major version of all its releases, which tells them from other numbers in a path.
     pub only_major: Option<u16>,
     /// How many minors past the newest known one a source may name.
     pub longest_leap: Option<u16>,

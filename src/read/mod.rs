@@ -32,7 +32,7 @@ pub fn recognise(text: &str) -> Option<Format> {
             delimited::has_header(text, &gate_table::DEPENDENCY_COLUMNS)
         }),
         (Format::Schedule, |text| {
-            delimited::has_header(text, &schedule::COLUMNS) || schedule::recognises_yaml(text)
+            schedule::recognises_table(text) || schedule::recognises_yaml(text)
         }),
         (Format::Scrape, scrape::recognises),
         (Format::MetricPage, metric_page::recognises),
@@ -90,9 +90,7 @@ pub fn read(
         Format::GateApis => start_up::GATE_APIS.read(text, path),
         Format::GateFields => start_up::GATE_FIELDS.read(text, path),
         Format::Kep => kep::read(text, path),
-        Format::Schedule if delimited::has_header(text, &schedule::COLUMNS) => {
-            schedule::read_table(text, path)
-        }
+        Format::Schedule if schedule::recognises_table(text) => schedule::read_table(text, path),
         Format::Schedule => schedule::read_yaml(text, path),
     }?;
     Some(documents)

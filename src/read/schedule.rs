@@ -7,7 +7,7 @@ use serde_saphyr::Spanned;
 use super::{delimited, value};
 use crate::model::{Document, Format, ReleaseDates, SourceId};
 
-pub const COLUMNS: [&str; 3] = ["version", "released", "end_of_life"];
+const COLUMNS: [&str; 3] = ["version", "released", "end_of_life"];
 
 #[derive(Deserialize)]
 struct Website {
@@ -30,6 +30,12 @@ fn document(component: &str, path: &str, dates: Vec<ReleaseDates>) -> Vec<Docume
         dates,
         ..Document::new(SourceId::new(Format::Schedule, None, component), path)
     }]
+}
+
+/// A header with one of the two dates counts, so that the error can say what it lacks.
+pub fn recognises_table(text: &str) -> bool {
+    let [version, dates @ ..] = COLUMNS;
+    dates.iter().any(|date| delimited::has_header(text, &[version, date]))
 }
 
 pub fn read_table(text: &str, path: &str) -> Result<Vec<Document>> {

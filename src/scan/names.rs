@@ -4,14 +4,22 @@
 //! automaton over thousands of names, that costs nothing to set up.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
+
+use regex::Regex;
 
 use crate::input::span::Span;
 use crate::model::{Kind, Subject};
+use crate::regexes::pattern;
 
 const SERIES_ENDINGS: [&str; 3] = ["_bucket", "_sum", "_count"];
 
 /// No name is shorter.
 const SHORTEST: usize = 5;
+
+/// The end of a longer word, such as `FEATURE_GATE_Name`.
+static IN_VARIABLE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?-u)(?:GATES?|[Gg]ates?)_+([A-Z][A-Za-z0-9]*)\b"));
 
 pub struct KnownNames {
     kinds: HashMap<String, Kind>,
@@ -81,28 +89,14 @@ impl KnownNames {
                 found
                     .extend(self.kind(&text[start..at]).map(|it| (start..at, NameMatch::Name(it))));
             }
-            if let Some(start) = after_gate_prefix(word).map(|length| start + length)
-                && let Some(kind) = self.kind(&text[start..at]).filter(|kind| kind.is_gate())
-            {
-                found.push((start..at, NameMatch::Name(kind)));
-            }
         }
+        for name in IN_VARIABLE.captures_iter(text).filter_map(|found| found.get(1)) {
+            let kind = self.kind(name.as_str()).filter(|kind| kind.is_gate());
+            found.extend(kind.map(|kind| (name.range(), NameMatch::Name(kind))));
+        }
+        found.sort_by_key(|(span, _)| span.start);
         found
     }
-}
-
-/// Where the name starts in a variable such as `FEATURE_GATE_Name`.
-fn after_gate_prefix(word: &[u8]) -> Option<usize> {
-    if word.len() < "gate_".len() + SHORTEST {
-        return None;
-    }
-    let end = word.iter().rposition(|&byte| byte == b'_')?;
-    let last = word[..end].rsplit(|&byte| byte == b'_').find(|part| !part.is_empty())?;
-    let says = |ending: &str| {
-        let tail = &last[last.len().saturating_sub(ending.len())..];
-        tail.eq_ignore_ascii_case(ending.as_bytes())
-    };
-    (says("gate") || says("gates")).then_some(end + 1)
 }
 
 /// Every metric of interest has an underscore; a colon marks a recorded series.
