@@ -19,6 +19,7 @@ mod regexes;
 mod render;
 mod resolve;
 mod scan;
+mod slips;
 mod stems;
 mod store;
 mod sync;

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 /// Longer words are cut here, which joins most forms of one word: `migrator` and `migration`.
 const STEM_LENGTH: usize = 6;
 const SHORTEST_STEM: usize = 3;
-const ENDINGS: [&str; 6] = ["ing", "ion", "ed", "or", "er", "e"];
 
 /// Words that say nothing about which gate is meant.
 const EMPTY_WORDS: &str = "a allow an and any are as at be been by can each enable feature for \
@@ -23,16 +22,25 @@ pub struct Stems(Vec<Stem>);
 static EMPTY: LazyLock<Stems> = LazyLock::new(|| Stems::all(EMPTY_WORDS));
 
 impl Stem {
-    fn of(word: &str) -> Self {
-        let word = match word.strip_suffix('s') {
-            Some(rest) if rest.len() >= SHORTEST_STEM && !rest.ends_with('s') => rest,
+    fn of(word: &[u8]) -> Self {
+        let word = match word {
+            [rest @ .., b's'] if rest.len() >= SHORTEST_STEM && !rest.ends_with(b"s") => rest,
             _ => word,
         };
-        let root =
-            |ending: &&str| word.strip_suffix(ending).filter(|root| root.len() >= SHORTEST_STEM);
-        let word = ENDINGS.iter().find_map(root).unwrap_or(word);
+        let word = match word {
+            [root @ .., b'i', b'n', b'g']
+            | [root @ .., b'i', b'o', b'n']
+            | [root @ .., b'e', b'd' | b'r']
+            | [root @ .., b'o', b'r']
+            | [root @ .., b'e']
+                if root.len() >= SHORTEST_STEM =>
+            {
+                root
+            }
+            _ => word,
+        };
         let mut stem = [0; 8];
-        for (place, letter) in stem[..STEM_LENGTH].iter_mut().zip(word.bytes()) {
+        for (place, &letter) in stem[..STEM_LENGTH].iter_mut().zip(word) {
             // "policy" and "policies".
             *place = if letter == b'y' { b'i' } else { letter.to_ascii_lowercase() };
         }
@@ -50,9 +58,13 @@ impl Stems {
     }
 
     fn all(text: &str) -> Self {
-        let prose = text.split([' ', '\n', '(']).filter(|piece| !piece.starts_with("http"));
-        let mut stems: Vec<Stem> =
-            prose.flat_map(identifiers).flat_map(humps).map(Stem::of).collect();
+        let mut stems = Vec::with_capacity(text.len() / 5);
+        let pieces = text.as_bytes().split(|byte| matches!(byte, b' ' | b'\n' | b'('));
+        for prose in pieces.filter(|piece| !piece.starts_with(b"http")) {
+            for identifier in prose.split(|byte| !byte.is_ascii_alphanumeric()) {
+                stems.extend(humps(identifier).map(Stem::of));
+            }
+        }
         stems.sort_unstable();
         stems.dedup();
         Self(stems)
@@ -72,16 +84,11 @@ impl Stems {
     }
 }
 
-/// The runs of ASCII letters and digits.
-pub fn identifiers(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|piece| !piece.is_empty())
-}
-
 /// `ExclusiveCPUsAPI` gives `Exclusive`, `CPUs` and `API`.
-fn humps(identifier: &str) -> impl Iterator<Item = &str> {
+fn humps(identifier: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut rest = identifier;
     std::iter::from_fn(move || {
-        let letters = rest.as_bytes();
+        let letters = rest;
         let is_lower = |index: usize| letters.get(index).is_some_and(u8::is_ascii_lowercase);
         let starts_word = |&index: &usize| {
             let is_plural = letters.get(index + 1) == Some(&b's') && !is_lower(index + 2);

@@ -11,6 +11,7 @@ use super::rule::Rule;
 use crate::model::{Basis, Event, Kind, Standing, Subject, Timeline};
 use crate::scan::start_up::{CommandLine, ConfigFile, FlagUse, Spelling};
 use crate::scan::usage::{Site, Usages};
+use crate::slips::slips;
 
 pub const UNSURE_OWNER: &str = "only a name near it says which program reads this";
 
@@ -178,15 +179,13 @@ impl<'a> StartUpName<'a> {
 
     /// The name in the target that this one is a slip of the keyboard away from.
     pub fn respelling(&self) -> Result<Option<String>> {
-        let (catalog, written) = (self.facts.catalog, self.subject.name.to_lowercase());
+        let (catalog, written) = (self.facts.catalog, &self.subject.name);
         // One letter makes another version of an API, which is no slip.
         let most = if self.subject.kind == Kind::Api { 0 } else { (written.len() / 8).min(2) };
         let mut near = Vec::new();
         for known in catalog.start_up_subjects() {
             if (known.kind, &known.component) == (self.subject.kind, &self.subject.component)
-                && known.name.len().abs_diff(written.len()) <= most
-                && let distance = strsim::osa_distance(&written, &known.name.to_lowercase())
-                && distance <= most
+                && let Some(distance) = slips(written, &known.name, most)
                 && catalog
                     .timeline(known)?
                     .is_some_and(|it| it.state(self.facts.exact.to).is_some())

@@ -6,7 +6,7 @@ mod cues;
 mod notes;
 mod ranking;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use rayon::prelude::*;
 
@@ -15,7 +15,7 @@ use crate::model::{
     Timeline, Transition,
 };
 use cues::{Cue, Cues};
-use notes::{Candidate, ReleaseNotes};
+use notes::{Candidate, KnownGates, ReleaseNotes};
 use ranking::KnownChange;
 
 pub struct Inputs<'a> {
@@ -49,7 +49,7 @@ pub fn claims(inputs: &Inputs<'_>) -> Vec<(usize, Claim)> {
     let gates = inputs.gates;
     let names =
         gates.iter().flat_map(|it| it.details.former_names.iter().chain([&it.subject.name]));
-    let names: HashSet<&str> = names.map(String::as_str).collect();
+    let names = KnownGates::new(names.map(String::as_str).collect());
     let mut by_minor: BTreeMap<Minor, Vec<(usize, &Document)>> = BTreeMap::new();
     for (index, document) in inputs.documents.iter().enumerate() {
         if let Some(release) = document.source.id.release

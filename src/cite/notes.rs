@@ -1,9 +1,9 @@
 //! The notes of one minor, ready to be compared with a gate.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::model::{Document, Format, Note, linked_keps};
-use crate::stems::{Stem, Stems, identifiers};
+use crate::stems::{Stem, Stems};
 
 /// A note says at its start what it is about. A long one has the words of many gates by chance.
 const OPENING_LENGTH: usize = 600;
@@ -23,15 +23,42 @@ pub struct Candidate<'a> {
 pub struct ReleaseNotes<'a> {
     /// By pull request.
     pub candidates: Vec<Candidate<'a>>,
-    notes_with: HashMap<Stem, usize>,
+    /// Sorted, with each stem once for every note that has it.
+    stems: Vec<Stem>,
 }
 
 /// The words of a gate, each weighed by how rare it is in the release.
 pub struct Weighed(Vec<(Stem, f64)>);
 
+pub struct KnownGates<'a> {
+    names: HashSet<&'a str>,
+    /// Whether any starts with this byte, which spares most words the hashing.
+    initials: [bool; 256],
+}
+
+impl<'a> KnownGates<'a> {
+    pub fn new(names: HashSet<&'a str>) -> Self {
+        let mut initials = [false; 256];
+        for initial in names.iter().filter_map(|name| name.bytes().next()) {
+            initials[usize::from(initial)] = true;
+        }
+        Self { names, initials }
+    }
+
+    fn named_in<'t>(&self, text: &'t str) -> Vec<&'t str> {
+        let words = text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric());
+        let likely =
+            words.filter(|word| word.first().is_some_and(|&it| self.initials[usize::from(it)]));
+        likely
+            .filter_map(|word| str::from_utf8(word).ok())
+            .filter(|word| self.names.contains(word))
+            .collect()
+    }
+}
+
 impl<'a> ReleaseNotes<'a> {
     /// Of a pull request's copies, the JSON's is taken, because only it has the links to KEPs.
-    pub fn new(mut documents: Vec<(usize, &'a Document)>, gates: &HashSet<&str>) -> Self {
+    pub fn new(mut documents: Vec<(usize, &'a Document)>, gates: &KnownGates<'_>) -> Self {
         documents.sort_by_key(|&(_, Document { source, .. })| {
             let is_early = source.id.release.is_some_and(|release| release.is_prerelease());
             (source.id.format != Format::ReleaseNotesJson, is_early, source)
@@ -44,26 +71,26 @@ impl<'a> ReleaseNotes<'a> {
                     document,
                     note,
                     words: Stems::of(&note.text[..note.text.floor_char_boundary(OPENING_LENGTH)]),
-                    gates: identifiers(&note.text).filter(|word| gates.contains(word)).collect(),
+                    gates: gates.named_in(&note.text),
                     keps: note.keps.iter().copied().chain(linked_keps(&note.text)).collect(),
                 });
             }
         }
         let candidates: Vec<Candidate<'a>> = by_pr.into_values().collect();
-        let mut notes_with = HashMap::new();
-        for stem in candidates.iter().flat_map(|candidate| candidate.words.iter()) {
-            *notes_with.entry(stem).or_default() += 1;
-        }
-        Self { candidates, notes_with }
+        let mut stems =
+            Vec::from_iter(candidates.iter().flat_map(|candidate| candidate.words.iter()));
+        stems.sort_unstable();
+        Self { candidates, stems }
     }
 
     pub fn get(&self, pr: u32) -> Option<&Candidate<'a>> {
-        self.candidates.iter().find(|candidate| candidate.pr == pr)
+        self.candidates.get(self.candidates.binary_search_by_key(&pr, |it| it.pr).ok()?)
     }
 
     pub fn weigh(&self, words: &Stems) -> Weighed {
         let rarity = |stem: Stem| {
-            let with = self.notes_with.get(&stem).copied().unwrap_or_default();
+            let with = self.stems.partition_point(|&it| it <= stem)
+                - self.stems.partition_point(|&it| it < stem);
             ((self.candidates.len() + 2) as f64 / (with + 1) as f64).ln()
         };
         Weighed(words.iter().map(|stem| (stem, rarity(stem))).collect())

@@ -5,6 +5,7 @@ use anyhow::{Result, bail};
 use super::{Settings, Verdict, output};
 use crate::import::{self, Batch, Dating, Destination, Summary};
 use crate::model::{Conventions, Release};
+use crate::parallel;
 use crate::query::Catalog;
 use crate::render::{self, Table};
 
@@ -43,6 +44,7 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     if project.is_kubernetes() && args.conventions.is_some() {
         bail!("--conventions is for another project; pass --project NAME");
     }
+    parallel::join_the_pool();
     let progress = output::progress("Reading");
     let mut batch = if args.paths.is_empty() {
         // Fails for a project that was never imported.

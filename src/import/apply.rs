@@ -7,11 +7,11 @@ use anyhow::{Result, bail};
 
 use super::batch::Batch;
 use super::plausibility;
-use super::resolving::mine_and_resolve;
+use super::resolving::Mined;
 use super::summary::Summary;
-use crate::model::{Calendar, Coverage, Document, KUBERNETES, Project, Source, SourceId};
+use crate::model::{Calendar, Claim, Coverage, Document, KUBERNETES, Project, Source, SourceId};
 use crate::parallel::{beside, drop_aside};
-use crate::resolve::resolve_all;
+
 use crate::store::{Database, SourceKey, builtin};
 
 pub struct Destination<'a> {
@@ -178,63 +178,79 @@ impl<'a> Imports<'a> {
     }
 
     /// Mines, resolves and saves. Writes nothing when nothing differs.
+    /// SQLite works on this thread throughout, beside the others' mining and resolving.
     fn settle(&mut self) -> Result<()> {
         let (coverage, calendar) = self.coverage()?;
-        let stale_builtin = self.project.is_kubernetes() && self.database.builtin_is_stale()?;
         let (database, project) = (self.database, self.project);
+        let stale_builtin = project.is_kubernetes() && database.builtin_is_stale()?;
+        let is_outdated =
+            self.changed || stale_builtin || !database.has_current_pack(&project.name)?;
         let (builtin, documents) = (&self.builtin, &self.documents);
-        // SQLite indexes the text on this thread while the others mine it.
-        let (derived, saved) = beside(
-            || mine_and_resolve(builtin, documents, &coverage, project),
+        let (resolved, saved) = beside(
+            || {
+                let mined = Mined::new([builtin, documents], &coverage, project)?;
+                anyhow::Ok((mined.uncited_timelines(), mined))
+            },
             || {
                 if stale_builtin {
                     database.replace_builtin(builtin)?;
                 }
-                for (key, document) in self.keys.iter_mut().zip(documents) {
-                    if key.is_none() {
-                        *key = Some(database.save_document(&project.name, document)?);
-                    }
-                }
-                anyhow::Ok(())
+                save_new(database, project, documents, &mut self.keys)
             },
         );
-        let (mined, mut timelines) = saved.and(derived)?;
-        let mut remined = HashSet::new();
-        for ((key, document), claims) in
-            self.keys.iter().flatten().zip(&mut self.documents).zip(mined)
-        {
-            if let Some(claims) = claims.filter(|claims| *claims != document.claims) {
-                document.claims = claims;
-                remined.insert(*key);
-            }
-        }
-        let is_current = !stale_builtin && database.has_current_pack(&project.name)?;
-        if !self.changed && remined.is_empty() && is_current {
-            return Ok(());
-        }
-        // The views hold no start-up settings, so those are resolved while the views are filled.
-        let all = self.builtin.iter().chain(&self.documents).flat_map(Document::evidence);
-        let (start_up, saved) = beside(
-            || {
-                resolve_all(
-                    all.filter(|it| it.claim.subject.kind.is_start_up()),
-                    &coverage,
-                    project,
-                )
-            },
-            || {
-                for (key, document) in self.keys.iter().flatten().zip(&self.documents) {
-                    if remined.contains(key) {
-                        database.replace_claims(*key, &document.claims)?;
-                    }
-                }
-                database.replace_resolved(&project.name, &coverage, &calendar, &timelines)
-            },
+        let (mut timelines, mined) = saved.and(resolved)?;
+
+        let fill_views =
+            || database.replace_resolved(&project.name, &coverage, &calendar, &timelines);
+        let ((cited, start_up), saved) = beside(
+            || rayon::join(|| mined.cite(&timelines), || mined.start_up_timelines()),
+            || if is_outdated { fill_views() } else { Ok(()) },
         );
         saved?;
+        let claims = mined.into_claims(cited.claims);
+        let is_mined_otherwise = self.replace_claims(claims)?;
+        match (is_outdated, is_mined_otherwise) {
+            (false, false) => return Ok(()),
+            (false, true) => fill_views()?,
+            (true, _) => {}
+        }
+
+        for gate in cited.gates {
+            database.update_citations(&project.name, &gate)?;
+            if let Ok(position) = timelines.binary_search_by(|it| it.subject.cmp(&gate.subject)) {
+                timelines[position] = gate;
+            }
+        }
         timelines.extend(start_up);
         database.replace_pack(&project.name, coverage, &timelines)?;
         drop_aside(timelines);
         Ok(())
     }
+
+    /// Saves the mined claims that differ from the stored ones, and says whether any did.
+    fn replace_claims(&mut self, mined: Vec<Option<Vec<Claim>>>) -> Result<bool> {
+        let mut any_differ = false;
+        for ((key, document), claims) in
+            self.keys.iter().flatten().zip(&mut self.documents).zip(mined)
+        {
+            if let Some(claims) = claims.filter(|claims| *claims != document.claims) {
+                self.database.replace_claims(*key, &claims)?;
+                (document.claims, any_differ) = (claims, true);
+            }
+        }
+        Ok(any_differ)
+    }
+}
+
+/// Saves the documents that have no row yet.
+fn save_new(
+    database: &Database,
+    project: &Project,
+    documents: &[Document],
+    keys: &mut [Option<SourceKey>],
+) -> Result<()> {
+    for (key, document) in keys.iter_mut().zip(documents).filter(|(key, _)| key.is_none()) {
+        *key = Some(database.save_document(&project.name, document)?);
+    }
+    Ok(())
 }

@@ -2,11 +2,12 @@
 //! the written name did not exist and leave one metric that the note can mean, the claim moves to
 //! that metric. It keeps the note's spelling in `written`.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 use crate::iter::only;
 use crate::model::metric_name::{Words, would_be_listed};
 use crate::model::{Claim, Document, Event, Format, Kind, Minor, Project, Statement};
+use crate::slips::slips;
 
 /// In percent; see [`Words::likeness`].
 const LEAST_LIKENESS: usize = 80;
@@ -15,7 +16,7 @@ const MOST_TYPOS: usize = 2;
 pub struct RealMetrics<'a> {
     project: &'a Project,
     /// The first and last minor in which a source other than a note shows each metric.
-    lives: BTreeMap<&'a str, (Minor, Minor)>,
+    lives: HashMap<&'a str, (Minor, Minor)>,
     words: HashMap<&'a str, Words<'a>>,
     /// The minors that have a complete table.
     complete: BTreeSet<Minor>,
@@ -33,7 +34,7 @@ impl<'a> RealMetrics<'a> {
     pub fn new(documents: impl Iterator<Item = &'a Document>, project: &'a Project) -> Self {
         let mut real = Self {
             project,
-            lives: BTreeMap::new(),
+            lives: HashMap::new(),
             words: HashMap::new(),
             complete: BTreeSet::new(),
         };
@@ -102,10 +103,7 @@ impl<'a> RealMetrics<'a> {
         // With no complete table, the written name may well be a metric of its own.
         let disproved = self.complete.contains(&last_alive);
         let words = Words::of(name);
-        let is_typo = |real: &str| {
-            real.len().abs_diff(name.len()) <= MOST_TYPOS
-                && strsim::osa_distance(real, name) <= MOST_TYPOS
-        };
+        let is_typo = |real: &str| slips(name, real, MOST_TYPOS).is_some();
         let alike = alive().filter(|it| disproved && fits(it)).filter(|(real, ..)| {
             is_typo(real) || words.likeness(&self.words[real]) >= LEAST_LIKENESS
         });

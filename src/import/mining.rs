@@ -1,7 +1,7 @@
 //! Mines every note again, so that the order of imports cannot matter: a name that one file
 //! teaches is found in all the others.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{HashMap, HashSet};
 
 use anyhow::Result;
 use rayon::prelude::*;
@@ -34,7 +34,7 @@ pub fn with_builtin(catalog: &Catalog) -> Result<Vec<Document>> {
 
 fn known_names(builtin: &[Document], imported: &[Document]) -> Vec<KnownName> {
     let references = imported.iter().filter(|document| !document.source.id.format.holds_notes());
-    let mut names: BTreeMap<&Subject, KnownName> = BTreeMap::new();
+    let mut names: HashMap<&Subject, KnownName> = HashMap::new();
     for claim in not_imported(builtin, imported)
         .into_iter()
         .chain(references)

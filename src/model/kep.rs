@@ -18,7 +18,7 @@ pub fn linked_keps(text: &str) -> Vec<u32> {
     }
     let text = text.to_ascii_lowercase();
     let mut found = Vec::new();
-    for marker in MARKERS {
+    for marker in MARKERS.into_iter().filter(|marker| text.contains(marker)) {
         for (at, _) in text.match_indices(marker) {
             let rest = &text[at + marker.len()..];
             let rest = match marker {

@@ -128,6 +128,11 @@ impl State {
         self.served.map(|fact| fact.value)
     }
 
+    /// `next` is of the next minor, and the same in all else.
+    pub fn goes_on_as(&self, next: &Self) -> bool {
+        *next == Self { version: self.version.next(), ..self.clone() }
+    }
+
     /// The weakest basis among the known fields.
     pub fn basis(&self) -> Basis {
         let flags =
@@ -144,8 +149,7 @@ pub(super) mod runs {
     use super::{BorshDeserialize, BorshSerialize, State};
 
     pub fn write(states: &[State], out: &mut impl Write) -> Result<()> {
-        let repeats = |a: &State, b: &State| *b == State { version: a.version.next(), ..a.clone() };
-        let runs = states.chunk_by(repeats).map(|run| (&run[0], run.len() as u16));
+        let runs = states.chunk_by(State::goes_on_as).map(|run| (&run[0], run.len() as u16));
         Vec::from_iter(runs).serialize(out)
     }
 

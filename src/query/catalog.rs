@@ -230,7 +230,7 @@ mod tests {
     }
 
     #[test]
-    fn start_up_settings_sort_last() {
-        assert!(Kind::VARIANTS.is_sorted_by_key(|kind| kind.is_start_up()));
+    fn gates_sort_first_and_start_up_settings_last() {
+        assert!(Kind::VARIANTS.is_sorted_by_key(|kind| (!kind.is_gate(), kind.is_start_up())));
     }
 }

@@ -31,6 +31,9 @@ impl<'a, T: Clone + Ord> Election<'a, T> {
             refuted: BTreeMap::new(),
         };
         for strength in Strength::STRONGEST_FIRST {
+            if election.votes.iter().all(|vote| vote.strength != strength) {
+                continue;
+            }
             let stronger = election.winners.clone();
             for index in 0..election.votes.len() {
                 let vote = &election.votes[index];

@@ -5,7 +5,7 @@ use rusqlite::params;
 
 use super::Database;
 use super::record::Record;
-use crate::model::{Calendar, Coverage, Fact, ReleaseDates, State, Timeline};
+use crate::model::{Calendar, Coverage, Fact, ReleaseDates, State, Timeline, Transition};
 
 pub(super) fn word(value: impl Into<&'static str>) -> &'static str {
     value.into()
@@ -46,6 +46,36 @@ impl Database {
         timelines.iter().try_for_each(|timeline| self.add_timeline(project, timeline))
     }
 
+    /// All that a citation can change: a gate's KEP and SIG, and its transitions' pull requests.
+    pub fn update_citations(&self, project: &str, gate: &Timeline) -> Result<()> {
+        let Timeline { subject, details, transitions, .. } = gate;
+        let sql = "SELECT id FROM subject WHERE project = ? AND name = ? AND kind = ?";
+        let key = params![project, subject.name, word(subject.kind)];
+        let id: i64 = self.connection.prepare_cached(sql)?.query_row(key, |row| row.get(0))?;
+        let sql = "UPDATE subject SET sig = ?, kep = ? WHERE id = ?";
+        self.connection.prepare_cached(sql)?.execute(params![details.sig, details.kep, id])?;
+        self.connection
+            .prepare_cached("DELETE FROM transition WHERE subject = ?")?
+            .execute([id])?;
+        self.add_transitions(id, transitions)
+    }
+
+    fn add_transitions(&self, subject: i64, transitions: &[Transition]) -> Result<()> {
+        let mut insert =
+            self.connection.prepare_cached("INSERT INTO transition VALUES (?, ?, ?, ?, ?, ?)")?;
+        for step in transitions {
+            insert.execute(params![
+                subject,
+                step.version.to_string(),
+                word(step.event),
+                step.patch.map(|tag| tag.to_string()).unwrap_or_default(),
+                word(step.basis),
+                step.pr()
+            ])?;
+        }
+        Ok(())
+    }
+
     fn add_timeline(&self, project: &str, timeline: &Timeline) -> Result<()> {
         let Timeline { subject, details, .. } = timeline;
         let mut subjects = self
@@ -60,22 +90,12 @@ impl Database {
             details.replacement,
             timeline.replacement_basis.map(word)
         ])?;
-        let mut transitions =
-            self.connection.prepare_cached("INSERT INTO transition VALUES (?, ?, ?, ?, ?, ?)")?;
-        for step in &timeline.transitions {
-            transitions.execute(params![
-                id,
-                step.version.to_string(),
-                word(step.event),
-                step.patch.map(|tag| tag.to_string()).unwrap_or_default(),
-                word(step.basis),
-                step.pr()
-            ])?;
-        }
+        self.add_transitions(id, &timeline.transitions)?;
         let mut states = self.connection.prepare_cached(
             "INSERT INTO state VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )?;
-        for state in &timeline.states {
+        for run in timeline.states.chunk_by(State::goes_on_as) {
+            let state = &run[0];
             let State { stage, default, locked, deprecated_in, served, labels, .. } = state;
             states.execute(params![
                 id,
@@ -95,6 +115,11 @@ impl Database {
                 labels.as_ref().map(|fact| fact.value.join(",")),
                 basis(labels.as_ref()),
             ])?;
+            // The other values stay bound.
+            for later in &run[1..] {
+                states.raw_bind_parameter(2, later.version.to_string())?;
+                states.raw_execute()?;
+            }
         }
         Ok(())
     }
