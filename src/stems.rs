@@ -88,12 +88,11 @@ impl Stems {
 fn humps(identifier: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut rest = identifier;
     std::iter::from_fn(move || {
-        let letters = rest;
-        let is_lower = |index: usize| letters.get(index).is_some_and(u8::is_ascii_lowercase);
+        let is_lower = |index: usize| rest.get(index).is_some_and(u8::is_ascii_lowercase);
         let starts_word = |&index: &usize| {
-            let is_plural = letters.get(index + 1) == Some(&b's') && !is_lower(index + 2);
-            letters[index].is_ascii_uppercase()
-                && (!letters[index - 1].is_ascii_uppercase() || is_lower(index + 1) && !is_plural)
+            let is_plural = rest.get(index + 1) == Some(&b's') && !is_lower(index + 2);
+            rest[index].is_ascii_uppercase()
+                && (!rest[index - 1].is_ascii_uppercase() || is_lower(index + 1) && !is_plural)
         };
         let hump;
         (hump, rest) = rest.split_at((1..rest.len()).find(starts_word).unwrap_or(rest.len()));

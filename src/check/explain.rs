@@ -30,6 +30,9 @@ pub fn explain(files: &[&ScannedFile], target: &Target, catalog: &Catalog) -> Re
                 && seen.insert((it.site.name.start, it.subject.clone()))
         });
         problems.sort_by_key(|problem| problem.site.name.start);
+        if problems.is_empty() {
+            continue;
+        }
         let content = file.content()?;
         let note =
             |problem| Finding::new(Diagnosis::new(problem, Some(&content), true).into(), &name);

@@ -70,7 +70,7 @@ pub fn newest(catalog: &Catalog) -> Result<Minor> {
 
 /// The kinds of gate and metric that a project has.
 pub fn kinds(catalog: &Catalog) -> Vec<Kind> {
-    catalog.project.profile.listed_kinds.to_vec()
+    catalog.project.profile.kinds.to_vec()
 }
 
 /// Warns of each pre-release, and once of the kinds that only changelogs tell of.

@@ -51,7 +51,7 @@ fn scan_configured(
     inventory: &mut Inventory,
     catalogs: &[Catalog],
 ) -> Result<Vec<Draft>> {
-    let scanner = scanner(catalogs)?;
+    let scanner = scanner(catalogs);
     inventory.scan(
         drafts.iter().filter(|it| it.is_picked).flat_map(|draft| draft.items.iter().copied()),
         &scanner,
@@ -84,7 +84,7 @@ fn of_paths(request: &Request, inventory: &mut Inventory, catalog: &Catalog) -> 
     };
     let (mut drafts, mut rest) = (Vec::new(), Draft::default());
     if !paths.is_empty() || request.live.is_some() {
-        let scanner = scanner(std::slice::from_ref(catalog))?;
+        let scanner = scanner(std::slice::from_ref(catalog));
         let given = inventory.list(&paths)?;
         rest.items = inventory.with_references(given.to_vec(), |_, _| true);
         inventory.scan(rest.items.iter().copied(), &scanner)?;
@@ -116,7 +116,6 @@ fn of_paths(request: &Request, inventory: &mut Inventory, catalog: &Catalog) -> 
     Ok(drafts.into_iter().zip(picks).map(settle).collect())
 }
 
-pub fn scanner(catalogs: &[Catalog]) -> Result<Scanner> {
-    let projects = catalogs.iter().map(|catalog| Ok((&catalog.project, catalog.subjects())));
-    Ok(Scanner::new(&projects.collect::<Result<Vec<_>>>()?))
+pub fn scanner(catalogs: &[Catalog]) -> Scanner {
+    Scanner::new(&Vec::from_iter(catalogs.iter().map(|it| (&it.project, it.subjects()))))
 }

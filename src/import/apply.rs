@@ -11,7 +11,6 @@ use super::resolving::Mined;
 use super::summary::Summary;
 use crate::model::{Calendar, Claim, Coverage, Document, KUBERNETES, Project, Source, SourceId};
 use crate::parallel::{beside, drop_aside};
-
 use crate::store::{Database, SourceKey, builtin};
 
 pub struct Destination<'a> {

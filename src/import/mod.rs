@@ -2,7 +2,6 @@
 
 mod apply;
 mod batch;
-
 mod file;
 mod find;
 mod gather;

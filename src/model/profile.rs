@@ -4,8 +4,8 @@ use super::{Kind, Minor};
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Profile {
-    /// The kinds that lists and exports hold, unless they are asked for others.
-    pub listed_kinds: &'static [Kind],
+    /// The kinds of gate and metric that it has.
+    pub kinds: &'static [Kind],
     /// Its flags, admission plugins and API versions are judged.
     pub has_start_up_settings: bool,
     /// Installers' files and API servers say which of its versions a cluster runs.
@@ -29,7 +29,7 @@ pub struct Profile {
 
 impl Profile {
     pub const KUBERNETES: Self = Self {
-        listed_kinds: &[Kind::Gate, Kind::KubeadmGate, Kind::Metric],
+        kinds: &[Kind::Gate, Kind::KubeadmGate, Kind::Metric],
         has_start_up_settings: true,
         clusters_tell_version: true,
         only_major: Some(1),
@@ -45,7 +45,7 @@ impl Profile {
 
     /// Nothing is assumed of a project that a user imports.
     pub const OTHER: Self = Self {
-        listed_kinds: &[Kind::Gate, Kind::Metric],
+        kinds: &[Kind::Gate, Kind::Metric],
         has_start_up_settings: false,
         clusters_tell_version: false,
         only_major: None,

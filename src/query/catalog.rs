@@ -152,9 +152,11 @@ impl Catalog {
     /// The timelines of a stretch of `subjects`.
     fn timelines_at(&self, positions: Range<usize>) -> Result<Vec<Arc<Timeline>>> {
         let cells = &self.timelines[positions.clone()];
-        if cells.iter().any(|cell| cell.get().is_none()) {
-            let unpacked: Vec<Timeline> = self.unpack(positions.start + 1..positions.end + 1)?;
-            for (cell, timeline) in cells.iter().zip(unpacked) {
+        // The gates come first, and are often there already.
+        if let Some(skipped) = cells.iter().position(|cell| cell.get().is_none()) {
+            let unpacked: Vec<Timeline> =
+                self.unpack(positions.start + skipped + 1..positions.end + 1)?;
+            for (cell, timeline) in cells[skipped..].iter().zip(unpacked) {
                 cell.get_or_init(|| Arc::new(timeline));
             }
         }

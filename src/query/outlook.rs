@@ -1,7 +1,6 @@
 //! When a gate can go. It is an outlook from upstream's habit, and never a fact.
 
 use super::Catalog;
-
 use crate::model::{Kind, Minor, Timeline};
 
 impl Catalog {

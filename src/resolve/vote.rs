@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use super::case::Case;
-
 use crate::model::{
     Basis, Claim, Confidence, ConflictSide, EventClaim, Evidence, Format, Minor, Observation,
     Project, Reach, Release, Source,

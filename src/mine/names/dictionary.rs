@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::learning::Attestation;
 use super::spelling::NearMisses;
+use crate::iter::only;
 use crate::model::Minor;
 
 /// A name as it really is.
@@ -49,11 +50,10 @@ impl Dictionary {
         let name = if exact { None } else { self.by_lowercase.get(&written.to_lowercase()) };
         let name = name.map_or(written, String::as_str);
         let entry = self.entry(name);
-        let mut better =
-            self.near.of(name).into_iter().filter(|it| self.entry(it).outweighs(&entry));
-        match (better.next(), better.next()) {
-            (Some(real), None) => RealName { name: real.to_owned(), is_guess: true },
-            _ => RealName { name: name.to_owned(), is_guess: false },
+        let better = self.near.of(name).into_iter().filter(|it| self.entry(it).outweighs(&entry));
+        match only(better) {
+            Some(real) => RealName { name: real.to_owned(), is_guess: true },
+            None => RealName { name: name.to_owned(), is_guess: false },
         }
     }
 
