@@ -1,11 +1,9 @@
 //! What a gate does, whose KEP it is, and when it can go: in history, list and search.
 
-mod common;
-
 use std::collections::BTreeSet;
 use std::fs;
 
-use common::{Sandbox, assert_has, changelog, repository};
+use crate::common::{Sandbox, assert_has, changelog, repository};
 
 #[test]
 fn nearly_every_live_gate_has_a_summary_and_every_summary_a_gate_and_a_source() {

@@ -1,13 +1,10 @@
 //! What a sync meets on upstream's release branches.
 
-mod common;
-mod mirror;
-
 use std::collections::BTreeSet;
 use std::fs;
 
-use common::{Sandbox, corpus};
-use mirror::Mirror;
+use crate::common::{Sandbox, corpus};
+use crate::mirror::Mirror;
 
 const LISTS: [(&str, &str); 2] = [
     ("versioned_feature_list.yaml", "test/compatibility_lifecycle/reference"),

@@ -1,12 +1,9 @@
 //! `gates check`: its options, its limits and its output formats.
 
-mod checking;
-mod common;
-
 use std::fs;
 
-use checking::{check, folder};
-use common::{Run, corpus};
+use crate::checking::{check, folder};
+use crate::common::{Run, corpus};
 
 const BROKEN: &str = "kind: KubeletConfiguration\nfeatureGates:\n  CPUManager: true\n";
 

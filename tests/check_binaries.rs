@@ -1,8 +1,5 @@
 //! `gates check` against real Kubernetes binaries, which `.ci/install-kubernetes` provides.
 
-mod checking;
-mod common;
-
 use std::fs;
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
@@ -10,8 +7,8 @@ use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use checking::{check, folder};
-use common::{Run, Sandbox};
+use crate::checking::{check, folder};
+use crate::common::{Run, Sandbox};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
@@ -31,7 +28,7 @@ fn minor_of(server: &Path) -> u32 {
 
 /// Every gate that the tool knows at any of these minors, once for each.
 fn gates_at(minors: &[u32]) -> Vec<String> {
-    static STATES: LazyLock<Vec<common::Row>> =
+    static STATES: LazyLock<Vec<crate::common::Row>> =
         LazyLock::new(|| Sandbox::new().rows(&["export", "states"]));
     let rows = STATES.iter();
     let wanted: Vec<String> = minors.iter().map(|minor| format!("v1.{minor}")).collect();

@@ -2,14 +2,11 @@
 //!
 //! `INSTA_UPDATE=always cargo test --test check_fixtures` writes the snapshots anew.
 
-mod checking;
-mod common;
-
 use std::fs;
 use std::path::PathBuf;
 
-use checking::{check, folder};
-use common::{Run, repository};
+use crate::checking::{check, folder};
+use crate::common::{Run, repository};
 
 fn cases() -> Vec<PathBuf> {
     let entries = fs::read_dir(repository("tests/fixtures/check")).unwrap();

@@ -1,13 +1,10 @@
 //! The safety net: no dead name goes unmentioned, whatever state its file is in.
 
-mod checking;
-mod common;
-
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::Write;
 
-use checking::{check, folder};
+use crate::checking::{check, folder};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::strategy::ValueTree;

@@ -1,8 +1,6 @@
 //! What `check` writes into logs and code scanning.
 
-mod common;
-
-use common::{Sandbox, assert_has};
+use crate::common::{Sandbox, assert_has};
 use serde_json::Value;
 
 fn check(sandbox: &Sandbox, format: &str) -> String {

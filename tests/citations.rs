@@ -1,8 +1,6 @@
 //! Finding the note for a change that a table shows and the miner did not.
 
-mod common;
-
-use common::{Sandbox, changelog};
+use crate::common::{Sandbox, changelog};
 use serde_json::json;
 
 const HEADER: &str = "release,kind,name,stage,default,locked\n";

@@ -1,12 +1,10 @@
 //! The real changelogs and references.
 
-mod common;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 
-use common::{BINARY, Run, Sandbox, corpus, repository};
+use crate::common::{BINARY, Run, Sandbox, corpus, repository};
 
 /// Each source's facts, without the paths and lines that differ between copies of a file.
 fn facts_by_source(folder: &Path) -> BTreeMap<String, BTreeSet<String>> {

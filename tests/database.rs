@@ -2,15 +2,13 @@
 
 #![cfg(unix)]
 
-mod common;
-
 use std::fs::{self, Permissions};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 use std::time::Instant;
 
-use common::{BINARY, Run, Sandbox, assert_has, changelog, repository, with_sample_sources};
+use crate::common::{BINARY, Run, Sandbox, assert_has, changelog, repository, with_sample_sources};
 use rusqlite::Connection;
 
 fn write_big_changelog(sandbox: &Sandbox, name: &str, tag: &str) {

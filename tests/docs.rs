@@ -2,14 +2,12 @@
 
 #![cfg(unix)]
 
-mod common;
-
 use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::Path;
 
-use common::{BINARY, Run, Sandbox, assert_has, repository};
+use crate::common::{BINARY, Run, Sandbox, assert_has, repository};
 use regex::Regex;
 
 fn pages() -> Vec<String> {

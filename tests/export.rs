@@ -1,8 +1,6 @@
 //! The exports: their filters, the matrix, and their agreement with the SQL views.
 
-mod common;
-
-use common::{Sandbox, with_sample_sources};
+use crate::common::{Sandbox, with_sample_sources};
 use rusqlite::Connection;
 use rusqlite::types::Value;
 
@@ -51,7 +49,9 @@ fn the_matrix_has_a_column_for_each_release() {
 fn the_views_agree_with_the_exports_cell_by_cell() {
     let with_builtin = Sandbox::new();
     let note = "Promoted the `MillWheel` feature gate to beta.";
-    with_builtin.write("next.md", common::changelog("v1.38.0", &[note])).ok(&["import", "next.md"]);
+    with_builtin
+        .write("next.md", crate::common::changelog("v1.38.0", &[note]))
+        .ok(&["import", "next.md"]);
     for sandbox in [with_builtin, with_sample_sources()] {
         let database = Connection::open(sandbox.database()).unwrap();
         for view in ["states", "transitions", "claims", "subjects"] {

@@ -2,14 +2,11 @@
 
 #![cfg(unix)]
 
-mod checking;
-mod common;
-
 use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
-use checking::{check, folder};
-use common::{Run, Sandbox, assert_has};
+use crate::checking::{check, folder};
+use crate::common::{Run, Sandbox, assert_has};
 
 const DEAD: &str = "kubelet --feature-gates=CPUManager=true,MemoryQoS=true\n";
 const MENDED: &str = "kubelet --feature-gates=MemoryQoS=true\n";

@@ -1,13 +1,10 @@
 //! What holds of every fix: on generated files, and on the benchmark's.
 
-mod checking;
-mod common;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use checking::{check, folder};
-use common::{Run, Sandbox, corpus};
+use crate::checking::{check, folder};
+use crate::common::{Run, Sandbox, corpus};
 use proptest::prelude::*;
 use proptest::sample::subsequence;
 use proptest::strategy::ValueTree;

@@ -1,10 +1,7 @@
 //! Clusters: `gates.toml`, declared versions, kustomize, and `gates init`.
 
-mod checking;
-mod common;
-
-use checking::{check, folder};
-use common::{Run, Sandbox, assert_has};
+use crate::checking::{check, folder};
+use crate::common::{Run, Sandbox, assert_has};
 
 const CONFIG: &str = r#"exclude = ["samples"]
 [[cluster]]

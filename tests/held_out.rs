@@ -1,13 +1,11 @@
 //! How right the answers are for releases whose tables were left out. `--nocapture` prints the
 //! figures of docs/data.md.
 
-mod common;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::ops::RangeInclusive;
 
-use common::{Row, Sandbox, corpus};
+use crate::common::{Row, Sandbox, corpus};
 
 /// Each name in each minor, with its fields. An empty field is not compared.
 type Cells = BTreeMap<(String, String), [String; 3]>;

@@ -1,10 +1,8 @@
 //! `gates import`: what it takes, what it refuses, and that order and repetition do not matter.
 
-mod common;
-
 use std::fs;
 
-use common::{Sandbox, assert_has, changelog, fixture, repository, with_sample_sources};
+use crate::common::{Sandbox, assert_has, changelog, fixture, repository, with_sample_sources};
 
 const NOTE: &str = "- Promoted the `WidgetCache` feature gate to beta. ([#7](https://github.com/kubernetes/kubernetes/pull/7), [@example](https://github.com/example))\n";
 

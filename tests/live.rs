@@ -2,13 +2,10 @@
 
 #![cfg(unix)]
 
-mod checking;
-mod common;
-
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use common::{Run, assert_has};
+use crate::common::{Run, assert_has};
 
 const KUBECTL: &str = r#"#!/bin/sh
 echo "$*" >> calls
@@ -21,7 +18,7 @@ esac
 
 #[test]
 fn kubectl_is_asked_in_a_way_that_works_in_a_pod_and_under_a_kuberc() {
-    let root = checking::folder(&[("bin/kubectl", KUBECTL)]);
+    let root = crate::checking::folder(&[("bin/kubectl", KUBECTL)]);
     fs::set_permissions(root.path("bin/kubectl"), fs::Permissions::from_mode(0o755)).unwrap();
     let mut command = root.command(&["check", "--cluster", "--as", "auditor", "-o", "json"]);
     let run = Run::of(command.env("PATH", root.path("bin"))).exits(1);

@@ -1,8 +1,6 @@
 //! Metric tables, the names that notes give metrics, and replacements.
 
-mod common;
-
-use common::{Sandbox, assert_has, changelog};
+use crate::common::{Sandbox, assert_has, changelog};
 
 const HEADER: &str = "release,name,type,stability,deprecated_in,served,labels,components,complete";
 

@@ -1,8 +1,6 @@
 //! From a changelog to exported claims.
 
-mod common;
-
-use common::Sandbox;
+use crate::common::Sandbox;
 
 const CHANGELOG: &str = include_str!("fixtures/mining/CHANGELOG-1.30.md");
 const CLAIMS: &str = include_str!("fixtures/mining/claims.txt");

@@ -1,8 +1,6 @@
 //! `gates plan`.
 
-mod common;
-
-use common::{Sandbox, assert_has, with_sample_sources};
+use crate::common::{Sandbox, assert_has, with_sample_sources};
 use serde_json::{Value, json};
 
 const KUBELET: &str = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nfeatureGates:\n  DynamicResourceAllocation: false\n  CPUManager: true\n";

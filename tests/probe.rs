@@ -2,13 +2,11 @@
 
 #![cfg(unix)]
 
-mod common;
-
 use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use common::{Sandbox, assert_has, corpus};
+use crate::common::{Sandbox, assert_has, corpus};
 
 /// It logs its arguments beside itself.
 const SERVER: &str = r#"#!/bin/sh

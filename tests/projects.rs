@@ -1,10 +1,8 @@
 //! Other projects, from their files to `check`.
 
-mod common;
-
 use std::fs;
 
-use common::{Sandbox, assert_has, corpus, repository};
+use crate::common::{Sandbox, assert_has, corpus, repository};
 
 const CHANGELOG: &str = "# Changelog\n\n## 0.3.0 - 2024-03-01\n\n\
     - The `mill.oilCan` feature gate moves to GA.\n\n\

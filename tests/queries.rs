@@ -1,10 +1,8 @@
 //! `history`, `list`, `diff`, `export`, `search` and `sources`.
 
-mod common;
-
 use std::process::Stdio;
 
-use common::{Run, Sandbox, assert_has, changelog, with_sample_sources};
+use crate::common::{Run, Sandbox, assert_has, changelog, with_sample_sources};
 
 #[test]
 fn history_answers_from_the_built_in_facts_and_creates_no_file() {

@@ -1,10 +1,8 @@
 //! The structured sources: what each gives, and however it was saved.
 
-mod common;
-
 use std::fs;
 
-use common::{Sandbox, assert_has, fixture, repository, with_sample_sources};
+use crate::common::{Sandbox, assert_has, fixture, repository, with_sample_sources};
 use serde_json::json;
 
 fn states(sandbox: &Sandbox, name: &str, columns: &[&str]) -> Vec<String> {

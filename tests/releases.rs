@@ -1,8 +1,6 @@
 //! Patch releases, versions that slipped, and sources that must earn their rank.
 
-mod common;
-
-use common::{Sandbox, assert_has, changelog};
+use crate::common::{Sandbox, assert_has, changelog};
 
 fn default_at(sandbox: &Sandbox, gate: &str, version: &str) -> String {
     sandbox.cells(&["list", gate, "--at", version], &["default"]).concat()

@@ -1,10 +1,8 @@
 //! `gates report`: the file that it writes, and that page in a browser.
 
-mod common;
-
 use std::fs;
 
-use common::{BINARY, Run, Sandbox, assert_has, repository};
+use crate::common::{BINARY, Run, Sandbox, assert_has, repository};
 
 const PROJECT: [&str; 2] = ["--project", "warp"];
 

@@ -2,15 +2,13 @@
 
 #![cfg(unix)]
 
-mod common;
-
 use std::fs::{self, Permissions};
 use std::io::Read;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
-use common::{BINARY, Run, Sandbox, assert_has, changelog, with_sample_sources};
+use crate::common::{BINARY, Run, Sandbox, assert_has, changelog, with_sample_sources};
 
 /// Runs with a limit on the size of files, in blocks. With the trap, a write past it fails as on a
 /// full disk; without, it kills the process.

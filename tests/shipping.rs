@@ -2,15 +2,12 @@
 
 #![cfg(unix)]
 
-mod common;
-mod mirror;
-
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use common::{BINARY, Run, Sandbox, assert_has, repository};
-use mirror::Mirror;
+use crate::common::{BINARY, Run, Sandbox, assert_has, repository};
+use crate::mirror::Mirror;
 use serde_json::Value;
 
 const BROKEN: &str = "kube-apiserver --feature-gates=NodeSwap=false\n";

@@ -1,13 +1,10 @@
 //! Flags, admission plugins and API versions: their tables, their timelines and their rules.
 
-mod checking;
-mod common;
-
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use checking::{check, folder};
-use common::{Sandbox, assert_has, changelog, corpus};
+use crate::checking::{check, folder};
+use crate::common::{Sandbox, assert_has, changelog, corpus};
 
 const FLAGS: &str = "release,component,name,status\n\
     v1.40.0,kubelet,spin,current\nv1.40.0,kubelet,weave,current\nv1.40.0,kube-proxy,spin,current\n\

@@ -1,8 +1,6 @@
 //! `gates stats`, on a project small enough to count in one's head.
 
-mod common;
-
-use common::{Run, Sandbox, assert_has};
+use crate::common::{Run, Sandbox, assert_has};
 
 /// A letter for each release from v1.1 to v1.6: alpha, beta, GA, deprecated or absent.
 const GATES: [(&str, &str); 10] = [

@@ -1,13 +1,10 @@
 //! `gates sync`, against a mirror that each test starts.
 
-mod common;
-mod mirror;
-
 use std::fs;
 
-use common::{Sandbox, assert_has, changelog, with_sample_sources};
-use mirror::upstream::{Upstream, changelog_path, list_path, listed};
-use mirror::{Fault, Framing, Mirror};
+use crate::common::{Sandbox, assert_has, changelog, with_sample_sources};
+use crate::mirror::upstream::{Upstream, changelog_path, list_path, listed};
+use crate::mirror::{Fault, Framing, Mirror};
 
 const KUBELET: &str = "apiVersion: kubelet.config.k8s.io/v1beta1\nkind: KubeletConfiguration\nfeatureGates:\n  GadgetSync: true\n";
 

@@ -1,12 +1,9 @@
 //! How `gates sync` reaches a server: TLS, proxies and redirects.
 
-mod common;
-mod mirror;
-
-use common::{Run, assert_has, changelog, with_sample_sources};
-use mirror::tls::Authority;
-use mirror::upstream::{Upstream, changelog_path};
-use mirror::{Fault, Mirror};
+use crate::common::{Run, assert_has, changelog, with_sample_sources};
+use crate::mirror::tls::Authority;
+use crate::mirror::upstream::{Upstream, changelog_path};
+use crate::mirror::{Fault, Mirror};
 
 fn sync(url: &str, trusted: &str, variables: &[(&str, &str)]) -> Run {
     let sandbox = with_sample_sources();

@@ -2,11 +2,9 @@
 
 #![cfg(unix)]
 
-mod common;
-
 use std::os::unix::fs::symlink;
 
-use common::{Run, Sandbox, assert_has};
+use crate::common::{Run, Sandbox, assert_has};
 
 const BROKEN: &str = "kubelet --feature-gates=CPUManager=true\n";
 

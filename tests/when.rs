@@ -1,10 +1,7 @@
 //! When to make a change, and what is said to be safe.
 
-mod checking;
-mod common;
-
-use checking::{check, folder};
-use common::{Sandbox, assert_has};
+use crate::checking::{check, folder};
+use crate::common::{Sandbox, assert_has};
 use serde_json::Value;
 
 fn about(files: &[(&str, &str)], arguments: &str, name: &str) -> Vec<Value> {

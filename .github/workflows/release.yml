@@ -23,10 +23,10 @@ jobs:
       - if: runner.os == 'Linux'
         run: sudo apt-get update && sudo apt-get install --yes musl-tools
       - run: rustup update stable && rustup target add "$TARGET"
-      - run: cargo build --locked --release --target "$TARGET"
+      - run: cargo build --locked --profile dist --target "$TARGET"
       - name: The tag names this version
-        run: test "$("target/$TARGET/release/gates" --version)" = "gates ${GITHUB_REF_NAME#v}"
-      - run: bash .ci/package "target/$TARGET/release/gates" "gates-$RUNNER_OS-$RUNNER_ARCH.tar.gz"
+        run: test "$("target/$TARGET/dist/gates" --version)" = "gates ${GITHUB_REF_NAME#v}"
+      - run: bash .ci/package "target/$TARGET/dist/gates" "gates-$RUNNER_OS-$RUNNER_ARCH.tar.gz"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}

@@ -1,6 +1,7 @@
 //! One download, with its limits: time, size, redirects and retries.
 
 use std::io::{self, ErrorKind};
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Error, Result, anyhow, bail};
@@ -64,11 +65,14 @@ pub fn is_rate_limit(error: &Error) -> bool {
 
 impl Client {
     pub fn new(timeout: Duration) -> Self {
+        let tls = TlsConfig::builder()
+            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
+            .root_certs(RootCerts::PlatformVerifier);
         let config = Agent::config_builder()
             .http_status_as_error(false)
             .user_agent(concat!("gates/", env!("CARGO_PKG_VERSION")))
             .accept_encoding("gzip")
-            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+            .tls_config(tls.build())
             .timeout_connect(Some(timeout))
             .timeout_recv_response(Some(timeout))
             .timeout_global(Some(timeout * BODY_PATIENCE))

@@ -1,7 +1,5 @@
 //! Runs `gates check` and reads what it says.
 
-#![allow(dead_code, reason = "each test file uses a part of this")]
-
 use std::collections::BTreeSet;
 use std::path::Path;
 

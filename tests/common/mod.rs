@@ -1,7 +1,5 @@
 //! Runs the binary as a user would, in a folder of its own and away from any real database.
 
-#![allow(dead_code, reason = "each test file uses a part of this")]
-
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;

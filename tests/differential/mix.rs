@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::real::Release;
 use crate::common::Sandbox;
-use crate::real::Release;
 
 /// Flags that end the run early, or whose mere presence asks for others.
 const NOT_ALONE: [&str; 4] = ["--help", "--version", "--oidc-", "--exit-on-lock-contention"];

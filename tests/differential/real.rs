@@ -10,7 +10,7 @@ use std::process::{Command, Output};
 
 use tempfile::TempDir;
 
-use crate::mix::Mix;
+use super::mix::Mix;
 
 pub const PROGRAMS: [&str; 6] = [
     "kube-apiserver",

@@ -1,8 +1,6 @@
 //! An HTTP server on 127.0.0.1 that is laid out like the upstream host. As an HTTP or SOCKS proxy
 //! it serves its own files through the tunnel, and connects to nothing.
 
-#![allow(dead_code, reason = "each test file uses a part of this")]
-
 pub mod tls;
 pub mod upstream;
 

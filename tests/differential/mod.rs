@@ -1,16 +1,12 @@
 //! `gates check` against all five components and kubeadm, which `.ci/install-kubernetes` provides.
 //! `GATES_MIXES` and `GATES_SEED` set how many mixes are tried, and which.
 
-#[path = "../checking/mod.rs"]
-mod checking;
-#[path = "../common/mod.rs"]
-mod common;
 mod mix;
 mod real;
 
 use std::collections::BTreeMap;
 
-use checking::{check, folder};
+use crate::checking::{check, folder};
 use mix::{Dice, Known, Mix};
 use real::{PROGRAMS, Release};
 

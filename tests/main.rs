@@ -1,0 +1,42 @@
+//! Every test of the binary, linked as one program. A new file runs only once it is listed here.
+
+mod checking;
+mod common;
+mod mirror;
+
+mod about;
+mod branches;
+mod check;
+mod check_binaries;
+mod check_fixtures;
+mod check_net;
+mod check_outputs;
+mod citations;
+mod corpus;
+mod database;
+mod differential;
+mod docs;
+mod export;
+mod fix;
+mod fix_properties;
+mod fleet;
+mod held_out;
+mod import;
+mod live;
+mod metrics;
+mod mining;
+mod plan;
+mod probe;
+mod projects;
+mod queries;
+mod references;
+mod releases;
+mod report;
+mod saving;
+mod shipping;
+mod start_up;
+mod stats;
+mod sync;
+mod sync_routes;
+mod unread;
+mod when;
