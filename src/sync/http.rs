@@ -65,6 +65,7 @@ pub fn is_rate_limit(error: &Error) -> bool {
 
 impl Client {
     pub fn new(timeout: Duration) -> Self {
+        #[allow(deprecated, reason = "ring has no post-quantum key exchange, but builds quickly")]
         let tls = TlsConfig::builder()
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()))
             .root_certs(RootCerts::PlatformVerifier);

@@ -25,7 +25,8 @@ impl Authority {
         let key = KeyPair::generate().unwrap();
         let params = CertificateParams::new([host.to_owned()]).unwrap();
         let chain = vec![params.signed_by(&key, &self.0).unwrap().der().clone()];
-        let provider = Arc::new(rustls::crypto::aws_lc_rs::default_provider());
+        #[allow(deprecated, reason = "the same provider as the client's")]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
         let config = ServerConfig::builder_with_provider(provider)
             .with_safe_default_protocol_versions()
             .unwrap()
