@@ -90,3 +90,50 @@ fn metrics_are_mostly_right_where_tables_were_left_out() {
     assert!(accuracy("metric", 30..=32, 30..=32) >= 99.0);
     assert!(accuracy("metric", 36..=37, 36..=36) >= 87.0);
 }
+
+/// A table's rows without those of one minor and the later ones, written into the sandbox.
+fn rows_before(sandbox: &Sandbox, table: &str, minor: u16) -> String {
+    let text = fs::read_to_string(corpus(&format!("kubernetes/start-up/{table}"))).unwrap();
+    let is_kept = |line: &&str| {
+        line.split(',').next().is_some_and(|tag| tag == "release" || minor_of(tag) < minor)
+    };
+    sandbox.write(table, Vec::from_iter(text.lines().filter(is_kept)).join("\n"));
+    table.to_owned()
+}
+
+#[test]
+#[ignore = "needs GATES_CORPUS"]
+fn notes_tell_of_most_removals_of_start_up_settings() {
+    let name = |row: &Row| format!("{} {}", row["component"], row["name"]);
+    let (mut removals, mut missed) = (0, Vec::new());
+    for minor in 33..=37 {
+        let sandbox = Sandbox::new();
+        let mut inputs = files("flag-tables");
+        inputs.retain(|path| minor_of(path) == minor - 1);
+        let tables = ["admission-plugins.csv", "api-versions.csv", "config-versions.csv"];
+        inputs.extend(tables.map(|table| rows_before(&sandbox, table, minor)));
+        inputs.push(corpus(&format!("kubernetes/release-notes/release-1.{minor}")));
+        let inputs = inputs.iter().map(String::as_str);
+        sandbox.ok(&Vec::from_iter(["import", "--no-builtin"].into_iter().chain(inputs)));
+        let mut told = Vec::new();
+        for kind in ["flag", "admission-plugin", "api"] {
+            let claims = sandbox.rows(&["export", "claims", "--kind", kind]);
+            told.extend(claims.iter().filter(|it| it["event"] == "removed").map(name));
+        }
+        let (from, to) = (format!("1.{}", minor - 1), format!("1.{minor}"));
+        let mut gone = Sandbox::new().rows(&["diff", &from, &to]);
+        gone.retain(|row| {
+            row["change"] == "removed"
+                && ["flag", "admission-plugin", "api"].contains(&&*row["kind"])
+        });
+        let gone = Vec::from_iter(gone.iter().map(name));
+        assert!(told.iter().all(|it| gone.contains(it)), "v1.{minor}: {told:?}");
+        removals += gone.len();
+        missed.extend(gone.into_iter().filter(|it| !told.contains(it)));
+    }
+    println!(
+        "notes tell of {} of {removals} removals, and not of {missed:?}",
+        removals - missed.len()
+    );
+    assert!(missed.len() <= 7);
+}

@@ -130,3 +130,35 @@ fn a_page_is_read_whatever_its_attributes() {
     let sandbox = with_files(&[page.to_owned()]);
     assert_eq!(sandbox.cells(&["list"], &["name", "stage"]), ["kubelet_naps beta"]);
 }
+
+/// The severity of each finding on one file.
+fn severities(name: &str, text: &str, to: &str) -> Vec<String> {
+    let run = Sandbox::new().write(name, text).run(&["check", name, "--to", to, "-o", "json"]);
+    let report = run.json();
+    let findings = report["findings"].as_array().unwrap().iter();
+    findings.map(|it| it["severity"].as_str().unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_dead_name_in_a_keep_list_is_an_error_only_if_its_successor_is_lost() {
+    let kept = |name: &str| severities("a.yaml", &format!("allowlist:\n- up\n- {name}\n"), "1.34");
+    assert_eq!(kept("kubelet_node_config_error"), ["warning"]);
+    assert_eq!(kept("etcd_object_counts"), ["error"]);
+}
+
+#[test]
+fn a_generic_name_that_is_long_gone_is_another_programs_by_its_labels() {
+    let by = |label: &str| {
+        let query = format!("expr: sum by ({label}) (http_request_size_bytes_sum)\n");
+        severities("a.yaml", &query, "1.34").len()
+    };
+    assert_eq!((by("shard"), by("namespace")), (0, 1));
+}
+
+#[test]
+fn a_note_that_names_cadvisors_series_as_gone_is_no_doubt() {
+    assert_eq!(
+        severities("a.yaml", "expr: container_tasks_state{job=\"kubelet\"}\n", "1.37"),
+        ["error"]
+    );
+}

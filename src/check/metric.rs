@@ -16,6 +16,12 @@ use crate::scan::usage::MetricUse;
 /// Prometheus adds these to a series itself, whatever the metric declares.
 const TARGET_LABELS: [&str; 5] = ["job", "instance", "le", "quantile", "cluster"];
 
+/// Service discovery commonly adds these too.
+const DISCOVERY_LABELS: [&str; 6] =
+    ["namespace", "pod", "container", "node", "service", "endpoint"];
+/// Two years of releases.
+const LONG_AGO: u16 = 6;
+
 pub struct Metric<'a> {
     pub facts: &'a Facts<'a>,
     pub usage: &'a MetricUse,
@@ -36,6 +42,9 @@ impl<'a> Metric<'a> {
         facts: &'a Facts<'a>,
     ) -> Result<Option<Self>> {
         let Some(timeline) = metric_of(&usage.series, facts)? else { return Ok(None) };
+        if is_another_programs(usage, &timeline, facts.running) {
+            return Ok(None);
+        }
         let mut metric =
             Self { facts, usage, timeline, replacement: None, fallback: None, is_shown: false };
         metric.replacement = facts.catalog.replacement(&metric.timeline, facts.to)?;
@@ -89,8 +98,7 @@ impl<'a> Metric<'a> {
 
     /// The labels of the metric's own that the query relies on.
     pub fn used_labels(&self) -> impl Iterator<Item = &String> {
-        let is_own = |it: &&String| !TARGET_LABELS.contains(&it.as_str()) && !it.starts_with("__");
-        self.usage.labels.iter().filter(is_own)
+        self.usage.labels.iter().filter(|label| is_own(label))
     }
 
     /// Weakens a problem by how sure it is that the series comes from the project.
@@ -106,15 +114,38 @@ impl<'a> Metric<'a> {
             .facts
             .component(self.usage.owner.program)
             .or_else(|| (!served_by.is_empty()).then(|| served_by.join(", ")));
+        let is_kept_in_vain =
+            self.usage.keep_list.is_some() && self.replacement.is_none() && problem.breaks();
         let fallback = format!("the query falls back on `{}`", self.fallback.unwrap_or_default());
         problem
             .doubted_if(self.fallback.is_some(), &fallback)
+            .doubted_if(
+                is_kept_in_vain,
+                "it is only kept, and has no successor that the list would lose",
+            )
             .doubted_if(
                 self.usage.shared,
                 "many programs serve this metric, and the selector names no component",
             )
             .doubted_if(self.usage.site.conditional, CONDITIONAL)
     }
+}
+
+fn is_own(label: &str) -> bool {
+    !TARGET_LABELS.contains(&label) && !label.starts_with("__")
+}
+
+/// `http_request_size_bytes{tenant="a"}`: a generic name that the project dropped long ago, with a
+/// label that the project's metric is not known to have had.
+fn is_another_programs(usage: &MetricUse, timeline: &Timeline, running: Minor) -> bool {
+    let Standing::Removed { since, .. } = timeline.standing(running) else { return false };
+    let known = || timeline.states.iter().filter_map(|state| state.labels.as_ref());
+    let is_strange = |label: &String| {
+        is_own(label)
+            && !DISCOVERY_LABELS.contains(&label.as_str())
+            && !known().any(|labels| labels.value.contains(label))
+    };
+    usage.shared && since.plus(LONG_AGO) <= running && usage.labels.iter().any(is_strange)
 }
 
 /// The metric that a series belongs to: itself, or the histogram that it is a part of.

@@ -22,7 +22,17 @@ pub fn require(catalog: &Catalog, version: Minor) -> Result<()> {
     match catalog.coverage.versions() {
         known if known.contains(&version) => Ok(()),
         [.., newest] if version > *newest => {
-            bail!("{version} is past the data for {project}, which ends at {newest}; {how}")
+            let has_outlook = catalog.project.profile.releases_locked_before_removal.is_some();
+            let outlook = match has_outlook {
+                true => format!(
+                    ". Until then, `--to {}` shows the gates that can go next",
+                    newest.digits()
+                ),
+                false => String::new(),
+            };
+            bail!(
+                "{version} is past the data for {project}, which ends at {newest}; {how}{outlook}"
+            )
         }
         [oldest, .., newest] => bail!(
             "{version} is outside the data for {project}, which runs from {oldest} to {newest}; {how}"

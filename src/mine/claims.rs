@@ -40,7 +40,10 @@ fn gather(parsed: &ParsedNote, hits: &[Hit], referents: &Referents) -> Tallies {
     let mut succeeded = BTreeSet::new();
     for hit in hits {
         if let Some(event) = hit.event {
-            referents.of(hit).iter().for_each(|referent| tallies.add(hit, event, referent));
+            for referent in referents.of(hit).iter() {
+                let is_plain = event == Event::Removed && is_cadvisors(parsed, hit, referent);
+                tallies.add(hit, event, referent, is_plain);
+            }
         }
         let own = match hit.topic {
             Topic::Names(group) if Some(group) != hit.successor => Some(group),
@@ -67,8 +70,21 @@ fn gather(parsed: &ParsedNote, hits: &[Hit], referents: &Referents) -> Tallies {
     tallies
 }
 
+/// Another metric that leaves one component or endpoint may live on elsewhere. A series that
+/// cAdvisor stops reporting has no other source.
+fn is_cadvisors(parsed: &ParsedNote, hit: &Hit, referent: &Referent) -> bool {
+    let mut words = parsed.clauses[hit.clause].tokens.iter();
+    let is_its_name =
+        ["container_", "machine_"].iter().any(|it| referent.subject.name.starts_with(it));
+    is_its_name
+        && !referent.is_guess
+        && hit.directness == Directness::Stated
+        && words.any(|it| it.written.to_ascii_lowercase().contains("cadvisor"))
+}
+
 impl Tallies {
-    fn add(&mut self, hit: &Hit, event: Event, referent: &Referent) {
+    /// `is_plain` says that the note leaves no doubt, even if its rule only hints.
+    fn add(&mut self, hit: &Hit, event: Event, referent: &Referent, is_plain: bool) {
         let event = match hit.rule.force {
             Force::Suggests => referent.is_first_sight().then_some(event),
             Force::States | Force::Hints | Force::Describes => as_it_applies(event, referent),
@@ -80,7 +96,11 @@ impl Tallies {
         self.0.entry(referent.subject.clone()).or_default().candidates.push(PossibleEvent {
             event,
             rule: hit.rule.name_for(hit.event.unwrap_or(event)),
-            confidence: confidence(hit, event, referent),
+            confidence: if is_plain {
+                Confidence::Confident
+            } else {
+                confidence(hit, event, referent)
+            },
             directness: hit.directness.max(floor),
             referent: referent.clone(),
         });
@@ -100,7 +120,12 @@ impl Tallies {
             let arrives = !tally.states(|it| it == Event::Removed)
                 && (hit.rule.force == Force::States || new.is_new);
             if hit.event == Some(Event::Renamed) && arrives {
-                self.add(hit, Event::Added, &Referent { head: Head::Explicit, ..new.clone() });
+                self.add(
+                    hit,
+                    Event::Added,
+                    &Referent { head: Head::Explicit, ..new.clone() },
+                    false,
+                );
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Notes to claims, by named rules over clauses. Nothing here does I/O.
 
+mod api_name;
 mod claims;
 mod grammar;
 mod known;

@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+use super::api_name;
 use crate::model::upstream::{API_SERVER, COMPONENTS, KUBEADM};
 use crate::model::{
     Claim, Confidence, Document, Event, EventClaim, Kind, Minor, Note, Release, Statement, Subject,
@@ -18,19 +19,29 @@ use crate::regexes::pattern;
 const FIRST_MARK: u32 = 0xF_0000;
 
 /// Words that may stand between a verb and its names without changing what is meant.
-const FILLER: &str = r"(?:(?:the|a|all|these|following|and|previously|already|now|(?:long-)?deprecated|unused|dead|obsolete|legacy|hidden|no-op|non-functional|alpha|beta|experimental|insecure|klog|cadvisor|command|line|command-line|cli|flags?|options?|arguments?|parameters?|admission|plug-?ins?|controllers?|manager|api|apis|versions?|component|config|configuration|kube\w*(?:-\w+)*(?:'s)?|api-?server(?:'s)?|server's|address|dockershim|related|scheduler|controller-manager) )*";
+const FILLER: &str = r"(?:(?:the|a|all|these|following|and|previously|already|now|(?:long-)?deprecated|unused|dead|obsolete|legacy|hidden|no-op|non-functional|alpha|beta|experimental|insecure|klog|cadvisor|command|line|command-line|cli|flags?|options?|arguments?|parameters?|admission|plug-?ins?|controllers?|manager|api|apis|versions?|component|config|configuration|file|release|kube\w*(?:-\w+)*(?:'s)?|api-?server(?:'s)?|server's|address|dockershim|related|scheduler|controller-manager) )*";
 
 /// Each rule's name, and its pattern. `VERB` is the rule's event as a participle.
-const RULES: [(&str, &str); 4] = [
+const RULES: [(&str, &str); 6] = [
     // Removed the deprecated --a flag from the kubelet.
     (
         "setting-object",
-        r"(?:^|: )(?:we )?(?:VERB|IMPERATIVE) (?:support for )?FILLER(?:: )?(?<run>MARK) FILLER(?:$|[,;:]|(?:from|in|for|of|on|which|that|as|because|since|entirely) )",
+        r"(?:^|: )(?:we )?(?:VERB|IMPERATIVE) (?:support for )?FILLER(?:: )?(?<run>MARK) FILLERCLOSE",
+    ),
+    // Added the v1beta1 API and removed the v1alpha1 API. "And deprecated" may be an adjective.
+    (
+        "setting-also",
+        r" (?:and|also|additionally ,) (?:removed|dropped) (?:support for )?FILLER(?<run>MARK) FILLERCLOSE",
+    ),
+    // Removed the Foo feature gate and the Bar admission plugin.
+    (
+        "setting-joined",
+        r"(?:^|: )(?:VERB|IMPERATIVE) FILLER[^ ]+ FILLER(?:feature )?(?:gates?|apis?|plugins?|flags?) (?:, )?(?:and|along with|together with|as well as) FILLER(?<run>MARK) FILLERCLOSE",
     ),
     // The --a flag, deprecated in v1.20, has been removed.
     (
         "setting-subject",
-        r"(?:^|[:;,] )FILLER(?<run>MARK) FILLER(?:(?:of|for|in|from|on) FILLER)?(?:, [^,MARKS]*, )?(?:(?:is|are|was|were|has|have) [^,MARKS]*and )?BEEN(?:deprecated and )?VERB (?<rest>.*)",
+        r"(?:^|[:;,] )(?:support for )?FILLER(?<run>MARK) FILLER(?:(?:of|for|in|from|on) FILLER)?(?:, [^,MARKS]*, )?(?:(?:is|are|was|were|has|have) [^,MARKS]*and )?BEEN(?:deprecated and )?VERB (?<rest>.*)",
     ),
     // These flags are no longer accepted: --a, --b.
     (
@@ -47,6 +58,10 @@ const VERBS: [(Event, &str, &str); 2] = [
     (Event::Deprecated, "deprecated", "deprecates?"),
 ];
 
+/// What may follow a verb's object, so that "removed the --a flag default" does not count.
+const CLOSE: &str =
+    r"(?:$|[,;:]|(?:from|in|for|of|on|which|that|as|because|since|entirely|and|along|together) )";
+
 const BEEN: &str =
     r"(?:is|are|was|were|has|have) (?:(?:now|also|been|finally|officially|marked|as) )*";
 
@@ -54,6 +69,7 @@ static PATTERNS: LazyLock<Vec<(&str, Event, Regex)>> = LazyLock::new(|| {
     let compile = |rule: &str, participles: &str, imperatives: &str| {
         let expression = rule
             .replace("FILLER", FILLER)
+            .replace("CLOSE", CLOSE)
             .replace("BEEN ", BEEN)
             .replace("BEEN", BEEN)
             .replace("VERB", &format!("(?:{participles})"))
@@ -63,7 +79,12 @@ static PATTERNS: LazyLock<Vec<(&str, Event, Regex)>> = LazyLock::new(|| {
             .replace(r"\w", "[a-z]");
         pattern(&expression)
     };
-    let of_rule = |(name, rule)| VERBS.map(|(event, a, b)| (name, event, compile(rule, a, b)));
+    let of_rule = |(name, rule): (&'static str, &'static str)| {
+        // A rule that spells out its verbs is about removals.
+        let verbs =
+            VERBS.into_iter().filter(move |it| it.0 == Event::Removed || rule.contains("VERB"));
+        verbs.map(move |(event, a, b)| (name, event, compile(rule, a, b)))
+    };
     RULES.into_iter().flat_map(of_rule).collect()
 });
 
@@ -99,7 +120,7 @@ impl StartUpMiner {
         static CHANGE: LazyLock<Regex> =
             LazyLock::new(|| pattern(r"(?i-u)remov|drop|delet|deprecat|no longer accepted"));
         static NAMED: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"(?i-u)--[a-z]|flag|admission|/v\d"));
+            LazyLock::new(|| pattern(r"(?i-u)--[a-z]|flag|admission|/v\d|v\d+(?:alpha|beta)"));
         if self.by_name.is_empty() || !CHANGE.is_match(&note.text) || !NAMED.is_match(&note.text) {
             return Vec::new();
         }
@@ -108,7 +129,7 @@ impl StartUpMiner {
             if !CHANGE.is_match(written) {
                 continue;
             }
-            let sentence = self.read(written);
+            let sentence = self.read(written, &note.text);
             if sentence.runs.is_empty() {
                 continue;
             }
@@ -141,7 +162,7 @@ impl StartUpMiner {
         claims
     }
 
-    fn read(&self, written: &str) -> MarkedSentence<'_> {
+    fn read(&self, written: &str, note: &str) -> MarkedSentence<'_> {
         static ASIDE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\([^()]*\)"));
         static WORD: LazyLock<Regex> =
             LazyLock::new(|| pattern(r"(?-u)[\w-]+(?:[./'=][\w-]+)*|[,;:]"));
@@ -150,8 +171,14 @@ impl StartUpMiner {
         let mut sentence = MarkedSentence { text: String::new(), runs: Vec::new() };
         // Where the last run's mark ends, while only commas and "and" have followed it.
         let mut run_end = None;
+        let mut is_after_api = false;
         for word in WORD.find_iter(&plain).map(|word| word.as_str()).filter(|word| *word != "-") {
-            match (self.named(word, &lower), run_end) {
+            let named = self.named(word, &lower).or_else(|| self.versioned(word, written, note));
+            let follows_api = std::mem::replace(
+                &mut is_after_api,
+                named.is_some_and(|it| it[0].kind == Kind::Api),
+            );
+            match (named, run_end) {
                 (Some(subjects), Some(end)) => {
                     sentence.text.truncate(end);
                     sentence.runs.last_mut().into_iter().for_each(|run| run.push(subjects));
@@ -162,6 +189,9 @@ impl StartUpMiner {
                     sentence.runs.push(vec![subjects]);
                     run_end = Some(sentence.text.len());
                 }
+                // The kind in "the `a.k8s.io/v1alpha1` Workload API".
+                (None, _)
+                    if follows_api && word.starts_with(char::is_uppercase) && word != "API" => {}
                 // A flag that no table has, such as one for Windows, does not end a list.
                 (None, _) if word.starts_with("--") && !word.contains('=') => {}
                 (None, _) => {
@@ -173,6 +203,16 @@ impl StartUpMiner {
             }
         }
         sentence
+    }
+
+    /// The one API that a version without its group can mean.
+    fn versioned(&self, word: &str, sentence: &str, note: &str) -> Option<&[Subject]> {
+        if !api_name::is_short_version(word) {
+            return None;
+        }
+        let apis = self.by_name.values().filter(|it| it[0].kind == Kind::Api);
+        let mut meant = apis.filter(|it| api_name::can_mean(word, sentence, note, &it[0]));
+        meant.next().filter(|_| meant.next().is_none()).map(Vec::as_slice)
     }
 
     fn named(&self, word: &str, sentence: &str) -> Option<&[Subject]> {
@@ -219,7 +259,8 @@ fn meant<'s>(namesakes: &'s [Subject], sentence: &str, note: &str) -> Vec<&'s Su
         pattern(&format!(r"(?i-u){KUBEADM}|kubectl|cloud[- ]controller|etcd |e2e|-gen\b|kube-up"))
     });
     if namesakes[0].kind != Kind::Flag {
-        return namesakes.iter().collect();
+        // "Dropped support for policy/v1beta1 in kubectl" says nothing of the server.
+        return namesakes.iter().filter(|_| !sentence.contains("kubectl")).collect();
     }
     let opening = note.split([':', ' ']).next().unwrap_or_default();
     let named = [sentence, note].map(components).into_iter().find(|named| !named.is_empty());

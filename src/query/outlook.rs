@@ -1,7 +1,7 @@
 //! When a gate can go. It is an outlook from upstream's habit, and never a fact.
 
 use super::Catalog;
-use crate::model::{Kind, Minor, Timeline};
+use crate::model::{Basis, Kind, Minor, Timeline};
 
 impl Catalog {
     /// The first release that may lack a gate which is locked in the newest release.
@@ -18,10 +18,11 @@ impl Catalog {
         Some(since.plus(releases))
     }
 
-    /// `can be removed from v1.38`, and whether that time has come.
+    /// `can be removed from v1.38`, and the newest release from then on that a source shows it in.
     pub fn outlook(&self, timeline: &Timeline) -> Option<String> {
         let from = self.removable_from(timeline)?;
-        Some(match self.coverage.newest().filter(|&newest| from <= newest) {
+        let seen = timeline.states.iter().rfind(|state| state.exists > Basis::Mined);
+        Some(match seen.map(|state| state.version).filter(|&newest| from <= newest) {
             Some(newest) => format!("can be removed from {from}, though {newest} still has it"),
             None => format!("can be removed from {from}"),
         })

@@ -6,8 +6,8 @@ use crate::check::problem::Problem;
 use crate::check::rule::{Rule, Severity};
 use crate::check::start_up::{self, StartUpName};
 use crate::check::surroundings::Surroundings;
+use crate::model::upstream::KUBEADM;
 use crate::model::{Kind, Subject, Version};
-use crate::scan::owner::Program;
 use crate::scan::usage::Usages;
 
 pub static RULE: Rule = Rule {
@@ -28,7 +28,7 @@ pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Pro
             .removed_problem(&RULE, Fix::advice("", When::With))
             .or_else(|| api.too_early_problem(&RULE));
         let Some(mut problem) = problem.or(api.unknown_problem(&RULE)?) else { continue };
-        if let Some(fix) = migration(&api, program)? {
+        if let Some(fix) = migration(&api)? {
             problem.fix = fix;
         }
         // kind drops a patch whose version does not fit, and starts all the same.
@@ -43,7 +43,7 @@ pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Pro
 }
 
 /// To the newest version that the target reads, and if it can be, that runs now as well.
-fn migration(api: &StartUpName, program: Program) -> Result<Option<Fix>> {
+pub fn migration(api: &StartUpName) -> Result<Option<Fix>> {
     let (catalog, versions) = (api.facts.catalog, api.facts.exact);
     let mut choices = Vec::new();
     for subject in catalog.start_up_subjects() {
@@ -58,8 +58,9 @@ fn migration(api: &StartUpName, program: Program) -> Result<Option<Fix>> {
         }
     }
     Ok(choices.into_iter().max().map(|(runs_now, _, name)| {
-        let how = match program {
-            Program::Kubeadm => "; an older kubeadm's `config migrate` does that",
+        let how = match api.subject.component.as_str() {
+            KUBEADM if api.is_in_target() => " with `kubeadm config migrate`",
+            KUBEADM => "; an older kubeadm's `config migrate` does that",
             _ => ", and check its fields against that version",
         };
         Fix::advice(format!("move the file to `{name}`{how}"), When::at_the_latest_with(runs_now))

@@ -4,6 +4,7 @@ mod admission_plugin;
 mod changed_labels;
 mod config_version;
 mod default_flips;
+mod deprecated_config_version;
 mod deprecated_flags;
 mod deprecated_gate;
 mod deprecated_metric;
@@ -83,6 +84,7 @@ pub static RULES: &[(&Rule, Check)] = &[
     (&admission_plugin::RULE, Check::File(admission_plugin::check)),
     (&runtime_config::RULE, Check::File(runtime_config::check)),
     (&config_version::RULE, Check::File(config_version::check)),
+    (&deprecated_config_version::RULE, Check::File(deprecated_config_version::check)),
     (&version_flag::RULE, Check::File(version_flag::check)),
     (&hidden_metrics_version::RULE, Check::File(hidden_metrics_version::check)),
     (&removed_metric::RULE, Check::Metric(removed_metric::check)),

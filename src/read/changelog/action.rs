@@ -8,3 +8,10 @@ pub fn demands_action(text: &str) -> bool {
             && !matches!(text[..at].split_whitespace().next_back(), Some("no" | "No" | "NO"))
     })
 }
+
+/// What stands under "Urgent Upgrade Notes" in a release that has none.
+pub fn denies_any(text: &str) -> bool {
+    let text = text.trim().trim_end_matches('.').to_ascii_lowercase();
+    text.starts_with("there are no ") && text.contains(" notes")
+        || ["none", "n/a"].contains(&text.as_str())
+}

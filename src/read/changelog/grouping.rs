@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::action::demands_action;
+use super::action::{demands_action, denies_any};
 use super::outline::{Block, Section};
 use super::trailer::{self, Credited};
 use crate::model::Note;
@@ -93,7 +93,7 @@ fn note(section: &Section, parts: &[Part]) -> Note {
         section: section.title.clone(),
         pr: credited.and_then(|credited| credited.pr).or_else(|| inline_pr(parts[0].block)),
         sigs,
-        action_required: section.action_required || demands_action(&text),
+        action_required: section.action_required && !denies_any(&text) || demands_action(&text),
         text,
         keps: Vec::new(),
     }
