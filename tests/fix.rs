@@ -6,7 +6,7 @@ use std::fs;
 use std::os::unix::fs::{PermissionsExt, symlink};
 
 use crate::checking::{check, folder};
-use crate::common::{Run, Sandbox, assert_has};
+use crate::common::{BINARY, Run, Sandbox, assert_has};
 
 const DEAD: &str = "kubelet --feature-gates=CPUManager=true,MemoryQoS=true\n";
 const MENDED: &str = "kubelet --feature-gates=MemoryQoS=true\n";
@@ -69,6 +69,83 @@ fn a_shared_file_must_be_safe_for_every_cluster_that_reads_it() {
         assert_has(&check(root.path(""), arguments).stdout, &["old reads this file too"]);
         assert_eq!(read(&root, "base/a.sh"), text);
     }
+}
+
+#[test]
+fn other_clusters_count_for_every_kind_of_name_and_however_their_version_is_known() {
+    let declares = |version: &str| {
+        format!(
+            "apiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\nkubernetesVersion: v{version}.0\n"
+        )
+    };
+    let config = "[[cluster]]\nname = 'new'\npaths = ['base', 'new']\n\
+        [[cluster]]\nname = 'old'\npaths = ['base', 'old']\n";
+    for (text, old, new) in [
+        ("kubelet --v=2 --feature-gates=SidecarContainers=true\n", "1.28", "1.33"),
+        ("kubelet --v=2 --keep-terminated-pod-volumes=true\n", "1.27", "1.33"),
+        (
+            "kube-apiserver --enable-admission-plugins=NodeRestriction,PodSecurityPolicy\n",
+            "1.21",
+            "1.26",
+        ),
+        ("kube-apiserver --v=2 --runtime-config=resource.k8s.io/v1alpha2=true\n", "1.29", "1.34"),
+    ] {
+        let (old, new) = (declares(old), declares(new));
+        let files = [("base/a.sh", text), ("new/k.yaml", &new), ("old/k.yaml", &old)];
+        for arguments in [". --fix", "--fix", "--fix --only new"] {
+            let root = folder(&files);
+            if !arguments.starts_with('.') {
+                root.write("gates.toml", config);
+            }
+            check(root.path(""), arguments);
+            assert_eq!(read(&root, "base/a.sh"), text, "{arguments}");
+        }
+        let alone = folder(&files[..2]);
+        check(alone.path(""), ". --fix");
+        assert_ne!(read(&alone, "base/a.sh"), text);
+    }
+}
+
+#[test]
+fn a_gate_stays_where_a_switch_or_a_variable_may_take_over() {
+    let all_off = "kind: KubeletConfiguration\nfeatureGates:\n  AllBeta: false\n";
+    for (flags, config) in [
+        ("--feature-gates=SidecarContainers=true", all_off),
+        ("--feature-gates=$MORE,SidecarContainers=true", ""),
+        ("--feature-gates=SidecarContainers=false --feature-gates=SidecarContainers=false", ""),
+    ] {
+        let root = folder(&[("a.sh", &format!("kubelet {flags}\n")), ("kubelet.yaml", config)]);
+        check(root.path(""), &format!("{HOP} --fix"));
+        assert_has(&read(&root, "a.sh"), &["SidecarContainers"]);
+    }
+}
+
+#[test]
+fn a_killed_run_leaves_the_old_file_and_no_other() {
+    let text = format!("{DEAD}{}", "# padding\n".repeat(1000));
+    let root = folder(&[("in/a.sh", &text)]);
+    let script = format!("cd in; ulimit -f 1; exec \"$0\" check {HOP} --fix");
+    assert_eq!(Run::of(root.program("sh").args(["-c", &script, BINARY])).code, None);
+    assert_eq!(read(&root, "in/a.sh"), text);
+    if cfg!(target_os = "linux") {
+        assert_eq!(fs::read_dir(root.path("in")).unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn a_hard_link_is_not_split() {
+    let root = folder(&[("a.sh", DEAD)]);
+    fs::hard_link(root.path("a.sh"), root.path("b.sh")).unwrap();
+    assert_has(&check(root.path(""), "a.sh --to 1.33 --fix").exits(1).stdout, &["hard link"]);
+    assert_eq!(read(&root, "a.sh"), DEAD);
+}
+
+#[test]
+fn a_run_that_would_refuse_fix_does_not_offer_it() {
+    let root = folder(&[("a.sh", DEAD)]);
+    let script = "exec \"$0\" check - --to 1.33 <a.sh";
+    let run = Run::of(root.program("sh").args(["-c", script, BINARY])).exits(1);
+    assert!(!run.stdout.contains("--fix"), "{}", run.stdout);
 }
 
 #[test]

@@ -26,7 +26,9 @@ impl Gate<'_> {
     /// The gate's value without the setting: an earlier setting's, a switch's, or the default.
     fn value_without(&self, state: &State) -> Option<bool> {
         let switch = switch_of(state).and_then(|name| self.list_values.get(name).copied());
-        match self.overrides.or(switch) {
+        // An earlier setting of the same value has the same finding, and goes too.
+        let earlier = self.overrides.filter(|it| it.value != self.setting.value);
+        match earlier.or(switch) {
             Some(setting) if self.is_open_in(state) => setting.value.as_bool(),
             _ => state.default_value(),
         }
@@ -111,7 +113,12 @@ impl Gate<'_> {
         }
         let running = self.timeline.as_ref().and_then(|it| it.state(self.facts.exact.running));
         let can_differ = running.is_some_and(|state| self.is_open_in(state));
-        let is_held_back = |value: &bool| surroundings.may_also_set(self.list, self.name(), !value);
+        // Within its own list, `value_without` has taken the switch into account.
+        let switch = running.and_then(switch_of).filter(|it| !self.list_values.contains_key(it));
+        let is_held_back = |value: &bool| {
+            let mut names = [self.name()].into_iter().chain(switch);
+            self.list.open || names.any(|name| surroundings.may_also_set(self.list, name, !value))
+        };
         let readers =
             surroundings.readers.iter().filter(|it| it.project == self.facts.catalog.project.name);
         let mut others = readers.filter(|it| it.running.minor() != self.facts.running);

@@ -24,6 +24,7 @@ mod succession;
 mod surroundings;
 mod target;
 
+pub use deletion::switch_of;
 pub use explain::explain;
 pub use finding::{Diagnosis, Finding};
 pub use fix::{Remedy, When};

@@ -9,6 +9,8 @@ pub struct Reader {
     pub cluster: String,
     pub project: String,
     pub running: Version,
+    /// False for one that `--only` leaves out.
+    pub is_picked: bool,
 }
 
 /// By the file's path, one reader for each version of each project.

@@ -23,6 +23,9 @@ pub struct Report {
     pub clusters: Vec<ClusterSummary>,
     pub passed_over: PassedOver,
     pub fixed: Vec<Fixed>,
+    /// The same command would accept `--fix`.
+    #[serde(skip)]
+    pub takes_fix: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]

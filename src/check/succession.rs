@@ -2,7 +2,7 @@
 
 use super::fix::{Fix, Remedy, When};
 use super::metric::{Metric, is_gone};
-use crate::model::{Event, Timeline};
+use crate::model::Timeline;
 use crate::query::Replacement;
 
 const UNITS: [&str; 5] = ["nanoseconds", "microseconds", "milliseconds", "seconds", "bytes"];
@@ -29,7 +29,8 @@ impl Metric<'_> {
         };
         let name = new.subject.name.clone();
         let mismatch = self.mismatch(new);
-        let is_wider = self.usage.keep_list.is_none() && self.is_wider(new);
+        let is_queried = self.usage.keep_list.is_none();
+        let caveat = self.label_caveat(new).filter(|_| is_queried && mismatch.is_none());
         let mut fix = match (&self.usage.keep_list, &mismatch, when) {
             (Some(_), ..) => Fix::new(Remedy::Keep(name), When::Before),
             (None, Some(_), _) => Fix::advice(format!("use `{name}` instead"), when),
@@ -40,12 +41,12 @@ impl Metric<'_> {
         let detours = via.iter().map(|name| format!("`{name}` came in between, and is gone too"));
         let remarks: Vec<String> = (inferred.then(|| guess.to_owned()).into_iter())
             .chain(mismatch)
-            .chain(is_wider.then(|| "it may measure more, so filter on its new labels".to_owned()))
+            .chain(caveat.map(str::to_owned))
             .chain(self.label_differences(new))
             .chain(detours)
             .collect();
         fix.reason = (!remarks.is_empty()).then(|| remarks.join("; "));
-        fix.changes_behaviour = *inferred || is_wider;
+        fix.changes_behaviour = *inferred || caveat.is_some();
         fix
     }
 
@@ -70,14 +71,16 @@ impl Metric<'_> {
         Some(format!("the query relies on the label `{label}`"))
     }
 
-    /// A metric that was there all along, with more labels, holds the old one as one of its parts.
-    fn is_wider(&self, new: &Timeline) -> bool {
-        let (old, to) = (&*self.timeline, self.facts.to);
-        let mut steps = old.transitions.iter();
-        let retired = steps.find(|it| it.event == Event::Deprecated || it.event.ends_name());
-        let is_older = new.states.first().zip(retired).is_some_and(|(a, b)| a.version < b.version);
-        let labels = old.labels_at(to).zip(new.labels_at(to));
-        is_older && labels.is_some_and(|(old, new)| new.iter().any(|it| !old.contains(it)))
+    /// With other labels it has other series, even where the query names none of them.
+    fn label_caveat(&self, new: &Timeline) -> Option<&'static str> {
+        let to = self.facts.to;
+        let Some((old, new)) = self.timeline.labels_at(to).zip(new.labels_at(to)) else {
+            return Some("it is not known to have the same labels");
+        };
+        if new.iter().any(|label| !old.contains(label)) {
+            return Some("it may measure more, so filter on its new labels");
+        }
+        (old.len() != new.len()).then_some("it has fewer series")
     }
 
     fn label_differences(&self, new: &Timeline) -> Vec<String> {

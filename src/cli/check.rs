@@ -8,6 +8,7 @@ use super::fixing::Fixing;
 use super::output::{self, Output};
 use super::{Settings, Verdict};
 use crate::check::{Finding, Report, Severity};
+use crate::input::text::is_stdin;
 use crate::input::walk::LOOP;
 use crate::render::{self, diagnostic, github, sarif};
 use crate::scan::Live;
@@ -77,6 +78,7 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     if args.clusters.paths.is_empty() && live.is_none() && args.clusters.config(false)?.is_none() {
         return clusters::no_input("a PATH or --cluster");
     }
+    let takes_fix = !args.cluster && !args.clusters.paths.iter().any(|path| is_stdin(path));
     let (fleet, mut scan) = args.clusters.read(live, settings)?;
     if args.fail_on == FailOn::New
         && fleet.clusters.iter().any(|it| it.target.versions.from.is_none())
@@ -98,7 +100,7 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
             )?);
         }
     }
-    let report = Report { fixed, ..fleet.report(scan, findings) };
+    let report = Report { fixed, takes_fix, ..fleet.report(scan, findings) };
     if args.fixing.diff {
         output::inform(&diagnostic::closing(&report));
     } else {

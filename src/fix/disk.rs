@@ -12,6 +12,11 @@ pub fn require_replaceable(path: &str, read: &str) -> Result<()> {
     let file = fs::metadata(path)?;
     ensure!(file.is_file(), "it is not a regular file");
     ensure!(!file.permissions().readonly(), "the file is read-only");
+    #[cfg(unix)]
+    ensure!(
+        std::os::unix::fs::MetadataExt::nlink(&file) == 1,
+        "the file has another hard link, which would keep the old text"
+    );
     ensure!(fs::read(path)? == read.as_bytes(), "the file has changed since it was read");
     Ok(())
 }

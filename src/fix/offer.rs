@@ -1,16 +1,16 @@
 //! For each place with a finding, the fix that is on offer, and whether it is safe.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use anyhow::Result;
 
 use super::change::{self, UNKNOWN_LAYOUT};
 use super::edit::Edit;
-use super::readers::side_effect;
+use super::readers::Readers;
 use super::text::TextChange;
 use crate::check::{Applicability, Finding, PlacedEdit, Remedy, Repair, When};
-use crate::fleet::{Cluster, Fleet};
+use crate::fleet::Fleet;
 use crate::scan::usage::Site;
 use crate::scan::{Content, Scan, ScannedFile};
 
@@ -31,7 +31,11 @@ pub struct EditPlan {
 }
 
 /// File by file, and from top to bottom.
-pub fn offers<'s>(fleet: &Fleet, scan: &'s Scan, findings: &[Finding]) -> Result<Vec<Offer<'s>>> {
+pub fn offers<'s>(
+    fleet: &'s Fleet,
+    scan: &'s Scan,
+    findings: &[Finding],
+) -> Result<Vec<Offer<'s>>> {
     let mut by_file: BTreeMap<&str, BTreeMap<usize, Vec<Vec<usize>>>> = BTreeMap::new();
     for (index, finding) in findings.iter().enumerate() {
         let Some(path) = finding.place.path.as_deref() else { continue };
@@ -45,22 +49,17 @@ pub fn offers<'s>(fleet: &Fleet, scan: &'s Scan, findings: &[Finding]) -> Result
             None => groups.push(vec![index]),
         }
     }
-    let mut readers: HashMap<&str, (&ScannedFile, Vec<&Cluster>)> = HashMap::new();
-    for (cluster, files) in fleet.with_files(scan) {
-        for file in files {
-            readers.entry(&file.path).or_insert((file, Vec::new())).1.push(cluster);
-        }
-    }
+    let readers = Readers::new(fleet, scan);
     let mut offers = Vec::new();
     for (path, places) in by_file {
-        let Some((file, clusters)) = readers.get(path) else { continue };
+        let Some(file) = readers.file(path) else { continue };
         let content = file.content()?;
         let obstacle = change::file_obstacle(file, &content.text);
         for group in places.into_values().flatten() {
             let asking: Vec<&Finding> = group.iter().map(|&index| &findings[index]).collect();
             let mut plan = plan(&asking, file, &content, obstacle.as_deref());
             if let Ok(EditPlan { risk: risk @ None, .. }) = &mut plan {
-                *risk = side_effect(fleet, &asking, clusters, file)?;
+                *risk = readers.side_effect(path, &asking)?;
             }
             offers.push(Offer { file, findings: group, plan });
         }

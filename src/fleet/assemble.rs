@@ -1,5 +1,6 @@
 //! Drafts to a fleet, and their files' scans to one.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use anyhow::{Context, Result};
@@ -80,20 +81,34 @@ pub fn assemble(
     let paths: Vec<String> = scan.files.iter().map(|file| file.path.clone()).collect();
     let readers = readers(drafts, &parts, &paths);
     let usages = counted.into_iter().sum();
-    Ok((Fleet { clusters, catalogs, from: None, to: None, readers, usages, paths }, scan))
+    let inputs = inventory.items.into_iter().filter_map(|item| Some(item.file?.path)).collect();
+    Ok((Fleet { clusters, catalogs, from: None, to: None, readers, usages, inputs, paths }, scan))
 }
 
-/// The clusters that `--only` leaves out count too, since an edit would reach them.
+/// The clusters that `--only` leaves out count too, since an edit would reach them. Any cluster
+/// may read the files that none claims.
 fn readers(drafts: &[Draft], parts: &[Contribution], paths: &[String]) -> Readers {
+    let files_of = |draft: &Draft| -> Vec<usize> {
+        draft.items.iter().flat_map(|&id| parts[id].files.clone()).collect()
+    };
+    let has_others = drafts.len() > 1;
+    let rest = drafts.iter().filter(|draft| has_others && !draft.is_one_cluster);
+    let unclaimed: BTreeSet<usize> = rest.flat_map(files_of).collect();
     let mut all: Vec<Vec<check::Reader>> = vec![Vec::new(); paths.len()];
     for draft in drafts {
         let Some((running, _)) = draft.version else { continue };
-        for file in draft.items.iter().flat_map(|&id| parts[id].files.clone()) {
-            if !all[file].iter().any(|it| it.running == running && it.project == draft.project) {
+        let is_like = |it: &check::Reader| {
+            (it.running, &it.project, it.is_picked) == (running, &draft.project, draft.is_picked)
+        };
+        for file in files_of(draft).into_iter().chain(unclaimed.iter().copied()) {
+            if !all[file].iter().any(is_like) {
                 let (cluster, project) = (draft.name.clone(), draft.project.clone());
-                all[file].push(check::Reader { cluster, project, running });
+                let is_picked = draft.is_picked;
+                all[file].push(check::Reader { cluster, project, running, is_picked });
             }
         }
     }
-    paths.iter().cloned().zip(all).filter(|(_, readers)| readers.len() > 1).collect()
+    let shared = all.into_iter().enumerate();
+    let shared = shared.filter(|(file, readers)| readers.len() > 1 || unclaimed.contains(file));
+    shared.map(|(file, readers)| (paths[file].clone(), readers)).collect()
 }

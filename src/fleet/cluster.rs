@@ -1,6 +1,7 @@
 //! The clusters of one run, and their judgement.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use anyhow::Result;
 
@@ -18,6 +19,9 @@ pub struct Fleet {
     pub to: Option<Minor>,
     pub readers: Readers,
     pub usages: usize,
+    /// Every file, also of the clusters that `--only` leaves out.
+    #[expect(dead_code)]
+    pub inputs: Vec<PathBuf>,
     /// The paths of the files that hold usages.
     pub(super) paths: Vec<String>,
 }
@@ -101,6 +105,7 @@ impl Fleet {
         let Scan { files_read: files, skipped, passed_over, .. } = scan;
         Report {
             fixed: Vec::new(),
+            takes_fix: false,
             from: self.from,
             to: self.to,
             files,

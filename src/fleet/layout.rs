@@ -56,6 +56,14 @@ fn scan_configured(
         drafts.iter().filter(|it| it.is_picked).flat_map(|draft| draft.items.iter().copied()),
         &scanner,
     )?;
+    // A fix must suit the clusters that `--only` leaves out, so their versions count too.
+    for draft in drafts.iter_mut().filter(|it| !it.is_picked && it.version.is_none()) {
+        let catalog = catalogs.iter().find(|it| it.project.name == draft.project);
+        if catalog.is_some_and(|it| it.project.profile.clusters_tell_version) {
+            inventory.scan(draft.items.iter().copied(), &scanner)?;
+            draft.version = declared::oldest(inventory, &draft.items);
+        }
+    }
     let mut picked: Vec<&mut Draft> = drafts.iter_mut().filter(|it| it.is_picked).collect();
     for draft in &mut picked {
         inventory.require_some(&draft.items, &format!("the paths of {}", draft.name))?;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use tempfile::NamedTempFile;
+use atomic_write_file::AtomicWriteFile;
 
 /// Creates or replaces one file. A link stays a link, and permissions stay as they were.
 pub fn save(path: &Path, bytes: &[u8]) -> Result<()> {
@@ -22,13 +22,10 @@ pub fn save_all<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>) -> Re
             fs::write(path, bytes).with_context(|| failed(path))?;
             continue;
         }
-        let target = link_target(path);
-        let draft = write_beside(&target, bytes).with_context(|| failed(path))?;
-        drafts.push((draft.into_temp_path(), target, path));
+        let draft = write_beside(&link_target(path), bytes).with_context(|| failed(path))?;
+        drafts.push((draft, path));
     }
-    drafts.into_iter().try_for_each(|(draft, target, path)| {
-        draft.persist(target).map_err(io::Error::from).with_context(|| failed(path))
-    })
+    drafts.into_iter().try_for_each(|(draft, path)| draft.commit().with_context(|| failed(path)))
 }
 
 fn link_target(path: &Path) -> PathBuf {
@@ -37,25 +34,14 @@ fn link_target(path: &Path) -> PathBuf {
         .unwrap_or_else(|_| path.to_owned())
 }
 
-fn write_beside(target: &Path, bytes: &[u8]) -> io::Result<NamedTempFile> {
+/// On Linux the draft has no name until it is whole, so a killed run leaves nothing behind.
+fn write_beside(target: &Path, bytes: &[u8]) -> io::Result<AtomicWriteFile> {
     // Renaming would replace even a file that its owner has made read-only.
-    let old = match fs::OpenOptions::new().write(true).open(target) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-        other => Some(other?.metadata()?),
-    };
-    let mut draft = tempfile::Builder::new()
-        .prefix(".gates-")
-        .make_in(target.parent().unwrap_or(target), |path| fs::File::create_new(path))?;
-    if let Some(old) = old {
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::{MetadataExt, fchown};
-            // Only root may give a file away; anybody else's draft stays their own.
-            let _ = fchown(draft.as_file(), Some(old.uid()), Some(old.gid()));
-        }
-        draft.as_file().set_permissions(old.permissions())?;
+    if target.exists() {
+        fs::OpenOptions::new().write(true).open(target)?;
     }
-    draft.as_file_mut().write_all(bytes)?;
-    draft.as_file().sync_all()?;
+    let mut draft = AtomicWriteFile::open(target)?;
+    draft.write_all(bytes)?;
+    draft.sync_all()?;
     Ok(draft)
 }

@@ -56,7 +56,8 @@ pub fn summary(report: &Report) -> String {
         skipped => format!("; {skipped} not read"),
     };
     let passed_over = passed_over(report.passed_over);
-    let fixable = or_blank(fixable(&report.findings).map(|line| format!("\n{line}")));
+    let fixable = fixable(&report.findings).filter(|_| report.takes_fix);
+    let fixable = or_blank(fixable.map(|line| format!("\n{line}")));
     format!(
         "Read {} with {held}{unread}. For {}: {}.{fixable}\n{passed_over}\
          Checked: gates, flags, admission plugins, components' API versions and metrics. For the API versions of workload manifests, use pluto.",
