@@ -22,8 +22,8 @@ pub struct Inputs<'a> {
     /// Resolved without any claim that [`is_cited`].
     pub gates: &'a [Timeline],
     pub documents: &'a [Document],
-    /// What an earlier search found in notes that are not among the documents. It may have had
-    /// links that these lack, so it stands.
+    /// Citations that are built in, from notes that are not imported. They are kept, since those
+    /// notes may have had links to KEPs that the imported ones lack.
     pub settled: &'a [Evidence<'a>],
     pub keps: &'a HashMap<u32, &'a Source>,
     pub summary: &'a (dyn Fn(&Subject) -> Option<&'static str> + Sync),

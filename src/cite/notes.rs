@@ -32,7 +32,7 @@ pub struct Weighed(Vec<(Stem, f64)>);
 
 pub struct KnownGates<'a> {
     names: HashSet<&'a str>,
-    /// Whether any starts with this byte, which spares most words the hashing.
+    /// Whether any of the gate's words starts with this byte, so that most others need no look-up.
     initials: [bool; 256],
 }
 

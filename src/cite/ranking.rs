@@ -66,7 +66,7 @@ impl KnownChange<'_> {
             let words = WORDS_OF_NAME * of_name
                 + WORDS_OF_DESCRIPTION * description.share_in(&candidate.words);
             let tied = words + self.ties(candidate);
-            // Reading the wording is slow, and few notes could win or come close with it.
+            // Reading the wording is slow, so it is done only for notes that could still win.
             if tied + MOST_FOR_WORDING < ENOUGH - 2.0 * CLEAR_LEAD {
                 return None;
             }
@@ -80,7 +80,7 @@ impl KnownChange<'_> {
     }
 
     fn ties(&self, candidate: &Candidate<'_>) -> f64 {
-        // A gate whose name is part of this one's is its parent, and no rival.
+        // A note on `FooBar` may name its parent `Foo` too, which does not count against it.
         let mut gates = (candidate.gates.iter())
             .filter(|gate| self.is_called(gate) || !self.subject.name.contains(**gate));
         let by_name = match gates.next() {
@@ -116,7 +116,7 @@ impl KnownChange<'_> {
         let is_chore = is_chore(&candidate.note.section);
         let faults = [
             says(Cue::Renames),
-            // A gate that guards a fix arrives in a note about that fix.
+            // A bug fix may introduce the gate that turns it off.
             says(Cue::OpensWithFix) && !(is_named && self.is_arrival),
             !self.is_arrival && !tells_event,
             !is_named && self.is_arrival && is_chore,

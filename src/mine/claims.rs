@@ -116,7 +116,7 @@ impl Tallies {
             let tally = self.0.entry(old.subject.clone()).or_default();
             tally.replacement.get_or_insert_with(|| new.clone());
             tally.is_superseded |= hit.rule.says == Says::Supersedes;
-            // What replaces a name, or outlives it, may have been there before.
+            // "Removed `a`; use `b`" does not say that `b` is new.
             let arrives = !tally.states(|it| it == Event::Removed)
                 && (hit.rule.force == Force::States || new.is_new);
             if hit.event == Some(Event::Renamed) && arrives {

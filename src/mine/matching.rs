@@ -52,7 +52,7 @@ impl ParsedNote<'_> {
                 }
             }
         }
-        // A repeat adds nothing, and would be spread over every name of its group again.
+        // Drops repeated hits, each of which would cost a pass over all the names of its group.
         let mut seen = BTreeSet::new();
         hits.retain(|it| match it.topic {
             Topic::Names(group) => {
@@ -110,7 +110,7 @@ impl ParsedNote<'_> {
 /// `None` when the mood rules the event out.
 fn directness(rule: &MiningRule, event: Option<Event>, mood: Mood) -> Option<Directness> {
     use Event::{Added, Alpha, Beta, DefaultOff, DefaultOn, Ga, LabelsChanged, Locked};
-    // Advice is where a successor is named, so its mood does not matter.
+    // A successor is usually named in advice ("use `b` instead"), so any mood will do.
     let Some(event) = event else {
         let is_denied = rule.says == Says::Supersedes && mood == Mood::Excluded;
         return (!is_denied).then_some(Directness::Stated);

@@ -17,7 +17,7 @@ pub struct Referent {
     pub head: Head,
     pub is_guess: bool,
     pub is_new: bool,
-    /// It is likelier another project's gate.
+    /// Another project has a gate of this name, and the note likely means that one.
     pub is_foreign: bool,
 }
 
@@ -32,7 +32,7 @@ pub struct Referents<'a> {
     by_group: Vec<Vec<Referent>>,
     /// The one gate that the note calls a gate, if there is just one.
     sole_gate: Option<usize>,
-    /// The same, however the note writes it.
+    /// The one gate that the note names, even if it does not call it a gate.
     sole_name: Option<usize>,
 }
 
@@ -69,7 +69,7 @@ impl<'a> Referents<'a> {
         }
     }
 
-    /// What befalls a feature that is named in prose befalls its gate.
+    /// The gates of a feature that is only described, as in "list paging is now beta".
     fn implied(&self, hit: &Hit) -> Vec<Referent> {
         let mut referents = match hit.event {
             Some(Event::Alpha | Event::Beta | Event::Ga) => self.of_stage(hit),

@@ -244,7 +244,7 @@ fn sentences(text: &str) -> Vec<String> {
     END.split(&LISTED.replace_all(text, "$1 $2")).map(str::to_owned).collect()
 }
 
-/// An order to the reader is no event, and neither is what happened in another release.
+/// False for advice ("Remove `--a` from your units") and for history ("was removed in v1.20").
 fn is_news(found: &Captures, sentence: usize, release: Minor) -> bool {
     let is_order = found.name("imperative").is_some() && sentence > 0;
     let mut rest = found.name("rest").map_or("", |rest| rest.as_str()).split(' ');

@@ -61,7 +61,7 @@ impl Tally {
             self.drop(LabelsChanged);
         }
         if self.has(|it| it == Added) {
-            // A gate added beside a graduation is the way back, not what graduates.
+            // In "paging is GA; added the `OldPaging` gate", the new gate is not what went GA.
             self.candidates.retain(|it| {
                 it.event != Ga || it.confidence == Confidence::Confident || kind == Kind::Metric
             });
@@ -78,7 +78,7 @@ impl Tally {
     fn keep_descriptions_that_are_news(&mut self, kind: Kind, tone: &NoteTone) {
         let (moves, retired) = (self.states(is_move), self.states(retires));
         let introduced = self.states(|it| it == Added);
-        // A note calls an old metric alpha as readily as a new one.
+        // "The alpha metric `x`" is said of old metrics too, so alone it shows no arrival.
         let may_arrive = !retired && (kind.is_gate() || self.has(|it| it == Added));
         self.candidates.retain(|it| {
             let is_new = introduced || (may_arrive && it.suggests_arrival(tone));
@@ -94,7 +94,7 @@ impl Tally {
 
     fn settle_endings(&mut self, kind: Kind, tone: &NoteTone) {
         if self.has(|it| it == Removed) {
-            // What else a note says of a name that it removes is that name's history.
+            // In "removed `X`, GA since v1.20", only the removal is news.
             self.candidates.retain(|it| it.event == Removed);
         }
         if self.replacement.is_none() {

@@ -24,7 +24,7 @@ pub fn fill(conventions: &Conventions, states: &mut [State]) {
             let by_convention = || Fact::new(true, ga.basis.min(Basis::Documented));
             let stated = state.locked.filter(|it| it.basis > Basis::Inferred);
             state.locked = stated.or_else(|| Some(by_convention()));
-            // It is the lock that holds a GA gate on.
+            // Without a lock, GA does not imply on: the convention beats that guess.
             state.default.take_if(|it| it.basis == Basis::Inferred);
             state.default.get_or_insert_with(by_convention);
         }
@@ -37,7 +37,7 @@ fn inferred<T>(value: T) -> Fact<T> {
 
 /// The stage of the first of these states, which nothing gives.
 fn first_stage(states: &[State]) -> Option<Stage> {
-    // Had it graduated since, a note would give the next stage before a reference does.
+    // A graduation has a note, so if a reference gives the next stage, the gate began in it.
     let next = states.iter().find_map(|it| it.stage);
     let documented = next.filter(|it| it.basis > Basis::Mined);
     let is_promoted_later = documented.is_none() && next.is_some_and(|it| it.value == Stage::Beta);

@@ -109,7 +109,7 @@ impl<'a> Deprecation<'a> {
         Some(Fact::new(vote.value?, vote.strength.basis()))
     }
 
-    /// From the first release in which anything tells of the deprecation.
+    /// The deprecation version, or `None` if no source up to `version` tells of a deprecation.
     fn known_at(&self, version: Minor) -> Option<Fact<Minor>> {
         let fact =
             self.declared().or(self.announced.map(|version| Fact::new(version, Basis::Mined)))?;

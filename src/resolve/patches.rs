@@ -25,7 +25,7 @@ struct PatchChange<T> {
     dated: Basis,
     before: Fact<T>,
     after: T,
-    /// The first patch at which `before` is only carried on, when nothing dates the change.
+    /// When no note dates the change: the patch from which `before` is only assumed to hold.
     unsure_from: Option<Release>,
 }
 
@@ -94,7 +94,7 @@ impl Patches {
 }
 
 impl<T: Copy> PatchChange<T> {
-    /// The old value, with each patch that ends a stretch of it.
+    /// The old value and the patch that ends it: two pairs, if it is known at first and then assumed.
     fn spans(&self) -> Vec<(Release, Fact<T>)> {
         match self.unsure_from {
             Some(unsure) => vec![
@@ -148,7 +148,7 @@ fn early_states(newest: &State, mut undos: Vec<Undo<'_>>) -> Vec<EarlyState> {
     early
 }
 
-/// Where a claim is dated to a patch, or two listings can be compared.
+/// The minors whose patches may differ: a claim is dated to one, or two of them have listings.
 fn minors_with_patches(case: &Case<'_>) -> BTreeSet<Minor> {
     let dated = case.evidence.iter().filter(|item| item.source.covers.is_empty());
     let patched = dated.filter(|item| item.claim.event().is_some() || item.source.span.is_some());

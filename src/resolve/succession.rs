@@ -56,7 +56,7 @@ pub fn infer(timelines: &mut [Timeline]) {
     }
 }
 
-/// Those of doubtful notes too, the newest first. Such a note is a hint once the metric does leave.
+/// The replacements that notes name, newest first. Doubtful notes count, since the metric did leave.
 fn noted_replacements(timeline: &Timeline) -> impl Iterator<Item = &String> {
     timeline.noted.iter().rev().filter_map(|noted| noted.replacement.as_ref())
 }
@@ -81,7 +81,7 @@ fn takes_over(old: &Timeline, (start, end): (Minor, Minor), new: &Timeline) -> b
         return false;
     };
     let arrives = first.version <= end && start <= first.version.plus(LONGEST_OVERLAP);
-    // Where the tables begin, both are first seen at once, and the old one is on its way out.
+    // In the oldest table both names look equally old; the one that is not leaving is the newer.
     let is_newer = first.version > old_first.version || start <= first.version;
     let outlasts = || new.is_served(end) && leaving(new).is_none_or(|(_, later)| later > end);
     arrives && is_newer && outlasts() && same_type(old, new) && keeps_labels(old, new, end)

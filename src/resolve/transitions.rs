@@ -106,7 +106,7 @@ impl<'a> MinorStep<'a> {
         }
     }
 
-    /// Its one stage is deprecation, which a note may tell before a table shows it.
+    /// A flag, plugin or API version has no stage but deprecation, and a note may tell of that first.
     fn enter_start_up(&mut self, state: &State) {
         let Some(now) = state.stage else { return };
         let noted = self.note(Event::Deprecated).map(Noted::basis);
@@ -169,7 +169,7 @@ impl<'a> MinorStep<'a> {
     }
 
     /// Records a field's new value if it differs from the last, or if a source dates it here.
-    /// First seen in a snapshot is neither.
+    /// A value that is merely first seen in a table is not recorded: it may be older.
     fn change<T: Copy + PartialEq>(
         &mut self,
         event: Event,

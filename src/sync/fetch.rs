@@ -56,7 +56,7 @@ pub struct Fetcher<'a> {
     progress: &'a ProgressBar,
     client: Client,
     failure: OnceLock<Error>,
-    /// The files that count as a failed sync left them, because the server took no more requests.
+    /// How many kept files were imported without a check of their ETag, because of a rate limit.
     pub unconfirmed: AtomicUsize,
 }
 
@@ -119,13 +119,13 @@ impl<'a> Fetcher<'a> {
 
     fn ask(&self, wanted: &WantedFile, kept: Option<&Answer>) -> Result<Fetched> {
         let fetched = self.read(wanted, self.request(wanted, kept)?)?;
-        // Keeping is a courtesy. A folder that takes no file will fail the import too, and say so.
+        // If this cannot be written, neither can the database beside it, and the import says so.
         let _ = self.kept.put(wanted, &fetched.0);
         Ok(fetched)
     }
 
     fn request(&self, wanted: &WantedFile, kept: Option<&Answer>) -> Result<Answer> {
-        // An ETag, and what it means if the server still has that version.
+        // The ETag to send for a path, and the answer that a 304 then stands for.
         let known = |path: &str| match kept {
             Some(Answer::Arrived(file)) if file.path == path => {
                 Some((file.etag.as_deref()?, kept?))

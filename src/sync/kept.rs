@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::files::WantedFile;
 use crate::input::save::save;
 
-/// An older answer is not worth more than the database.
+/// After this long, upstream may have changed too much for a kept file to be imported.
 const LIFETIME: TimeDelta = TimeDelta::days(7);
 
 /// What the server said of one wanted file.

@@ -11,7 +11,7 @@ pub fn is_joint(token: &Token) -> bool {
     }
 }
 
-/// Each part starts with its joints.
+/// Splits a sentence into clauses. A linking word such as "and" goes with the clause after it.
 pub fn split<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
     let mut parts = Vec::new();
     let mut start = 0;

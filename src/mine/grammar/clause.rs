@@ -88,7 +88,7 @@ impl Clause<'_> {
     }
 }
 
-/// Where the first names are, unless a preposition makes them part of something else.
+/// The position of the names that a clause is about. Those in "a test for `X`" are not.
 fn focus(tokens: &[Token]) -> Option<usize> {
     let is_free = |at: &usize| {
         let is_particle = *at > 0 && tokens[at - 1].inflects("turn|switch");

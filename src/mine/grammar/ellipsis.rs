@@ -28,7 +28,7 @@ pub fn restore_verbs(clauses: &mut [Clause], groups: &[Group], heading: &str) {
             has_names = clause.tokens.iter().any(|it| it.group().is_some());
             is_lead_in = clause.tokens.iter().any(|it| it.is("following|these"));
         } else if clause.tokens.is_empty() {
-            // All that is left of a clause after its colon.
+            // Names alone after a colon: the clause before them leads in to a list.
             is_lead_in |= is_last;
         } else if let Some(verb) = governing
             && is_item(&clause.tokens, groups)

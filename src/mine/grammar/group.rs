@@ -12,7 +12,7 @@ pub struct Group<'a> {
     pub is_named: bool,
 }
 
-/// The names that count without a head.
+/// The names that are recognised without "feature gate" or "metric" beside them.
 pub trait Vocabulary {
     fn knows(&self, shape: Shape, written: &str) -> bool;
 }

@@ -15,7 +15,7 @@ pub struct Sentence<'a> {
     pub opens: Opening,
 }
 
-/// What a sentence is the first of.
+/// The block of the note, such as a paragraph, that a sentence opens.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Opening {
     #[default]

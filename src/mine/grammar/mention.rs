@@ -9,10 +9,10 @@ use super::run::{LABEL_NOUNS, Run};
 use super::shape::{Head, Shape, has_metric_ending, head, may_be_gate, shape};
 use super::word::{Class, Token};
 
-/// After one of these, a gate's name is that of its namesake.
+/// With one of these nouns, a gate's name means the thing that the gate is named after.
 const NAMESAKES: &str = "api|field|plugin|type|kind|resource|condition|annotation|object|policy|\
     controller|option|struct|interface|name|scope";
-/// Before one of these, a gate only says which is meant.
+/// In "removed the `X` gate check", it is the check that goes, and not the gate.
 const ABOUT_A_GATE: &str =
     "check|reference|guard|test|documentation|description|usage|label|attribute";
 
@@ -118,7 +118,7 @@ impl<'a, 'v> MentionFinder<'a, 'v> {
         Some((span, self.references.add(group, listed.is_some())))
     }
 
-    /// What a name must be to gate something, or to take the place of another.
+    /// Tells a gate or metric by what it does: it guards something, or replaces one.
     fn head_by_role(&self, run: &Run) -> Option<Head> {
         if run.after.first().is_some_and(Token::is_noun_after_name) {
             return None;
@@ -182,7 +182,7 @@ fn is_one_word_gate(tokens: &[Token], at: usize) -> bool {
         && (is_called() || is_locked())
 }
 
-/// Returns where the sentence goes on. A stage between a name and its head is put before both.
+/// Turns "`X` alpha feature gate" into "alpha" and one token. Returns the position after it.
 fn fold_span(tokens: &mut Vec<Token>, span: Range<usize>, name: usize, group: usize) -> usize {
     let stages = tokens[span.clone()].iter().filter(|it| it.is_stage());
     let mut folded: Vec<Token> = stages.cloned().collect();

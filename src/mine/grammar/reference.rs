@@ -13,7 +13,7 @@ pub struct References<'a> {
     groups: Vec<Group<'a>>,
     /// The nameless groups that the next list belongs to.
     lead_ins: Vec<usize>,
-    /// Those of a lead-in whose items are lead-ins in turn.
+    /// In nested lists, the groups of the outer lead-in, which the inner lists belong to as well.
     outer: Vec<usize>,
     may_be_outer: bool,
     /// The names that this sentence lists after a colon, as groups.

@@ -13,7 +13,7 @@ const ATTRIBUTES: &str = "kubelet|kubeadm|specific|scheduler|kube|proxy|apiserve
 /// Names of one shape that follow each other as a list, and the tokens around them.
 pub struct Run<'t, 'a> {
     pub shape: Shape,
-    /// Its names could as well be those of fields or flags.
+    /// Its names are spelt like `oilCan` or `oil-can`, as fields and flags are too.
     pub is_loose: bool,
     pub names: Vec<&'a str>,
     pub before: &'t [Token<'a>],

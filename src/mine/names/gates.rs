@@ -43,7 +43,7 @@ impl GateNames {
                 real.may_exist_at(release)
                     && (!may_be_new || prose::WordIndex::are_alike(name, &spelt.name))
             }
-            // Notes often drop a first word, while a last one tends to make another gate.
+            // A name that lacks its first word is often a slip; one that lacks its last is another gate.
             _ => !entry.is_attested() && name.ends_with(&spelt.name),
         };
         let longer: Vec<&str> = self.words.containing(&spelt.name).filter(fits).collect();

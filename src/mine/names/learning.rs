@@ -130,7 +130,7 @@ pub fn entries(known: &[KnownName], documents: &[Document]) -> [BTreeMap<String,
 
 fn sightings(document: &Document) -> Vec<WrittenName<'_>> {
     let Some(release) = document.source.id.release else { return Vec::new() };
-    // A patch release may have its news from the next minor, where it is still news.
+    // A name in a patch's notes may be a backport, so it can still be new in the next minor.
     let version = if release.is_patch() { release.minor.next() } else { release.minor };
     let mut found = Vec::new();
     for note in document.notes.iter().filter(|note| may_mark_a_name(note)) {

@@ -43,10 +43,10 @@ impl MetricNames {
             return RealName { name: written, is_guess: false };
         }
         let base = series_base(&written).unwrap_or(&written);
-        // A name that the note also writes is another metric.
+        // If the note also writes the mended name, the two are different metrics.
         let mended = self.mend(base, context).filter(|it| !context.names.contains(&*it.name));
         let found = mended.unwrap_or_else(|| RealName { name: base.to_owned(), is_guess: false });
-        // What befalls one series of a histogram need not befall the histogram.
+        // A note on `x_seconds_bucket` alone is only a guess at what happens to `x_seconds`.
         RealName { is_guess: found.is_guess || base != written, ..found }
     }
 

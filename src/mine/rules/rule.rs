@@ -22,7 +22,7 @@ pub enum Says {
     /// The subject enters the stage that `STAGE` matched.
     Stage,
     Event(Event),
-    /// The default is the value that the pattern's words give. Off, the rule has this name.
+    /// The default becomes what `VALUE` matched. Claims of "off" cite the rule as `when_off`.
     Default {
         when_off: &'static str,
     },

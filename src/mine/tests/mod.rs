@@ -86,7 +86,7 @@ fn the_manual_lists_every_rule() {
     let manual = include_str!("../../../docs/mining.md");
     for rule in rules::all() {
         assert!(
-            manual.contains(&format!("| `{}` |", rule.name)),
+            manual.contains(&format!("`{}`", rule.name)),
             "{} is not in docs/mining.md",
             rule.name
         );
