@@ -99,7 +99,7 @@ impl<'a, T: Clone + Ord> Election<'a, T> {
             (_, Some(after)) if *after.2 == vote.value => None,
             (Some(before), _) if *before.2 != vote.value => Some(before.1),
             (_, Some(after)) if between_equals => Some(after.1),
-            // The page missed a change that a note dates to this release or before: the next source wins.
+            // The page missed a change that a note dates by now, so the next source wins.
             (_, Some(after)) if noted(after.2, last_agreed, version) => Some(after.1),
             _ => None,
         }

@@ -94,7 +94,7 @@ impl Patches {
 }
 
 impl<T: Copy> PatchChange<T> {
-    /// The old value and the patch that ends it: two pairs, if it is known at first and then assumed.
+    /// The old value and the patch that ends it: two pairs, if it is first known, then assumed.
     fn spans(&self) -> Vec<(Release, Fact<T>)> {
         match self.unsure_from {
             Some(unsure) => vec![

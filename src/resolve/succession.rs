@@ -56,7 +56,7 @@ pub fn infer(timelines: &mut [Timeline]) {
     }
 }
 
-/// The replacements that notes name, newest first. Doubtful notes count, since the metric did leave.
+/// The replacements that notes name, newest first. Doubtful notes count, as the metric did leave.
 fn noted_replacements(timeline: &Timeline) -> impl Iterator<Item = &String> {
     timeline.noted.iter().rev().filter_map(|noted| noted.replacement.as_ref())
 }

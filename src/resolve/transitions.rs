@@ -106,7 +106,7 @@ impl<'a> MinorStep<'a> {
         }
     }
 
-    /// A flag, plugin or API version has no stage but deprecation, and a note may tell of that first.
+    /// A flag, plugin or API version has no stage but deprecation, which a note may tell first.
     fn enter_start_up(&mut self, state: &State) {
         let Some(now) = state.stage else { return };
         let noted = self.note(Event::Deprecated).map(Noted::basis);

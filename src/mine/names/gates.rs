@@ -43,7 +43,7 @@ impl GateNames {
                 real.may_exist_at(release)
                     && (!may_be_new || prose::WordIndex::are_alike(name, &spelt.name))
             }
-            // A name that lacks its first word is often a slip; one that lacks its last is another gate.
+            // A name without its first word is often a slip; without its last, another gate.
             _ => !entry.is_attested() && name.ends_with(&spelt.name),
         };
         let longer: Vec<&str> = self.words.containing(&spelt.name).filter(fits).collect();
