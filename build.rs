@@ -12,9 +12,10 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
+use strum::VariantArray;
 
-use model::{Coverage, Document, KUBERNETES, Project};
-use store::record::{Record, UNNAMED_COLUMNS};
+use model::{Coverage, Document, Format, KUBERNETES, Project};
+use store::record::{Record, UNNAMED_COLUMNS, to_row};
 
 #[path = "src/model/mod.rs"]
 mod model;
@@ -46,9 +47,14 @@ impl Facts {
             return Ok(());
         }
         let number = self.documents.len().checked_sub(1).context("a fact before any @source")?;
-        let Document { source, claims, dates, .. } = &mut self.documents[number];
+        let Document { source, claims, dates, rows, .. } = &mut self.documents[number];
         match first {
             "@action" => writeln!(self.actions, "{number}\t{rest}")?,
+            "@row" => {
+                let (first, rest) = rest.split_once('\t').context("no last minor")?;
+                let (last, cells) = rest.split_once('\t').context("no cells")?;
+                rows.push(to_row(first, last, cells)?);
+            }
             "@dates" => {
                 dates.push(Record::parse(rest, &[]).to_dates()?);
                 writeln!(self.dates, "{number}\t{rest}")?;
@@ -60,6 +66,14 @@ impl Facts {
             }
         }
         Ok(())
+    }
+
+    /// The sources of a format that have rows, each with its number.
+    fn tables(&self, format: Format) -> Result<Vec<u8>> {
+        let numbered = self.documents.iter().enumerate();
+        let tables =
+            numbered.filter(|(_, it)| it.source.id.format == format && !it.rows.is_empty());
+        Ok(borsh::to_vec(&Vec::from_iter(tables.map(|(number, it)| (number, &it.rows))))?)
     }
 
     fn pack(&self) -> Result<Vec<Vec<u8>>> {
@@ -108,6 +122,8 @@ fn main() -> Result<()> {
     write_parts(&out, "sources", &sources.collect::<Result<Vec<_>, _>>()?)?;
     let claims = facts.documents.iter().map(|it| borsh::to_vec(&it.claims));
     write_parts(&out, "claims", &claims.collect::<Result<Vec<_>, _>>()?)?;
+    let tables = Format::VARIANTS.iter().map(|&format| facts.tables(format));
+    write_parts(&out, "tables", &tables.collect::<Result<Vec<_>>>()?)?;
     write_parts(&out, "pack", &facts.pack()?)?;
     fs::write(out.join("actions"), facts.actions)?;
     fs::write(out.join("dates"), facts.dates)?;

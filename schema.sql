@@ -1,12 +1,13 @@
 -- The database that `gates import` and `gates sync` write.
 --
 -- People and programs should read the views at the end: their columns are only ever added to.
--- The tables may change in a later format, through a migration.
+-- The tables may change in a later format, through a migration. A new kind of name, a new source
+-- format and a new field of a source or claim need none.
 --
 -- Versions are text such as 'v1.30'. Booleans are 0 and 1. NULL is unknown.
 
 PRAGMA application_id = 0x67617465; -- 'gate'
-PRAGMA user_version = 3;
+PRAGMA user_version = 4;
 
 CREATE TABLE setting (
     only_row INTEGER PRIMARY KEY CHECK (only_row = 1),
@@ -39,7 +40,8 @@ CREATE TABLE source (
     covers TEXT,
     -- The oldest and newest minor that its ranges name, joined by a comma.
     span TEXT,
-    title TEXT -- of a KEP
+    title TEXT, -- of a KEP
+    more TEXT -- a JSON object of the fields that have no column
 ) STRICT;
 CREATE INDEX source_by_project ON source (project, release);
 
@@ -66,11 +68,8 @@ CREATE VIRTUAL TABLE note_search USING fts5 (
 CREATE TABLE claim (
     source INTEGER NOT NULL REFERENCES source (id) ON DELETE CASCADE,
     name TEXT NOT NULL,
-    kind TEXT NOT NULL CHECK (
-        kind = 'gate' OR kind = 'kubeadm-gate' OR kind = 'metric'
-        OR kind = 'flag' OR kind = 'admission-plugin' OR kind = 'api'
-    ),
-    says TEXT NOT NULL CHECK (says = 'event' OR says = 'observation' OR says = 'details'),
+    kind TEXT NOT NULL,
+    says TEXT NOT NULL, -- 'event', 'observation' or 'details'
     line INTEGER NOT NULL,
     release TEXT,
     written TEXT, -- the source's spelling, where it differs from name
@@ -106,10 +105,21 @@ CREATE TABLE claim (
     served INTEGER, -- an observation: 0 for a metric that is hidden
     component TEXT, -- whose flag or configuration API the subject is
     needs TEXT, -- details: the APIs and fields that a gate goes with
-    help TEXT -- details: a metric's help text
+    help TEXT, -- details: a metric's help text
+    more TEXT -- a JSON object of the fields that have no column
 ) STRICT;
 CREATE INDEX claim_by_name ON claim (name COLLATE NOCASE);
 CREATE INDEX claim_by_source ON claim (source);
+
+-- A row of a table that needs no resolving, such as the fields of configuration files.
+CREATE TABLE table_row (
+    source INTEGER NOT NULL REFERENCES source (id) ON DELETE CASCADE,
+    -- The minors in which it holds; NULL in a table that holds for all.
+    first TEXT,
+    last TEXT,
+    cells TEXT NOT NULL -- joined by tabs, in the order of the format's columns
+) STRICT;
+CREATE INDEX table_row_by_source ON table_row (source);
 
 -- The built-in events and observations of gates and metrics. Only the claims view reads them.
 CREATE TABLE builtin_claim (

@@ -197,7 +197,9 @@ fn an_import_refuses_a_file_with_a_damaged_page_anywhere() {
 
 #[test]
 fn a_stored_database_of_each_format_opens_whole() {
-    ["format-1.db", "format-2.db", "format-3.db"].into_iter().for_each(assert_opens_whole);
+    ["format-1.db", "format-2.db", "format-3.db", "format-4.db"]
+        .into_iter()
+        .for_each(assert_opens_whole);
 }
 
 fn assert_opens_whole(fixture: &str) {
@@ -264,6 +266,23 @@ fn a_damaged_or_missing_timeline_is_an_error_and_never_a_shorter_answer() {
             assert_has(&sandbox.fails(&["list"]), &["gates.db", "cannot be read"]);
         }
     }
+}
+
+#[test]
+fn format_3_keeps_every_row_and_then_takes_the_tables_of_fields() {
+    let sandbox = Sandbox::new();
+    let old = fs::read(repository("tests/fixtures/format-3.db")).unwrap();
+    sandbox.write(sandbox.database().to_str().unwrap(), old);
+    let rows = "SELECT count(*) || group_concat(name || kind || line) FROM claims
+        WHERE format NOT IN ('changelog')";
+    let (claims, exports) = (sql(&sandbox, rows), sandbox.exports());
+    let table = "release,component,setting,old,new\nv1.31,kubelet,sackSize,1,2\n";
+    sandbox.write("defaults.csv", table).ok(&["import", "defaults.csv"]);
+    assert_eq!(sql(&sandbox, "SELECT '' || user_version FROM pragma_user_version"), "4");
+    assert!((sql(&sandbox, rows), sandbox.exports()) == (claims, exports));
+    assert_eq!(sql(&sandbox, "SELECT cells FROM table_row"), "kubelet\tsackSize\t1\t2");
+    assert_has(&sandbox.ok(&["import", "defaults.csv"]), &["1 unchanged"]);
+    assert_whole(&sandbox);
 }
 
 /// Formats 1 and 2 kept their copy of the built-in facts among the imports.

@@ -46,7 +46,7 @@ fn the_markdown_is_a_checklist() {
     let expected = [
         "## v1.30 to v1.31",
         "- [ ] WidgetCache turns on; opt out with WidgetCache=false, through v1.31 at least; from v1.31, these must go off too: WidgetPrefetch (verified)",
-        "- [ ] GadgetSync removed (verified) <https://github.com/kubernetes/kubernetes/pull/312>",
+        "- [ ] GadgetSync removed; the feature stays (verified) <https://github.com/kubernetes/kubernetes/pull/312>",
         "- [ ] kubelet_widget_count removed; use kubelet_widgets_total",
     ];
     assert_has(&output, &expected);

@@ -1,5 +1,7 @@
 //! `history`, `list`, `diff`, `export`, `search` and `sources`.
 
+mod caniuse;
+
 use std::process::Stdio;
 
 use crate::common::{Run, Sandbox, assert_has, changelog, with_sample_sources};

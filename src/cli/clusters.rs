@@ -13,7 +13,7 @@ use crate::model::{Kind, Minor, Version};
 use crate::query::Catalog;
 use crate::scan::{Live, Scan};
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct Clusters {
     /// Files and folders; - is standard input [default: the clusters of the nearest gates.toml]
     #[arg(value_name = "PATH")]

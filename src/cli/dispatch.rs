@@ -8,8 +8,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::output::Output;
 use super::{
-    Settings, Verdict, check, completions, conflicts, diff, dump_facts, export, history, import,
-    init, list, man, output, plan, probe, report, search, settings, sources, stats, sync,
+    Settings, Verdict, caniuse, check, completions, conflicts, diff, dump_facts, export, history,
+    import, init, list, man, output, plan, probe, report, search, settings, sources, stats, sync,
 };
 use crate::model::KUBERNETES;
 
@@ -46,6 +46,8 @@ struct Arguments {
 enum Command {
     /// Show where a gate or metric stands, and how it got there
     History(history::Args),
+    /// Show in which releases a feature, a field or your manifests work
+    Caniuse(caniuse::Args),
     /// List the gates and metrics of a release
     List(list::Args),
     /// Show what changes between two releases, the dangerous changes first
@@ -116,6 +118,7 @@ fn dispatch(arguments: Arguments) -> Result<Verdict> {
     let settings = Settings::new(arguments.db, arguments.project, arguments.output);
     match arguments.command {
         Command::History(args) => history::run(args, &settings),
+        Command::Caniuse(args) => caniuse::run(args, &settings),
         Command::List(args) => list::run(args, &settings),
         Command::Diff(args) => diff::run(args, &settings),
         Command::Check(args) => check::run(args, &settings),

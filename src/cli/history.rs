@@ -13,7 +13,7 @@ use crate::render::{self, Table};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  gates history ReadWriteOncePod apiserver_request_total")]
 pub struct Args {
-    /// A gate, metric, flag, admission plugin or API version, in any letter case; or a KEP, as KEP-2485 or 2485, for its gates
+    /// A gate, metric, flag, admission plugin, API version, field or value, in any letter case; or a KEP, as KEP-2485 or 2485, for its gates
     #[arg(required = true, value_name = "NAME")]
     names: Vec<String>,
 

@@ -22,7 +22,7 @@ pub struct FilterArgs {
     /// Part of a name, in any letter case; or a whole name with * and ?
     pattern: Option<String>,
 
-    /// gate, kubeadm-gate, metric, flag, admission-plugin or api
+    /// gate, kubeadm-gate, metric, flag, admission-plugin, api, field or value
     #[arg(long, value_parser = kind)]
     kind: Option<Kind>,
 
@@ -58,10 +58,10 @@ pub fn kind(text: &str) -> Result<Kind, &'static str> {
     text.to_lowercase()
         .trim_end_matches('s')
         .parse()
-        .map_err(|_| "use gate, kubeadm-gate, metric, flag, admission-plugin or api")
+        .map_err(|_| "use gate, kubeadm-gate, metric, flag, admission-plugin, api, field or value")
 }
 
-fn stage(text: &str) -> Result<Stage, &'static str> {
+pub fn stage(text: &str) -> Result<Stage, &'static str> {
     text.parse().map_err(|_| "use alpha, beta, ga or deprecated")
 }
 

@@ -1,5 +1,6 @@
 //! The command line: arguments, and one short file per command.
 
+mod caniuse;
 mod check;
 mod clusters;
 mod completions;

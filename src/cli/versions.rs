@@ -99,7 +99,8 @@ pub fn warn_of_gaps(catalog: &Catalog, versions: &[Minor], kinds: &[Kind]) {
                 .collect();
             (!thin.is_empty()).then(|| format!("{}s in {}", kind.noun(), thin.join(", ")))
         };
-        let gaps: Vec<String> = kinds.iter().filter_map(gap).collect();
+        let gaps: Vec<String> =
+            kinds.iter().filter(|kind| !kind.is_tabled()).filter_map(gap).collect();
         if !gaps.is_empty() {
             warn(&format!("known from {evidence}, so answers are incomplete: {}", gaps.join("; ")));
         }

@@ -56,9 +56,7 @@ pub fn changes(
         Kind::Gate | Kind::KubeadmGate => written == finding.name,
         Kind::Metric => written == series || matches!(finding.fix.remedy, Remedy::Keep(_)),
         // A flag is written with its dashes in one place, and without them in another.
-        Kind::Flag | Kind::AdmissionPlugin | Kind::Api => {
-            written == finding.name || finding.fix.remedy == Remedy::Delete
-        }
+        _ => written == finding.name || finding.fix.remedy == Remedy::Delete,
     };
     let scrapes = file.usages.gates.iter().filter(|list| matches!(list.form, Form::Scrape(_)));
     let mut scraped = scrapes.flat_map(|list| &list.settings);

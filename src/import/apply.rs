@@ -100,6 +100,7 @@ fn same_content(stored: &Document, new: &Document) -> bool {
     stored.source == new.source
         && stored.notes == new.notes
         && stored.dates == new.dates
+        && stored.rows == new.rows
         && (new.source.id.format.holds_notes() || stored.claims == new.claims)
 }
 
@@ -143,8 +144,9 @@ impl<'a> Imports<'a> {
         incoming.retain(|id, copies| {
             // Of identical copies one is enough, and which one must not depend on their order.
             copies.sort_by(|a, b| a.source.cmp(&b.source));
-            copies
-                .dedup_by(|a, b| a.notes == b.notes && a.claims == b.claims && a.dates == b.dates);
+            copies.dedup_by(|a, b| {
+                (&a.notes, &a.claims, &a.dates, &a.rows) == (&b.notes, &b.claims, &b.dates, &b.rows)
+            });
             let unchanged = |old: &[&Document]| {
                 old.len() == copies.len()
                     && old.iter().zip(copies.iter()).all(|(old, new)| same_content(old, new))

@@ -79,6 +79,11 @@ impl Summary {
             });
             count.sources += 1;
             (count.first, count.last) = (count.first.min(version), count.last.max(version));
+            for releases in document.rows.iter().filter_map(|row| row.releases) {
+                count.first = Some(count.first.map_or(releases.first, |it| it.min(releases.first)));
+                count.last = count.last.max(Some(releases.last));
+            }
+            count.claims += document.rows.len();
             count.notes += document.notes.len();
             count.claims += document
                 .claims

@@ -224,7 +224,7 @@ impl StartUpMiner {
             Kind::AdmissionPlugin => sentence.contains("admission"),
             Kind::Api => word.contains('/'),
             Kind::Flag => true,
-            Kind::Gate | Kind::KubeadmGate | Kind::Metric => false,
+            _ => false,
         };
         fits.then_some(subjects)
     }

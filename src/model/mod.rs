@@ -5,6 +5,7 @@ mod claim;
 mod convention;
 mod coverage;
 mod evidence;
+mod field;
 mod given_version;
 mod kep;
 pub mod metric_name;
@@ -16,6 +17,7 @@ mod skipped;
 mod source;
 mod state;
 mod subject;
+mod table;
 mod timeline;
 pub mod upstream;
 mod version;
@@ -27,6 +29,7 @@ pub use claim::{
 pub use convention::{Convention, Conventions};
 pub use coverage::{Coverage, Quality};
 pub use evidence::{Evidence, StoredClaim};
+pub use field::{Effect, Strictness, Support};
 pub use given_version::Version;
 pub use kep::{kep_number, linked_keps};
 pub use need::{ApiNeed, FieldNeed, Need, Trigger};
@@ -36,6 +39,7 @@ pub use skipped::Skipped;
 pub use source::{Document, Download, Format, Source, SourceId};
 pub use state::{Basis, Fact, Stage, State};
 pub use subject::{Kind, Subject};
+pub use table::{Releases, TableRow};
 pub use timeline::{
     Citation, Conflict, ConflictSide, EarlyState, Field, NotedEvent, Standing, Timeline, Transition,
 };

@@ -5,7 +5,7 @@ use std::fmt;
 use borsh::{BorshDeserialize, BorshSerialize};
 use strum::{Display, EnumString, IntoStaticStr, VariantArray};
 
-use super::{Basis, Claim, Kind, Minor, Note, Project, Release, ReleaseDates};
+use super::{Basis, Claim, Kind, Minor, Note, Project, Release, ReleaseDates, TableRow};
 
 #[derive(
     Clone,
@@ -48,6 +48,19 @@ pub enum Format {
     ConfigVersions,
     GateApis,
     GateFields,
+    /// Every field of the components' configuration files.
+    ConfigFields,
+    /// What a component does with a field that it lacks.
+    UnknownFields,
+    /// Values that some releases accept and others refuse.
+    SettingValues,
+    DefaultChanges,
+    /// The fields of objects that gates guard.
+    ObjectGates,
+    /// The type of each `apiVersion` and `kind`.
+    ObjectKinds,
+    /// The fields that lead from one type to another.
+    ObjectTypes,
 }
 
 /// What a source covers. A later import with the same identity replaces the earlier one.
@@ -79,6 +92,7 @@ pub struct Document {
     pub notes: Vec<Note>,
     pub claims: Vec<Claim>,
     pub dates: Vec<ReleaseDates>,
+    pub rows: Vec<TableRow>,
 }
 
 /// A file that a sync fetched, and the tag by which the server knows that version of it.
@@ -121,6 +135,13 @@ impl Format {
             | Self::ConfigVersions
             | Self::GateApis
             | Self::GateFields
+            | Self::ConfigFields
+            | Self::UnknownFields
+            | Self::SettingValues
+            | Self::DefaultChanges
+            | Self::ObjectGates
+            | Self::ObjectKinds
+            | Self::ObjectTypes
             | Self::GateDependencies => Basis::Verified,
             Self::GatePage | Self::MetricPage | Self::Kep | Self::Schedule => Basis::Documented,
             Self::Changelog | Self::ReleaseNotes | Self::ReleaseNotesJson => Basis::Mined,
@@ -195,7 +216,7 @@ impl Document {
     }
 
     pub fn of(source: Source) -> Self {
-        Self { source, notes: Vec::new(), claims: Vec::new(), dates: Vec::new() }
+        Self { source, notes: Vec::new(), claims: Vec::new(), dates: Vec::new(), rows: Vec::new() }
     }
 }
 

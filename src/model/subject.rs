@@ -30,6 +30,10 @@ pub enum Kind {
     AdmissionPlugin,
     /// A group/version that `--runtime-config` takes, or that a configuration file may have.
     Api,
+    /// Of a component's configuration file, as `Kind.path`.
+    Field,
+    /// Of a flag or a field, as `setting=value`.
+    Value,
 }
 
 /// A gate, metric or start-up setting of one project.
@@ -46,18 +50,17 @@ pub struct Subject {
 
 impl Kind {
     pub fn is_gate(self) -> bool {
-        match self {
-            Self::Gate | Self::KubeadmGate => true,
-            Self::Metric | Self::Flag | Self::AdmissionPlugin | Self::Api => false,
-        }
+        matches!(self, Self::Gate | Self::KubeadmGate)
     }
 
     /// The kinds that belong to one component, and that lists and exports show only when asked.
     pub fn is_start_up(self) -> bool {
-        match self {
-            Self::Flag | Self::AdmissionPlugin | Self::Api => true,
-            Self::Gate | Self::KubeadmGate | Self::Metric => false,
-        }
+        !self.is_gate() && self != Self::Metric
+    }
+
+    /// The kinds that only tables of fields tell of, and no claim.
+    pub fn is_tabled(self) -> bool {
+        matches!(self, Self::Field | Self::Value)
     }
 
     /// The kind as a sentence names it.
@@ -69,6 +72,8 @@ impl Kind {
             Self::Flag => "flag",
             Self::AdmissionPlugin => "admission plugin",
             Self::Api => "API version",
+            Self::Field => "configuration field",
+            Self::Value => "value",
         }
     }
 }

@@ -8,7 +8,8 @@ use strum::{Display, EnumString};
 
 use super::state::runs;
 use super::{
-    Basis, Confidence, Details, Event, Evidence, Minor, Need, Release, State, Subject, Version,
+    Basis, Confidence, Details, Event, Evidence, Minor, Need, Release, Stage, State, Subject,
+    Version,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, BorshSerialize, BorshDeserialize)]
@@ -180,6 +181,37 @@ impl Transition {
 }
 
 impl Timeline {
+    pub fn blank(subject: Subject) -> Self {
+        Self {
+            subject,
+            states: Vec::new(),
+            early: Vec::new(),
+            absences: BTreeMap::new(),
+            transitions: Vec::new(),
+            conflicts: Vec::new(),
+            details: Details::default(),
+            requirements: Vec::new(),
+            replacement_basis: None,
+            metric_type: None,
+            keps: BTreeSet::new(),
+            kep_title: None,
+            needs: Vec::new(),
+            noted: Vec::new(),
+        }
+    }
+
+    /// The gate is gone at `version` because its feature is on for good: it was GA, or locked on.
+    pub fn feature_stays(&self, version: impl Into<Version>) -> bool {
+        let Standing::Removed { since, .. } = self.standing(version) else { return false };
+        let Some(last) = self.states.iter().rfind(|state| state.version < since) else {
+            return false;
+        };
+        let is_settled = self.last(Event::Ga, since).is_some()
+            || last.stage() == Some(Stage::Ga)
+            || last.is_locked() == Some(true);
+        self.subject.kind.is_gate() && is_settled && last.default_value() != Some(false)
+    }
+
     /// False for a name that only a note used, in releases whose tables lack it.
     pub fn is_real(&self) -> bool {
         !self.states.is_empty() || !self.transitions.is_empty()

@@ -10,7 +10,7 @@ use super::flip::{Flip, flip};
 use crate::check::{self, Finding};
 use crate::model::{Basis, Kind, Minor, Subject, Version};
 use crate::query::Catalog;
-use crate::query::diff::{Change, Difference, differences};
+use crate::query::diff::{Change, Difference, changed_defaults, differences};
 
 #[derive(Serialize)]
 pub struct Hop {
@@ -40,13 +40,15 @@ impl Hop {
         let mut changes = differences(catalog, timelines.iter().map(AsRef::as_ref), from, to);
         changes.retain(|row| row.change <= Change::LabelsChanged && !row.change.is_flip());
         changes.iter_mut().try_for_each(|row| follow_replacements(catalog, row, to))?;
-        let start_up = catalog.start_up_timelines()?;
+        let start_up =
+            [catalog.start_up_timelines()?, catalog.changing_fields_and_values()?].concat();
         let settings = differences(catalog, start_up.iter().map(AsRef::as_ref), from, to);
         changes.extend(
             settings
                 .into_iter()
                 .filter(|it| matches!(it.change, Change::Removed | Change::Deprecated)),
         );
+        changes.extend(changed_defaults(catalog, from.minor(), to.minor())?);
         let mut flips = check::flips(catalog, Kind::Gate, from, to)?;
         flips.extend(check::flips(catalog, Kind::KubeadmGate, from, to)?);
         flips.sort_by_key(|row| row.change);

@@ -185,7 +185,8 @@ fn flip(flip: &Flip) -> String {
 fn change(row: &Difference) -> String {
     let detail = match row.change {
         Change::Locked => format!(": {}", row.after),
-        Change::LabelsChanged if row.before != row.after => {
+        Change::Removed if row.feature_stays => "; the feature stays".to_owned(),
+        Change::LabelsChanged | Change::DefaultChanged if row.before != row.after => {
             format!(": {} to {}", row.before, row.after)
         }
         _ => String::new(),

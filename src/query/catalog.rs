@@ -9,6 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use borsh::BorshDeserialize;
 
+use super::fields::FieldTables;
 use crate::model::{
     Calendar, Citation, Coverage, Document, KUBERNETES, Kind, Minor, Note, Project, Source,
     StoredClaim, Subject, Timeline,
@@ -29,6 +30,7 @@ pub struct Catalog {
     /// One for each subject, unpacked on first use. They are left to the end of the process, since
     /// freeing them would take as long as unpacking them.
     timelines: ManuallyDrop<Vec<OnceCell<Arc<Timeline>>>>,
+    pub(super) fields: FieldTables,
     sources: OnceCell<Vec<Arc<Source>>>,
     builtin_claims: OnceCell<HashMap<Subject, Vec<StoredClaim>>>,
 }
@@ -64,6 +66,7 @@ impl Catalog {
             subjects: Vec::new(),
             renamed: Vec::new(),
             timelines: ManuallyDrop::default(),
+            fields: FieldTables::default(),
             sources: OnceCell::new(),
             builtin_claims: OnceCell::new(),
         };
@@ -116,7 +119,7 @@ impl Catalog {
             .map_or_else(|| Ok(T::default()), |database| read(database, &self.project.name))
     }
 
-    fn built_in<T: Default>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub(super) fn built_in<T: Default>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
         if self.with_builtin { read() } else { Ok(T::default()) }
     }
 
@@ -179,6 +182,9 @@ impl Catalog {
     }
 
     pub fn timelines_of(&self, kind: Kind) -> Result<Vec<Arc<Timeline>>> {
+        if kind.is_tabled() {
+            return self.field_timelines(kind);
+        }
         let start = self.subjects.partition_point(|subject| subject.kind < kind);
         self.timelines_at(start..self.subjects.partition_point(|subject| subject.kind <= kind))
     }

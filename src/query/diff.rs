@@ -4,6 +4,8 @@ use anyhow::Result;
 use serde::Serialize;
 use strum::Display;
 
+use super::fields::DefaultChange;
+use super::list::{Filter, runs_in};
 use super::{Catalog, row};
 use crate::model::{
     Basis, Event, Kind, Minor, Release, Stage, State, Timeline, Transition, Version,
@@ -19,6 +21,8 @@ pub enum Change {
     Locked,
     DefaultOn,
     DefaultOff,
+    /// Of a flag or a field.
+    DefaultChanged,
     NewOnByDefault,
     Deprecated,
     LabelsChanged,
@@ -49,6 +53,10 @@ row! {
         replacement_basis: Option<Basis>,
         /// Whose flag, admission plugin or API version it is.
         component: Option<String>,
+        /// A removed gate's feature is on for good.
+        feature_stays: bool,
+        /// Only `diff` fills it in.
+        summary: Option<String>,
     }
 }
 
@@ -70,6 +78,7 @@ impl Change {
             Self::Locked => "locked",
             Self::DefaultOn => "default flipped on",
             Self::DefaultOff => "default flipped off",
+            Self::DefaultChanged => "default changed",
             Self::NewOnByDefault => "new and on by default",
             Self::Deprecated => "deprecated",
             Self::LabelsChanged => "labels changed",
@@ -82,9 +91,67 @@ impl Change {
     }
 }
 
-pub fn diff(catalog: &Catalog, from: Version, to: Version) -> Result<Vec<Difference>> {
-    let timelines = [catalog.timelines()?, catalog.start_up_timelines()?].concat();
-    Ok(differences(catalog, timelines.iter().map(AsRef::as_ref), from, to))
+/// With a stage, the names that enter it between the two releases.
+pub fn diff(
+    catalog: &Catalog,
+    from: Version,
+    to: Version,
+    filter: &Filter,
+) -> Result<Vec<Difference>> {
+    let timelines = [
+        catalog.timelines()?,
+        catalog.start_up_timelines()?,
+        catalog.changing_fields_and_values()?,
+    ];
+    let mut rows = Vec::new();
+    for timeline in timelines.iter().flatten().filter(|it| filter.selects(it)) {
+        let enters = |stage: Stage| {
+            timeline
+                .transitions
+                .iter()
+                .any(|it| it.event == stage.into() && it.is_between(from, to))
+        };
+        let own = differences(catalog, [&**timeline].into_iter(), from, to);
+        if !own.is_empty() && filter.stage.is_none_or(enters) {
+            let summary = catalog.summary(timeline)?;
+            rows.extend(own.into_iter().map(|row| Difference { summary: summary.clone(), ..row }));
+        }
+    }
+    let is_wanted = |row: &Difference| {
+        filter.kind.is_none_or(|kind| kind == row.kind)
+            && filter.component.as_ref().is_none_or(|it| runs_in(row.component.as_slice(), it))
+    };
+    if filter.stage.is_none() && filter.sig.is_none() {
+        rows.extend(
+            changed_defaults(catalog, from.minor(), to.minor())?.into_iter().filter(is_wanted),
+        );
+    }
+    rows.sort_by_key(|row| (row.change, row.kind));
+    Ok(rows)
+}
+
+/// The flags and fields whose default differs between two releases.
+pub fn changed_defaults(catalog: &Catalog, from: Minor, to: Minor) -> Result<Vec<Difference>> {
+    let row = |change: DefaultChange| Difference {
+        project: catalog.project.name.clone(),
+        kind: change.kind(),
+        name: change.setting,
+        change: Change::DefaultChanged,
+        version: change.version,
+        before: change.old,
+        after: change.new,
+        basis: Basis::Verified,
+        pr: None,
+        pr_url: None,
+        replacement: None,
+        prerelease: catalog.coverage.is_prerelease(change.version),
+        patch: None,
+        replacement_basis: None,
+        component: Some(change.component),
+        feature_stays: false,
+        summary: None,
+    };
+    Ok(DefaultChange::between(catalog.default_changes()?, from, to).into_iter().map(row).collect())
 }
 
 pub fn differences<'a>(
@@ -115,6 +182,8 @@ pub fn differences<'a>(
                 patch: step.patch,
                 component: timeline.subject.owner(),
                 replacement_basis: if leaves { timeline.replacement_basis } else { None },
+                feature_stays: timeline.feature_stays(to),
+                summary: None,
             }
         }));
     }

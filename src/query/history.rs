@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::Catalog;
 use super::about::SummarySource;
 use super::export::{ClaimRow, StateRow, TransitionRow};
+use super::fields::DefaultChange;
 use super::start_up::{self, ApiSpan, FieldSpan};
 use crate::model::{Basis, Event, Kind, Minor, Release, Standing, State, Timeline, Transition};
 
@@ -44,6 +45,11 @@ pub struct History {
     pub outlook: Option<String>,
     pub needs_apis: Vec<ApiSpan>,
     pub needed_by_fields: Vec<FieldSpan>,
+    /// The fields of objects that work only while the gate is on.
+    pub guards: Vec<String>,
+    /// The gate is gone, and its feature is on for good.
+    pub feature_stays: bool,
+    pub default_changes: Vec<DefaultChange>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Vec<ClaimRow>>,
 }
@@ -119,6 +125,12 @@ pub fn history(catalog: &Catalog, timeline: &Timeline, with_evidence: bool) -> R
         outlook: catalog.outlook(timeline),
         needs_apis: start_up::api_spans(timeline),
         needed_by_fields: start_up::field_spans(timeline),
+        guards: match subject.kind {
+            Kind::Gate => catalog.object_fields()?.guarded_by(&subject.name),
+            _ => Vec::new(),
+        },
+        feature_stays: as_of.is_some_and(|newest| timeline.feature_stays(newest)),
+        default_changes: catalog.default_changes_of(subject)?,
         evidence: with_evidence.then(|| ClaimRow::all(catalog, subject)).transpose()?,
     })
 }
@@ -177,7 +189,12 @@ pub fn status(catalog: &Catalog, timeline: &Timeline, version: Minor) -> String 
                 })
                 .unwrap_or_default();
             let verb = if dated == Basis::Inferred { "probably removed" } else { "removed" };
-            format!("{verb} in {} ({date}{dated}){until}", label(since))
+            let lead = if timeline.feature_stays(version) {
+                "the feature stays; its gate was "
+            } else {
+                ""
+            };
+            format!("{lead}{verb} in {} ({date}{dated}){until}", label(since))
         }
         Standing::NotYet { first, .. } => format!("not there before {}", label(first)),
         Standing::Never { .. } | Standing::Unknown => {

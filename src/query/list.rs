@@ -62,21 +62,25 @@ pub fn candidates(catalog: &Catalog, filter: &Filter) -> Result<Vec<Arc<Timeline
     let names = RegexBuilder::new(&expression).case_insensitive(true).build()?;
     let mut timelines =
         filter.kind.map_or_else(|| catalog.timelines(), |kind| catalog.timelines_of(kind))?;
-    timelines.retain(|timeline| {
-        let details = &timeline.details;
-        let runs_in = |wanted: &String| {
-            details.components.iter().any(|name| {
-                name.eq_ignore_ascii_case(wanted) || name.strip_prefix("kube-") == Some(wanted)
-            })
-        };
-        names.is_match(&timeline.subject.name)
-            && filter.sig.as_ref().is_none_or(|sig| details.sig.as_ref() == Some(sig))
-            && filter.component.as_ref().is_none_or(runs_in)
-    });
+    timelines.retain(|it| filter.selects(it) && names.is_match(&it.subject.name));
     Ok(timelines)
 }
 
+/// `scheduler` will do for `kube-scheduler`.
+pub(super) fn runs_in(components: &[String], wanted: &str) -> bool {
+    components
+        .iter()
+        .any(|it| it.eq_ignore_ascii_case(wanted) || it.strip_prefix("kube-") == Some(wanted))
+}
+
 impl Filter {
+    /// By kind, SIG and component.
+    pub(super) fn selects(&self, Timeline { subject, details, .. }: &Timeline) -> bool {
+        self.kind.is_none_or(|kind| kind == subject.kind)
+            && self.sig.as_ref().is_none_or(|sig| details.sig.as_ref() == Some(sig))
+            && self.component.as_ref().is_none_or(|it| runs_in(&details.components, it))
+    }
+
     pub fn is_about_state(&self) -> bool {
         self.stage.is_some() || self.default.is_some() || self.locked.is_some()
     }

@@ -1,10 +1,13 @@
 //! Questions to the facts, with typed answers.
 
 mod about;
+pub mod caniuse;
 mod catalog;
 pub mod conflicts;
 pub mod diff;
 pub mod export;
+#[expect(dead_code, reason = "no rule reads the shapes and paths yet")]
+pub mod fields;
 pub mod history;
 pub mod list;
 pub mod matrix;
@@ -18,6 +21,7 @@ pub mod sources;
 mod spelling;
 pub mod start_up;
 pub mod stats;
+mod support;
 
 pub use about::SummarySource;
 pub use catalog::Catalog;

@@ -63,7 +63,11 @@ pub fn search_names(catalog: &Catalog, text: &str) -> Result<Vec<MatchedSubject>
         None => catalog.find(text)?,
     };
     let mut found = Vec::new();
-    for timeline in catalog.timelines()?.into_iter().filter(|it| !it.states.is_empty()) {
+    let is_field = |timeline: &Timeline| timeline.subject.kind.is_tabled();
+    let fields = meant.iter().filter(|it| is_field(it)).cloned();
+    for timeline in
+        catalog.timelines()?.into_iter().chain(fields).filter(|it| !it.states.is_empty())
+    {
         let (summary, kep_title) = (catalog.summary(&timeline)?, catalog.title_of_kep(&timeline)?);
         let name = &timeline.subject.name;
         let names = || timeline.details.former_names.iter().chain([name]);
@@ -77,7 +81,14 @@ pub fn search_names(catalog: &Catalog, text: &str) -> Result<Vec<MatchedSubject>
             let last = timeline.states.last().map(|state| state.version);
             let unnamed = terms.len() - terms.iter().filter(is_named).count();
             let is_gone = last != catalog.coverage.newest();
-            let rank = (!is_meant, timeline.subject.kind, unnamed, is_gone, name.len());
+            // Many fields are plain words, such as `timeout`, so they come last.
+            let rank = (
+                !is_meant || is_field(&timeline),
+                timeline.subject.kind,
+                unnamed,
+                is_gone,
+                name.len(),
+            );
             found.push((rank, MatchedSubject { timeline, summary, kep_title }));
         }
     }

@@ -13,9 +13,30 @@ const CLOSE_ENOUGH: f64 = 0.7;
 const LONGEST_TYPO: usize = 300;
 
 impl Catalog {
-    /// The subjects that a name means: in any letter case, with a series suffix or a value, or as a gate's
-    /// former name, which gives the gate under both of its names.
+    /// The subjects that a name means. A field of an object means the gates that guard it.
     pub fn find(&self, name: &str) -> Result<Vec<Arc<Timeline>>> {
+        let mut found = self.find_subject(name)?;
+        if found.iter().any(|it| it.subject.kind != Kind::Flag) {
+            return Ok(found);
+        }
+        let values = self.values_called(name.trim())?;
+        if !values.is_empty() && name.contains('=') {
+            return Ok(values);
+        }
+        if found.is_empty() || !name.contains('-') {
+            for gate in self.object_fields()?.called(name).iter().flat_map(|it| &it.gates) {
+                let gate = self.timeline(&Subject::new(Kind::Gate, gate))?;
+                found.extend(gate.filter(|gate| !found.contains(gate)));
+            }
+            found.extend(self.fields_called(name.split('=').next().unwrap_or(name))?);
+            found.extend(values);
+        }
+        Ok(found)
+    }
+
+    /// In any letter case, with a series suffix or a value, or by a gate's former name, which gives
+    /// the gate under both of its names.
+    fn find_subject(&self, name: &str) -> Result<Vec<Arc<Timeline>>> {
         // A gate may come with its value, and a metric with its selector.
         let name = name.split(['=', '{']).next().unwrap_or_default().trim();
         let mut found = self.called(name)?;

@@ -3,6 +3,7 @@
 pub mod changelog;
 mod delimited;
 mod feature_list;
+mod field_tables;
 mod gate_page;
 pub mod gate_reference;
 mod gate_table;
@@ -45,6 +46,7 @@ pub fn recognise(text: &str) -> Option<Format> {
         .into_iter()
         .find(|(_, test)| test(text))
         .map(|(format, _)| format)
+        .or_else(|| field_tables::recognise(text))
         .or_else(|| start_up::recognise(text))
 }
 
@@ -89,6 +91,13 @@ pub fn read(
         Format::ConfigVersions => start_up::CONFIG_VERSIONS.read(text, path),
         Format::GateApis => start_up::GATE_APIS.read(text, path),
         Format::GateFields => start_up::GATE_FIELDS.read(text, path),
+        Format::ConfigFields
+        | Format::UnknownFields
+        | Format::SettingValues
+        | Format::DefaultChanges
+        | Format::ObjectGates
+        | Format::ObjectKinds
+        | Format::ObjectTypes => field_tables::read(format, text, path),
         Format::Kep => kep::read(text, path),
         Format::Schedule if schedule::recognises_table(text) => schedule::read_table(text, path),
         Format::Schedule => schedule::read_yaml(text, path),

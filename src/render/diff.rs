@@ -11,12 +11,22 @@ pub fn diff(page: &mut Page, differences: &[Difference], from: &str, to: &str) {
     for group in differences.chunk_by(|a, b| (a.change, a.kind) == (b.change, b.kind)) {
         let (change, kind) = (capitalised(group[0].change.words()), group[0].kind.noun());
         page.heading(2, &format!("{change}: {}", count(group.len(), kind)));
-        let mut table = Table::new(&["Name", "Component", "In", "Before", "After", "Basis", "PR"]);
+        let mut table = Table::new(&[
+            "Name",
+            "Component",
+            "In",
+            "Before",
+            "After",
+            "Basis",
+            "PR",
+            "What it does",
+        ]);
         for row in group {
             let instead = row
                 .replacement
                 .as_ref()
                 .map(|name| format!("; use {}", marked(name, row.replacement_basis)));
+            let stays = if row.feature_stays { "; the feature stays" } else { "" };
             table.push([
                 (&row.name).into(),
                 row.component.as_deref().unwrap_or_default().into(),
@@ -24,9 +34,10 @@ pub fn diff(page: &mut Page, differences: &[Difference], from: &str, to: &str) {
                     .map_or_else(|| row.version.label(row.prerelease), |tag| tag.to_string())
                     .into(),
                 (&row.before).into(),
-                format!("{}{}", row.after, instead.unwrap_or_default()).into(),
+                format!("{}{stays}{}", row.after, instead.unwrap_or_default()).into(),
                 Cell::basis(row.basis),
                 Cell::pr(row.pr, row.pr_url.as_ref()),
+                row.summary.as_deref().unwrap_or_default().into(),
             ]);
         }
         page.table(&table.without_blank_columns());

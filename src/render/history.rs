@@ -2,9 +2,10 @@
 
 use super::text::{marked, on_off, or_blank};
 use super::{Cell, Page, Table, Tone, count};
-use crate::model::{Basis, Event, Minor, Stage};
+use crate::model::{Basis, Event, Minor, Releases, Stage};
 use crate::query::SummarySource;
 use crate::query::export::{ClaimRow, StateRow};
+use crate::query::fields::DefaultChange;
 use crate::query::history::{History, Stay, Step};
 
 /// The width that the table needs to show whole links.
@@ -83,11 +84,9 @@ fn bar(page: &mut Page, history: &History) {
     };
     let mut marks: Vec<_> =
         history.states.iter().map(|state| (state.version, mark(state))).collect();
-    marks.extend(
-        removals()
-            .filter(|&version| version > first.version)
-            .map(|version| (version, ('×', "removed"))),
-    );
+    marks.extend(removals().filter(|&version| version > first.version).map(|version| {
+        (version, ('×', if history.feature_stays { "gate removed" } else { "removed" }))
+    }));
     marks.sort_unstable();
     let mut key: Vec<String> = Vec::new();
     for entry in marks.iter().map(|(_, (symbol, meaning))| format!("{symbol} {meaning}")) {
@@ -121,6 +120,7 @@ fn details(page: &mut Page, history: &History) {
         ("Type", history.metric_type.clone()),
         ("Labels", history.labels.as_deref().and_then(joined)),
         ("Requires", joined(&history.requires)),
+        ("Guards", joined(&history.guards)),
         ("Former names", joined(&history.former_names)),
         (
             "Replacement",
@@ -139,9 +139,10 @@ fn details(page: &mut Page, history: &History) {
             page.item(&format!("{label}: {value}"), None);
         }
     }
-    let range = |from: Minor, through: Minor| {
-        if from == through { from.to_string() } else { format!("{from} to {through}") }
-    };
+    for DefaultChange { version, old, new, .. } in &history.default_changes {
+        page.item(&format!("Default: {new} from {version}, and {old} before"), None);
+    }
+    let range = |first, last| Releases { first, last };
     for need in &history.needs_apis {
         let without =
             if need.fails { "kube-apiserver never gets ready" } else { "it does nothing" };

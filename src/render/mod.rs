@@ -1,5 +1,6 @@
 //! Results as text. Everything that a user or a source wrote passes through `text` or `Table`.
 
+pub mod caniuse;
 pub mod conflicts;
 pub mod diagnostic;
 pub mod diff;

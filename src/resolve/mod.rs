@@ -63,7 +63,7 @@ fn resolve(
             conventions::fill(&project.conventions, &mut states);
         }
         Kind::Metric => metric::fill(&case, &mut states, &mut conflicts),
-        Kind::Flag | Kind::AdmissionPlugin | Kind::Api => start_up::fill(&case, &mut states),
+        _ => start_up::fill(&case, &mut states),
     }
     conflicts.sort_by_key(|conflict| (conflict.version, conflict.field));
     let patches = patches::find(&case, &states);

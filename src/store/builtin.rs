@@ -8,7 +8,7 @@ use borsh::BorshDeserialize;
 use rayon::prelude::*;
 
 use super::record::Record;
-use crate::model::{Document, Minor, Note, Project, ReleaseDates, Source};
+use crate::model::{Document, Format, Minor, Note, Project, ReleaseDates, Source, TableRow};
 
 /// Of the facts, and of the code that resolves them.
 pub const DIGEST: &str = env!("GATES_FACTS_DIGEST");
@@ -17,6 +17,8 @@ static PACK: Parts = include!(concat!(env!("OUT_DIR"), "/pack.rs"));
 static SOURCES: Parts = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 /// The claims of each source.
 static CLAIMS: Parts = include!(concat!(env!("OUT_DIR"), "/claims.rs"));
+/// For each format, its sources that have rows: the number of each, with those rows.
+static TABLES: Parts = include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 /// Each line of these starts with the number of its source.
 static ACTIONS: &str = include_str!(concat!(env!("OUT_DIR"), "/actions"));
 static DATES: &str = include_str!(concat!(env!("OUT_DIR"), "/dates"));
@@ -50,7 +52,16 @@ pub fn sources() -> Result<Vec<Arc<Source>>> {
     SOURCES.numbers().map(|number| SOURCES.get(number)).collect()
 }
 
-/// The calendar is no claim about a subject, so it applies even with `--no-builtin`.
+fn numbered_tables(format: usize) -> Result<Vec<(usize, Vec<TableRow>)>> {
+    TABLES.get(format)
+}
+
+/// The rows of each source of a format.
+pub fn tables(format: Format) -> Result<Vec<Vec<TableRow>>> {
+    Ok(numbered_tables(format as usize)?.into_iter().map(|(_, rows)| rows).collect())
+}
+
+/// Release dates apply even with `--no-builtin`.
 pub fn dates_for(project: &Project) -> Result<Vec<ReleaseDates>> {
     let dates = if project.is_kubernetes() { DATES } else { "" };
     records(dates).map(|record| record.to_dates()).collect()
@@ -88,6 +99,11 @@ pub fn documents() -> Result<Vec<Document>> {
     }
     for record in records(DATES) {
         documents[record.required::<usize>("source")?].dates.push(record.to_dates()?);
+    }
+    for format in TABLES.numbers() {
+        for (source, rows) in numbered_tables(format)? {
+            documents[source].rows = rows;
+        }
     }
     Ok(documents)
 }

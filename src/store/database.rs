@@ -12,7 +12,11 @@ use super::errors::{CORRUPT, explain};
 const SCHEMA: &str = include_str!("../../schema.sql");
 const APPLICATION_ID: i64 = 0x6761_7465;
 /// Entry N takes a database from format N + 1 to N + 2. `schema.sql` creates the newest format.
-const MIGRATIONS: &[&str] = &[include_str!("migrate_to_2.sql"), include_str!("migrate_to_3.sql")];
+const MIGRATIONS: &[&str] = &[
+    include_str!("migrate_to_2.sql"),
+    include_str!("migrate_to_3.sql"),
+    include_str!("migrate_to_4.sql"),
+];
 /// How long to wait for another process's import.
 const PATIENCE: Duration = Duration::from_secs(120);
 

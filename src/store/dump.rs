@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::record::{Record, UNNAMED_COLUMNS};
+use super::record::{Record, UNNAMED_COLUMNS, row_parts};
 use crate::model::{Claim, Document, Format};
 
 const HEADER: &str =
@@ -24,6 +24,10 @@ pub fn files(documents: &[Document]) -> BTreeMap<Format, String> {
 fn write_facts(out: &mut String, document: &Document) {
     for dates in &document.dates {
         write_line(out, Some("@dates"), &Record::of_dates(dates));
+    }
+    for (first, last, cells) in document.rows.iter().map(row_parts) {
+        let (first, last) = (first.unwrap_or_default(), last.unwrap_or_default());
+        out.push_str(&format!("@row\t{first}\t{last}\t{cells}\n"));
     }
     for note in document.notes.iter().filter(|note| note.action_required) {
         let mut record = Record::default();

@@ -10,9 +10,10 @@ use rusqlite::{Params, Row, params};
 
 use super::Database;
 use super::claim_record::CLAIM_COLUMNS;
-use super::record::{Record, SOURCE_COLUMNS};
+use super::record::{Record, SOURCE_COLUMNS, to_row};
 use crate::model::{
-    Citation, Claim, Document, Minor, Note, Project, ReleaseDates, Source, StoredClaim, Subject,
+    Citation, Claim, Document, Format, Minor, Note, Project, ReleaseDates, Source, StoredClaim,
+    Subject, TableRow,
 };
 
 /// The row of a source in the database.
@@ -34,6 +35,16 @@ fn record<'a>(row: &'a Row<'_>, columns: &[&'a str]) -> Result<Record<'a>> {
             ValueRef::Integer(number) => record.put(column, Some(number)),
             other => record.0.push((column, Cow::Borrowed(other.as_str()?))),
         }
+    }
+    Ok(record)
+}
+
+/// The same, with the fields of the column `more`, which follows the others.
+pub(super) fn whole_record<'a>(row: &'a Row<'_>, columns: &[&'a str]) -> Result<Record<'a>> {
+    let mut record = record(row, columns)?;
+    if let Some(more) = row.get_ref(columns.len() + 1)?.as_str_or_null()? {
+        let fields: BTreeMap<&str, String> = serde_json::from_str(more)?;
+        record.0.extend(fields.into_iter().map(|(name, value)| (name, value.into())));
     }
     Ok(record)
 }
@@ -96,11 +107,11 @@ impl Database {
         params: impl Params,
     ) -> Result<Vec<(SourceKey, Arc<Source>)>> {
         let sql = format!(
-            "SELECT id, {} FROM source WHERE project = ?1 {condition}",
+            "SELECT id, {}, more FROM source WHERE project = ?1 {condition}",
             quoted(&SOURCE_COLUMNS)
         );
         self.rows(&sql, params, |row| {
-            Ok((row.get(0)?, Arc::new(record(row, &SOURCE_COLUMNS)?.to_source(false)?)))
+            Ok((row.get(0)?, Arc::new(whole_record(row, &SOURCE_COLUMNS)?.to_source(false)?)))
         })
     }
 
@@ -129,8 +140,11 @@ impl Database {
         condition: &str,
         params: impl Params,
     ) -> Result<Vec<(SourceKey, Claim)>> {
-        let sql = format!("SELECT source, {} FROM claim WHERE {condition}", quoted(&CLAIM_COLUMNS));
-        self.rows(&sql, params, |row| Ok((row.get(0)?, record(row, &CLAIM_COLUMNS)?.to_claim()?)))
+        let sql =
+            format!("SELECT source, {}, more FROM claim WHERE {condition}", quoted(&CLAIM_COLUMNS));
+        self.rows(&sql, params, |row| {
+            Ok((row.get(0)?, whole_record(row, &CLAIM_COLUMNS)?.to_claim()?))
+        })
     }
 
     pub fn claims_about(&self, project: &str, subject: &Subject) -> Result<Vec<StoredClaim>> {
@@ -147,6 +161,22 @@ impl Database {
         self.rows(sql, [project], |row| {
             Ok((row.get(0)?, record(row, &["version", "released", "end_of_life"])?.to_dates()?))
         })
+    }
+
+    fn table_rows(&self, source: SourceKey) -> Result<Vec<TableRow>> {
+        let sql = "SELECT first, last, cells FROM table_row WHERE source = ?1 ORDER BY rowid";
+        self.rows(sql, [source], |row| {
+            let text =
+                |index| anyhow::Ok(row.get_ref(index)?.as_str_or_null()?.unwrap_or_default());
+            to_row(text(0)?, text(1)?, text(2)?)
+        })
+    }
+
+    /// The rows of each imported source of a format, in the order of the sources' identities.
+    pub fn tables(&self, project: &str, format: Format) -> Result<Vec<Vec<TableRow>>> {
+        let sql = "SELECT id FROM source WHERE project = ? AND format = ? ORDER BY component, path";
+        let keys = self.rows(sql, [project, format.into()], |row| Ok(row.get(0)?))?;
+        keys.into_iter().map(|key| self.table_rows(key)).collect()
     }
 
     fn notes_where(&self, condition: &str, params: impl Params) -> Result<Vec<(SourceKey, Note)>> {
@@ -197,6 +227,9 @@ impl Database {
             |document| &mut document.claims,
         );
         attach(&mut documents, self.dates(project)?, |document| &mut document.dates);
+        for (&key, document) in &mut documents {
+            document.rows = self.table_rows(key)?;
+        }
         Ok(documents)
     }
 }

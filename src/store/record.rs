@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow};
 
-use crate::model::{ReleaseDates, Source, SourceId};
+use crate::model::{ReleaseDates, Releases, Source, SourceId, TableRow};
 
 pub const SOURCE_COLUMNS: [&str; 7] =
     ["format", "release", "component", "path", "covers", "span", "title"];
@@ -117,6 +117,22 @@ impl<'a> Record<'a> {
             end_of_life: self.optional("end_of_life")?,
         })
     }
+}
+
+/// The first minor, the last minor and the cells, as the database and `data/facts` hold them.
+pub fn row_parts(row: &TableRow) -> (Option<String>, Option<String>, String) {
+    let ends = row.releases.map(|it| (it.first.to_string(), it.last.to_string()));
+    let (first, last) = ends.unzip();
+    (first, last, row.cells.join("\t"))
+}
+
+/// Empty minors stand for every release.
+pub fn to_row(first: &str, last: &str, cells: &str) -> Result<TableRow> {
+    let releases = match first {
+        "" => None,
+        _ => Some(Releases { first: parse("minor", first)?, last: parse("minor", last)? }),
+    };
+    Ok(TableRow { cells: cells.split('\t').map(str::to_owned).collect(), releases })
 }
 
 fn parse<T: FromStr>(column: &str, text: &str) -> Result<T> {

@@ -1,15 +1,18 @@
 //! Writes sources, with their notes and claims.
 
-use anyhow::{Context, Result};
+use std::collections::BTreeMap;
+
+use anyhow::Result;
 use rusqlite::{CachedStatement, ToSql, params};
 
 use super::Database;
 use super::claim_record::CLAIM_COLUMNS;
 use super::load::{SourceKey, quoted};
-use super::record::{Record, SOURCE_COLUMNS};
+use super::record::{Record, SOURCE_COLUMNS, row_parts};
 use crate::model::{Claim, Conventions, Document};
 
-/// The first parameter says what the record belongs to. A column that it lacks is NULL.
+/// The first parameter says what the record belongs to. A column that it lacks is NULL, and
+/// its fields that have no column go into the last one, `more`.
 fn insert(
     statement: &mut CachedStatement<'_>,
     parent: impl ToSql,
@@ -18,10 +21,15 @@ fn insert(
 ) -> Result<()> {
     statement.clear_bindings();
     statement.raw_bind_parameter(1, parent)?;
+    let mut more = BTreeMap::new();
     for (column, value) in &record.0 {
-        let position =
-            columns.iter().position(|known| known == column).context("no such column")?;
-        statement.raw_bind_parameter(position + 2, value)?;
+        match columns.iter().position(|known| known == column) {
+            Some(position) => statement.raw_bind_parameter(position + 2, value)?,
+            None => drop(more.insert(column, value)),
+        }
+    }
+    if !more.is_empty() {
+        statement.raw_bind_parameter(columns.len() + 2, serde_json::to_string(&more)?)?;
     }
     statement.raw_execute()?;
     Ok(())
@@ -30,7 +38,7 @@ fn insert(
 impl Database {
     fn inserter(&self, table: &str, parent: &str, columns: &[&str]) -> Result<CachedStatement<'_>> {
         let (names, marks) = (quoted(columns), ", ?".repeat(columns.len()));
-        let sql = format!("INSERT INTO {table} ({parent}, {names}) VALUES (?{marks})");
+        let sql = format!("INSERT INTO {table} ({parent}, {names}, more) VALUES (?{marks}, ?)");
         Ok(self.connection.prepare_cached(&sql)?)
     }
 
@@ -86,6 +94,11 @@ impl Database {
                 record.text("end_of_life")
             ])?;
         }
+        let mut rows =
+            self.connection.prepare_cached("INSERT INTO table_row VALUES (?, ?, ?, ?)")?;
+        for (first, last, cells) in document.rows.iter().map(row_parts) {
+            rows.execute(params![key, first, last, cells])?;
+        }
         self.add_claims(key, &document.claims)?;
         Ok(key)
     }
@@ -111,5 +124,29 @@ impl Database {
         self.connection.prepare_cached(unindex)?.execute([source])?;
         self.connection.prepare_cached("DELETE FROM source WHERE id = ?1")?.execute([source])?;
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::load::whole_record;
+    use super::*;
+
+    #[test]
+    fn a_kind_and_a_field_that_the_schema_does_not_name_are_stored() {
+        let folder = tempfile::tempdir().unwrap();
+        let line = "name=a\tkind=gear\tsays=hint\tline=1\tteeth=\"many\"";
+        let read = Database::write(&folder.path().join("gates.db"), false, |database| {
+            database.save_project("demo", None)?;
+            let source = "INSERT INTO source (id, project, format) VALUES (1, 'demo', 'gears')";
+            database.connection.execute(source, [])?;
+            let mut claims = database.inserter("claim", "source", &CLAIM_COLUMNS)?;
+            insert(&mut claims, 1, &CLAIM_COLUMNS, &Record::parse(line, &[]))?;
+            database.rows("SELECT source, kind, more FROM claim", [], |row| {
+                let record = whole_record(row, &["kind"])?;
+                Ok([record.required::<String>("kind")?, record.required("teeth")?])
+            })
+        });
+        assert_eq!(read.unwrap(), [["gear", "\"many\""]]);
     }
 }
