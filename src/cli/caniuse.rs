@@ -49,7 +49,8 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
 fn add_name(features: &mut Features, catalog: &Catalog, name: &str) -> Result<Verdict> {
     let (timelines, verdict) = history::find_all(catalog, &[name.to_owned()])?;
     // A field can arrive later than its gate, so it is asked about itself.
-    let guards = catalog.object_fields()?.called(name);
+    let mut guards = catalog.object_fields()?.called(name);
+    guards.retain(|guard| timelines.iter().any(|it| guard.gates.contains(&it.subject.name)));
     let is_guarding = |gate: &String| guards.iter().any(|guard| guard.gates.contains(gate));
     features.add_field(&guards, &[])?;
     for timeline in timelines.iter().filter(|it| !is_guarding(&it.subject.name)) {
