@@ -1,8 +1,7 @@
 - id: gates
   name: gates
   description: Finds the feature gates and metrics in changed files that a Kubernetes version refuses or stops serving.
-  # `check` fails when it reads nothing, and a commit may hold only empty files.
-  entry: gates check .pre-commit-config.yaml
+  entry: gates check --changed
   language: rust
   types: [text]
   require_serial: true

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use crate::checking::{check, folder};
-use crate::common::{Run, Sandbox};
+use crate::common::{Run, Sandbox, assert_has};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
@@ -143,7 +143,7 @@ fn as_admin(root: &Path, arguments: &str) -> bool {
     command.current_dir(root).env("HOME", root).output().unwrap().status.success()
 }
 
-fn start_cluster(root: &Path) -> [Server; 2] {
+fn start_cluster(root: &Path, minor: u32, flags: &str) -> [Server; 2] {
     let listeners = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
     let [client, peer, secure] = listeners.map(|listener| listener.local_addr().unwrap().port());
     let key = Command::new("openssl")
@@ -168,12 +168,12 @@ fn start_cluster(root: &Path) -> [Server; 2] {
          --service-account-key-file=key.pem --service-account-signing-key-file=key.pem \
          --service-account-issuer=https://issuer.invalid --service-cluster-ip-range=10.0.0.0/24 \
          --token-auth-file=tokens --authorization-mode=RBAC --disable-admission-plugins=ServiceAccount \
-         --feature-gates=SidecarContainers=false"
+         {flags}"
     );
     let program = api_servers()
         .into_iter()
-        .find(|server| minor_of(server) == 32)
-        .expect("kube-apiserver 1.32");
+        .find(|server| minor_of(server) == minor)
+        .expect("a kube-apiserver of that minor");
     let servers =
         [Server::start(Path::new("etcd"), &etcd, root), Server::start(&program, &api_server, root)];
     let ready = (0..600).any(|_| {
@@ -184,18 +184,18 @@ fn start_cluster(root: &Path) -> [Server; 2] {
     servers
 }
 
+fn check_live(root: &Sandbox, arguments: &str) -> Run {
+    let arguments = format!("check --cluster --kubeconfig kubeconfig {arguments} -o json");
+    Run::of(root.command(&[]).args(arguments.split(' ')).env("PATH", kubectl().parent().unwrap()))
+}
+
 #[test]
 #[ignore = "needs real kube-apiserver, kubectl, etcd and openssl binaries"]
 fn a_live_cluster_is_read_as_far_as_the_user_may() {
     let root = folder(&[("objects.yaml", include_str!("fixtures/cluster/objects.yaml"))]);
-    let servers = start_cluster(&root.path(""));
+    let servers = start_cluster(&root.path(""), 32, "--feature-gates=SidecarContainers=false");
     assert!(as_admin(&root.path(""), "create --validate=false -f objects.yaml"));
-    let kubectl = kubectl();
-    let run = |user: &str| -> Run {
-        let arguments =
-            format!("check --cluster --kubeconfig kubeconfig --context {user} --to 1.33 -o json");
-        Run::of(root.command(&[]).args(arguments.split(' ')).env("PATH", kubectl.parent().unwrap()))
-    };
+    let run = |user: &str| check_live(&root, &format!("--context {user} --to 1.33"));
 
     let admin = run("admin");
     assert_eq!((admin.code, &admin.json()["from"]), (Some(1), &"v1.32".into()));
@@ -203,10 +203,11 @@ fn a_live_cluster_is_read_as_far_as_the_user_may() {
         admin.names("error"),
         ["AppArmor", "CPUManager", "SidecarContainers"].map(String::from).into()
     );
-    assert!(
-        admin.digest().ends_with("skipped cluster:nodes/offline/configz\n"),
-        "{}",
-        admin.digest()
+    let unread = ["skipped cluster:nodes/offline/configz", "skipped cluster:queries"];
+    assert_has(&admin.digest(), &unread);
+    assert_has(
+        &admin.stdout,
+        &["no pod shows the flags of kube-apiserver, kube-controller-manager,"],
     );
 
     let viewer = run("viewer");

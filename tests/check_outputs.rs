@@ -82,3 +82,33 @@ fn a_masked_line_keeps_its_true_column() {
     let shown = " --> a.sh:1:44\n  |\n1 | kubelet --token=*** --feature-gates=CPUManager=true\n";
     assert_has(&check(&sandbox, "table"), &[shown]);
 }
+
+#[cfg(unix)]
+#[test]
+fn code_hosts_get_real_paths_from_the_repositorys_root() {
+    let (sandbox, line) = (Sandbox::new(), "kubelet --feature-gates=CPUManager=true\n");
+    sandbox.write(".git/HEAD", "").write("base/a.sh", line).write("shared/b.sh", line);
+    sandbox.write("site/c.sh", line);
+    std::os::unix::fs::symlink("../shared", sandbox.path("site/link")).unwrap();
+    let mut archive = tar::Builder::new(std::fs::File::create(sandbox.path("site/d.tar")).unwrap());
+    archive.append_path_with_name(sandbox.path("site/c.sh"), "in/e.sh").unwrap();
+    archive.finish().unwrap();
+    let run = |format: &str| {
+        crate::checking::check(sandbox.path("site"), &format!(". ../base --to 1.33 -o {format}"))
+    };
+    let log = run("sarif").json();
+    let results = log["runs"][0]["results"].as_array().unwrap();
+    let file =
+        |it: &Value| it["locations"][0]["physicalLocation"]["artifactLocation"]["uri"].clone();
+    let files = ["site/c.sh", "site/d.tar", "shared/b.sh", "base/a.sh"];
+    assert_eq!(Vec::from_iter(results.iter().map(file)), files);
+    assert_has(&results[1]["message"].to_string(), &["in/e.sh:1: "]);
+    assert!(
+        results.iter().all(|it| it["partialFingerprints"]["primaryLocationLineHash"].is_string())
+    );
+    let annotations = run("github").stdout;
+    assert!(
+        files.iter().all(|file| annotations.contains(&format!("file={file},"))),
+        "{annotations}"
+    );
+}

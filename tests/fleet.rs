@@ -1,5 +1,8 @@
 //! Clusters: `gates.toml`, declared versions, kustomize, and `gates init`.
 
+mod coverage;
+mod layers;
+
 use crate::checking::{check, folder};
 use crate::common::{Run, Sandbox, assert_has};
 

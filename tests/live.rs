@@ -22,7 +22,7 @@ fn kubectl_is_asked_in_a_way_that_works_in_a_pod_and_under_a_kuberc() {
     fs::set_permissions(root.path("bin/kubectl"), fs::Permissions::from_mode(0o755)).unwrap();
     let mut command = root.command(&["check", "--cluster", "--as", "auditor", "-o", "json"]);
     let run = Run::of(command.env("PATH", root.path("bin"))).exits(1);
-    assert_eq!([&run.json()["from"], &run.json()["to"]], ["v1.32", "v1.33"]);
+    assert_eq!([&run.json()["from"], &run.json()["to"]], ["v1.33", "v1.34"]);
     assert_eq!(Vec::from_iter(run.names("error")), ["CPUManager", "DryRun"]);
     for call in fs::read_to_string(root.path("calls")).unwrap().lines() {
         assert_has(call, &["--as=auditor get ", "--output="]);

@@ -121,7 +121,9 @@ impl Gate<'_> {
         };
         let readers =
             surroundings.readers.iter().filter(|it| it.project == self.facts.catalog.project.name);
-        let mut others = readers.filter(|it| it.running.minor() != self.facts.running);
+        let mut others = readers.filter(|it| {
+            it.runs(self.list.owner.program) && it.running.minor() != self.facts.running
+        });
         if can_differ && let Some(value) = self.value().filter(is_held_back) {
             *fix = Fix::new(Remedy::Delete, fix.when.max(When::With))
                 .changing(format!("another list may set the gate to {}", !value));

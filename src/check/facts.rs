@@ -6,9 +6,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::fix::{Fix, Remedy};
 use super::flips::flips;
 use super::problem::Problem;
-use super::target::Versions;
+use super::target::{Target, Versions};
 use crate::model::{Basis, Confidence, Event, Format, Kind, Minor, Subject, Timeline, Version};
 use crate::query::Catalog;
 use crate::query::diff::Difference;
@@ -23,6 +24,8 @@ pub struct Facts<'c> {
     pub running: Minor,
     /// The same three, with their patches.
     pub exact: Versions,
+    /// A provider runs the control plane, so no advice may set its gates or flags.
+    pub is_managed: bool,
     flips: OnceCell<Vec<Difference>>,
     suggestions: RefCell<HashMap<Subject, Option<String>>>,
     dependencies: OnceCell<Vec<Dependency>>,
@@ -38,9 +41,32 @@ impl<'c> Facts<'c> {
             to: exact.to.minor(),
             running: exact.running.minor(),
             exact,
+            is_managed: false,
             suggestions: RefCell::default(),
             dependencies: OnceCell::new(),
             flips: OnceCell::new(),
+        }
+    }
+
+    pub fn of_target(catalog: &'c Catalog, target: &Target) -> Self {
+        Self { is_managed: target.topology.is_managed, ..Self::new(catalog, target.versions) }
+    }
+
+    /// Whether the user can give the program a gate or a flag.
+    pub fn can_configure(&self, program: Program) -> bool {
+        !(self.is_managed && program.has_versioned_flags())
+    }
+
+    /// Replaces a fix that would add a gate or an API to a managed control plane.
+    pub fn leave_to_provider(&self, problem: &mut Problem) {
+        let program = problem.component.as_deref().and_then(|name| name.parse().ok());
+        let is_out_of_reach = match problem.fix.remedy {
+            Remedy::EnableApi(_) => self.is_managed,
+            Remedy::Add(_) => program.is_some_and(|program| !self.can_configure(program)),
+            _ => false,
+        };
+        if is_out_of_reach {
+            problem.fix = Fix::advice("only the provider can change that", problem.fix.when);
         }
     }
 

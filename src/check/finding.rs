@@ -130,6 +130,11 @@ impl Diagnosis {
         }
     }
 
+    /// For a problem of a whole cluster, whose place is no usage.
+    pub(super) fn at(place: &Place, problem: Problem, new: bool) -> Self {
+        Self { place: place.clone(), ..Self::new(problem, None, new) }
+    }
+
     pub fn about(&self) -> Option<String> {
         self.summary
             .as_ref()

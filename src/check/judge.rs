@@ -20,7 +20,8 @@ use crate::scan::ScannedFile;
 /// Judges targets. What one has found out serves the next that makes the same move.
 pub struct Checker<'c> {
     readers: &'c Readers,
-    moves: BTreeMap<(&'c str, Versions), Move<'c>>,
+    /// By project, versions, and whether the control plane is managed.
+    moves: BTreeMap<(&'c str, Versions, bool), Move<'c>>,
 }
 
 struct Move<'c> {
@@ -49,8 +50,9 @@ impl<'c> Checker<'c> {
         catalog: &'c Catalog,
     ) -> Result<Vec<Finding>> {
         let versions = target.versions;
-        let known = self.moves.entry((&catalog.project.name, versions)).or_insert_with(|| Move {
-            facts: Facts::new(catalog, versions),
+        let key = (catalog.project.name.as_str(), versions, target.topology.is_managed);
+        let known = self.moves.entry(key).or_insert_with(|| Move {
+            facts: Facts::of_target(catalog, target),
             origin: versions.from.map(|from| Facts::new(catalog, Versions::between(from, from))),
             judged: HashMap::new(),
         });
@@ -69,15 +71,41 @@ impl<'c> Checker<'c> {
             let wanted = known.judged[&key].diagnoses.iter().filter(|it| !target.ignores(&it.name));
             findings.extend(wanted.map(|diagnosis| Finding::new(diagnosis.clone(), &name)));
         }
+        let mut summaries = Vec::new();
         for (_, check) in RULES {
-            if let Check::Summary(check) = check
+            if let Check::Cluster(check) = check {
+                let found = check(target, &known.facts).into_iter();
+                let wanted = found.filter(|it| !target.ignores(&it.name));
+                findings.extend(wanted.map(|diagnosis| Finding::new(diagnosis.into(), &name)));
+            } else if let Check::Summary(check) = check
                 && let Some(mut problem) = check(target, &known.facts, &cluster)?
             {
                 problem.fix.is_rollback = versions.is_rollback();
-                findings.push(Finding::new(Diagnosis::new(problem, None, true).into(), &name));
+                summaries.push(Finding::new(Diagnosis::new(problem, None, true).into(), &name));
             }
         }
+        self.judge_pools(files, target, catalog, &mut findings)?;
+        findings.append(&mut summaries);
         Ok(findings)
+    }
+
+    /// The warnings for a file that no cluster reads, if it were read by `target`.
+    pub fn check_stray(
+        &mut self,
+        file: &'c ScannedFile,
+        target: &Target,
+        catalog: &'c Catalog,
+    ) -> Result<Vec<Finding>> {
+        let (found, facts) =
+            (self.check(&[file], target, catalog)?, Facts::of_target(catalog, target));
+        let (name, mut warnings) = (Rc::from(target.name.as_str()), Vec::new());
+        for (_, check) in RULES {
+            if let Check::Stray(check) = check {
+                warnings.extend(check(file, &found, &facts)?);
+            }
+        }
+        warnings.retain(|it| !target.ignores(&it.name));
+        Ok(warnings.into_iter().map(|it| Finding::new(it.into(), &name)).collect())
     }
 }
 
@@ -100,6 +128,7 @@ impl Move<'_> {
         let before: HashSet<_> = before.iter().filter(|it| !it.unconfirmed).map(identity).collect();
         let diagnosis = |mut problem: Problem| {
             problem.fix.is_rollback = self.facts.exact.is_rollback();
+            self.facts.leave_to_provider(&mut problem);
             let new = !before.contains(&identity(&problem));
             let summary = self.facts.summary_for(&problem)?;
             Ok(Rc::new(Diagnosis { summary, ..Diagnosis::new(problem, Some(&content), new) }))

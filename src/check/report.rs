@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::finding::Finding;
 use super::repair::Fixed;
 use super::rule::Severity;
+use super::topology::Pool;
 use crate::model::{Minor, Skipped, Version};
 use crate::scan::PassedOver;
 
@@ -43,6 +44,10 @@ pub struct ClusterSummary {
     pub errors: usize,
     pub warnings: usize,
     pub not_read: usize,
+    pub managed: bool,
+    /// The earlier minor that a live API server behaves as.
+    pub emulated: Option<Minor>,
+    pub pools: Vec<Pool>,
 }
 
 impl ClusterSummary {

@@ -1,5 +1,6 @@
 //! One cluster's move from one version to another.
 
+use super::topology::Topology;
 use crate::model::{Subject, Version};
 
 #[derive(Clone, Debug)]
@@ -10,6 +11,7 @@ pub struct Target {
     pub ignore: Vec<String>,
     /// False for files that no cluster claims, which may be those of several.
     pub is_one_cluster: bool,
+    pub topology: Topology,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

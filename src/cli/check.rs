@@ -8,6 +8,7 @@ use super::fixing::Fixing;
 use super::output::{self, Output};
 use super::{Settings, Verdict};
 use crate::check::{Finding, Report, Severity};
+use crate::fleet::Checkout;
 use crate::input::text::is_stdin;
 use crate::input::walk::LOOP;
 use crate::render::{self, diagnostic, github, sarif};
@@ -18,6 +19,10 @@ use crate::scan::Live;
 pub struct Args {
     #[command(flatten)]
     clusters: Clusters,
+
+    /// Judge the whole repository, and report on and fix only the given paths; for a commit hook
+    #[arg(long, requires = "paths", conflicts_with = "cluster")]
+    changed: bool,
 
     /// What makes the exit code 1
     #[arg(long, value_name = "LEVEL", default_value = "error")]
@@ -71,7 +76,7 @@ impl FailOn {
     }
 }
 
-pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
+pub fn run(mut args: Args, settings: &Settings) -> Result<Verdict> {
     let format = settings.output();
     args.fixing.validate(&args.clusters.paths, format)?;
     let live = args.cluster.then(|| Live::new(args.kubeconfig, args.context, args.user));
@@ -79,6 +84,9 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
         return clusters::no_input("a PATH or --cluster");
     }
     let takes_fix = !args.cluster && !args.clusters.paths.iter().any(|path| is_stdin(path));
+    if args.changed {
+        args.clusters.changed = std::mem::take(&mut args.clusters.paths);
+    }
     let (fleet, mut scan) = args.clusters.read(live, settings)?;
     if args.fail_on == FailOn::New
         && fleet.clusters.iter().any(|it| it.target.versions.from.is_none())
@@ -99,6 +107,7 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
                 fleet.catalog(cluster),
             )?);
         }
+        findings.retain(|finding| fleet.reports_on(finding.place.path.as_deref()));
     }
     let report = Report { fixed, takes_fix, ..fleet.report(scan, findings) };
     if args.fixing.diff {
@@ -114,9 +123,9 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
 fn show(report: &Report, format: Output) -> Result<()> {
     output::print(&match format {
         Output::Table => diagnostic::text(report, output::width()),
-        Output::Github => github::commands(report),
+        Output::Github => github::commands(report, &Checkout::here()?),
         Output::Json => render::json(report)?,
-        Output::Sarif => render::json(&sarif::log(report))?,
+        Output::Sarif => render::json(&sarif::log(report, &Checkout::here()?))?,
         Output::Csv => diagnostic::rows(report)?.csv()?,
         Output::Markdown => diagnostic::brief(report).markdown(),
     });

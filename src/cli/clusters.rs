@@ -42,6 +42,10 @@ pub struct Clusters {
     /// Say nothing of this gate or metric; may be repeated
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub ignore: Vec<String>,
+
+    /// The paths, where `--changed` makes them only what is reported on.
+    #[arg(skip)]
+    pub changed: Vec<PathBuf>,
 }
 
 impl Clusters {
@@ -65,17 +69,17 @@ impl Clusters {
             && asked.from.is_none()
             && catalog.project.profile.clusters_tell_version
         {
-            asked.from = Some(live.version()?.behaves_as);
+            asked.from = Some(live.version()?.binary);
         }
         let config = self.config(live.is_some())?.as_deref().map(Config::read).transpose()?;
         let is_configured = config.is_some();
         if !is_configured && !self.paths.is_empty() && Path::new(FILE_NAME).is_file() {
             warn(&format!(
-                "{FILE_NAME} is not read when paths are given; drop them, or add --config"
+                "{FILE_NAME} is not read when paths are given; drop them, or add --changed"
             ));
         }
-        let Self { paths, only, exclude, ignore, .. } = self;
-        let request = Request { config, paths, live, asked, only, exclude, ignore };
+        let Self { paths, changed, only, exclude, ignore, .. } = self;
+        let request = Request { config, paths, changed, live, asked, only, exclude, ignore };
         let open = |project: &str| Catalog::new(settings.database()?, project);
         let (mut fleet, scan) = fleet::read(&request, catalog, open)?;
         hold_against_data(&mut fleet, asked, is_configured)?;
@@ -83,8 +87,8 @@ impl Clusters {
     }
 }
 
-/// Says where a cluster is not judged at the version asked for. A version that is merely
-/// declared cannot fail the run by being newer than the data.
+/// Warns of each cluster that is not judged at the version asked for. A version past the data
+/// is an error in `gates.toml`, and is lowered to the newest known one if a file declares it.
 fn hold_against_data(fleet: &mut Fleet, asked: Asked, is_configured: bool) -> Result<()> {
     let (mut past_target, mut at_the_end) = (Vec::new(), Vec::new());
     for index in 0..fleet.clusters.len() {

@@ -59,8 +59,7 @@ pub fn assemble(
         let asked = if catalog == 0 { asked } else { asked.without_versions() };
         let is_peer =
             |it: &&Draft| it.project == draft.project && (it.is_picked || !draft.is_one_cluster);
-        let peers: Vec<_> =
-            drafts.iter().filter(is_peer).filter_map(|it| Some(it.version.as_ref()?.0)).collect();
+        let peers: Vec<_> = drafts.iter().filter(is_peer).filter_map(Draft::running).collect();
         let target = draft.target(asked, &peers, &catalogs[catalog].coverage);
         let own = || draft.items.iter().map(|&id| &parts[id]);
         draft.items.iter().for_each(|&id| counted[id] = counted[id].max(parts[id].usages[catalog]));
@@ -70,7 +69,7 @@ pub fn assemble(
             } else {
                 target
             }?,
-            source: draft.version.as_ref().map(|(_, place)| place.clone()),
+            source: draft.version.as_ref().and_then(|stated| stated.place.location()),
             files_read: own().map(|part| part.files_read).sum(),
             files: own().flat_map(|part| part.files.clone()).collect(),
             not_read: own().map(|part| part.not_read).sum(),
@@ -82,7 +81,21 @@ pub fn assemble(
     let readers = readers(drafts, &parts, &paths);
     let usages = counted.into_iter().sum();
     let inputs = inventory.items.into_iter().filter_map(|item| Some(item.file?.path)).collect();
-    Ok((Fleet { clusters, catalogs, from: None, to: None, readers, usages, inputs, paths }, scan))
+    Ok((
+        Fleet {
+            clusters,
+            catalogs,
+            from: None,
+            to: None,
+            readers,
+            usages,
+            inputs,
+            paths,
+            strays: Vec::new(),
+            focus: None,
+        },
+        scan,
+    ))
 }
 
 /// The clusters that `--only` leaves out count too, since an edit would reach them. Any cluster
@@ -96,19 +109,22 @@ fn readers(drafts: &[Draft], parts: &[Contribution], paths: &[String]) -> Reader
     let unclaimed: BTreeSet<usize> = rest.flat_map(files_of).collect();
     let mut all: Vec<Vec<check::Reader>> = vec![Vec::new(); paths.len()];
     for draft in drafts {
-        let Some((running, _)) = draft.version else { continue };
-        let is_like = |it: &check::Reader| {
-            (it.running, &it.project, it.is_picked) == (running, &draft.project, draft.is_picked)
-        };
-        for file in files_of(draft).into_iter().chain(unclaimed.iter().copied()) {
-            if !all[file].iter().any(is_like) {
-                let (cluster, project) = (draft.name.clone(), draft.project.clone());
-                let is_picked = draft.is_picked;
-                all[file].push(check::Reader { cluster, project, running, is_picked });
+        let files = Vec::from_iter(files_of(draft).into_iter().chain(unclaimed.iter().copied()));
+        for reader in draft.readers() {
+            let is_like = |it: &check::Reader| {
+                (it.running, &it.project, it.is_picked, it.only)
+                    == (reader.running, &reader.project, reader.is_picked, reader.only)
+            };
+            for &file in &files {
+                if !all[file].iter().any(is_like) {
+                    all[file].push(reader.clone());
+                }
             }
         }
     }
     let shared = all.into_iter().enumerate();
-    let shared = shared.filter(|(file, readers)| readers.len() > 1 || unclaimed.contains(file));
+    let shared = shared.filter(|(file, readers)| {
+        readers.len() > 1 || readers.iter().any(|it| it.only.is_some()) || unclaimed.contains(file)
+    });
     shared.map(|(file, readers)| (paths[file].clone(), readers)).collect()
 }

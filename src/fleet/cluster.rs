@@ -1,11 +1,11 @@
 //! The clusters of one run, and their judgement.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::check::{Checker, ClusterSummary, Finding, Readers, Report, Target};
+use crate::check::{Checker, ClusterSummary, Finding, Readers, Report, Target, Topology};
 use crate::model::Minor;
 use crate::query::Catalog;
 use crate::scan::{Scan, ScannedFile};
@@ -24,6 +24,10 @@ pub struct Fleet {
     pub inputs: Vec<PathBuf>,
     /// The paths of the files that hold usages.
     pub(super) paths: Vec<String>,
+    /// The files with usages that `gates.toml` gives to no cluster.
+    pub(super) strays: Vec<ScannedFile>,
+    /// With `--changed`, the only paths to report on.
+    pub(super) focus: Option<HashSet<String>>,
 }
 
 pub struct Cluster {
@@ -65,14 +69,34 @@ impl Fleet {
         let (mut checker, mut findings) = (Checker::new(&self.readers), Vec::new());
         for (cluster, files) in self.with_files(scan) {
             let mut found = checker.check(&files, &cluster.target, self.catalog(cluster))?;
-            // What lies between declared clusters is none, so no default is its concern.
+            // `other-files` is no cluster, so it is told of defaults only if it sets gates.
             if !cluster.target.is_one_cluster && self.clusters.len() > 1 {
                 let sets_gates = files.iter().any(|file| !file.usages.gates.is_empty());
                 found.retain(|finding| sets_gates || finding.place.path.is_some());
             }
             findings.append(&mut found);
         }
+        if let Some((target, catalog)) = self.target_of_strays() {
+            for file in &self.strays {
+                findings.extend(checker.check_stray(file, &target, catalog)?);
+            }
+        }
+        findings.retain(|finding| self.reports_on(finding.place.path.as_deref()));
         Ok(findings)
+    }
+
+    /// The move that goes furthest, of those of the first cluster's project.
+    fn target_of_strays(&self) -> Option<(Target, &Catalog)> {
+        let catalog = self.catalog(self.clusters.first()?);
+        let furthest = self.targets_of(catalog).max_by_key(|target| target.versions.to)?;
+        let (name, topology) = ("no cluster".to_owned(), Topology::default());
+        Some((Target { name, topology, is_one_cluster: false, ..furthest.clone() }, catalog))
+    }
+
+    /// An archive stands for its members, as in `chart.tgz!/values.yaml`.
+    pub fn reports_on(&self, path: Option<&str>) -> bool {
+        let file = path.and_then(|path| path.split("!/").next());
+        self.focus.as_ref().is_none_or(|focus| file.is_some_and(|file| focus.contains(file)))
     }
 
     pub fn summaries<'f>(
@@ -95,6 +119,9 @@ impl Fleet {
                 errors: 0,
                 warnings: 0,
                 not_read: cluster.not_read,
+                managed: cluster.target.topology.is_managed,
+                emulated: cluster.target.topology.emulated,
+                pools: cluster.target.topology.pools.clone(),
             }
         };
         ClusterSummary::tallied(self.clusters.iter().map(summary).collect(), findings)
@@ -102,7 +129,8 @@ impl Fleet {
 
     pub fn report(&self, scan: Scan, findings: Vec<Finding>) -> Report {
         let clusters = self.summaries(findings.iter());
-        let Scan { files_read: files, skipped, passed_over, .. } = scan;
+        let Scan { files_read: files, mut skipped, passed_over, .. } = scan;
+        skipped.retain(|unread| self.reports_on(Some(&unread.path)));
         Report {
             fixed: Vec::new(),
             takes_fix: false,

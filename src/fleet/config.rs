@@ -8,6 +8,7 @@ use toml::Spanned;
 
 use super::globs::Globs;
 use crate::input::text::{self, label, line_of};
+use crate::scan::Place;
 
 pub const FILE_NAME: &str = "gates.toml";
 
@@ -36,6 +37,8 @@ pub(super) struct ClusterTable {
     pub to: Option<Spanned<toml::Value>>,
     pub paths: Spanned<Vec<Spanned<String>>>,
     pub project: Option<Spanned<String>>,
+    #[serde(default)]
+    pub managed: bool,
     #[serde(default)]
     pub exclude: Vec<Spanned<String>>,
     #[serde(default)]
@@ -72,14 +75,17 @@ impl Config {
         Ok(config)
     }
 
+    pub(super) fn path(&self) -> &Path {
+        &self.path
+    }
+
     /// What its paths are relative to. Empty for the working folder.
     pub(super) fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
-    /// `gates.toml:12`.
-    pub(super) fn place<T>(&self, value: &Spanned<T>) -> String {
-        format!("{}:{}", label(&self.path), line_of(&self.text, value.span().start))
+    pub(super) fn place<T>(&self, value: &Spanned<T>) -> Place {
+        Place::on_line(&label(&self.path), line_of(&self.text, value.span().start))
     }
 
     pub(super) fn fault<T>(
@@ -87,7 +93,7 @@ impl Config {
         value: &Spanned<T>,
         what: impl std::fmt::Display,
     ) -> anyhow::Error {
-        anyhow!("{}: {what:#}", self.place(value))
+        anyhow!("{}: {what:#}", self.place(value).location().unwrap_or_default())
     }
 
     pub(super) fn exclusions(&self, patterns: &[Spanned<String>]) -> Result<Globs> {

@@ -10,6 +10,7 @@ use super::draft::Draft;
 use super::globs::{Globs, fixed_start, or_here, tidy};
 use super::inventory::{Id, Inventory};
 use super::request::Request;
+use crate::check::{Stated, Topology};
 use crate::input::text::label;
 use crate::model::Version;
 use crate::query::Catalog;
@@ -48,9 +49,11 @@ fn cluster(config: &Config, table: &ClusterTable, inventory: &mut Inventory) -> 
     for path in table.paths.get_ref() {
         items.extend(matches(config, path, inventory).map_err(|error| config.fault(path, error))?);
     }
+    let place = table.version.as_ref().map(|value| config.place(value));
     Ok(Draft {
         name: table.name.get_ref().clone(),
-        version: version.zip(table.version.as_ref().map(|value| config.place(value))),
+        version: version.zip(place).map(|(version, place)| Stated { version, place }),
+        topology: Topology { is_managed: table.managed, ..Topology::default() },
         goal: config.version(&table.to)?,
         is_one_cluster: true,
         ignore: table.ignore.clone(),
@@ -88,19 +91,11 @@ fn keep_readers_of(
     drafts: &mut [Draft],
     inventory: &mut Inventory,
 ) -> Result<()> {
-    let read: HashSet<Id> =
-        drafts.iter().filter(|it| it.is_picked).flat_map(|draft| &draft.items).copied().collect();
-    let mut given = HashSet::new();
-    for path in &request.paths {
-        let ids = inventory.list(std::slice::from_ref(path))?;
-        if !ids.iter().any(|id| read.contains(id)) {
-            bail!(
-                "no cluster reads {}; add it to a cluster's paths, or drop --config",
-                label(path)
-            );
-        }
-        given.extend(ids.iter().copied());
-    }
+    let given: HashSet<Id> = inventory.list(&request.paths)?.iter().copied().collect();
     drafts.iter_mut().for_each(|it| it.is_picked &= it.items.iter().any(|id| given.contains(id)));
+    if !drafts.iter().any(|draft| draft.is_picked) {
+        let path = label(&request.paths[0]);
+        bail!("no cluster reads {path}; add it to a cluster's paths, or add --changed");
+    }
     Ok(())
 }

@@ -8,8 +8,10 @@ use anyhow::Result;
 use super::draft::Draft;
 use super::globs::{or_here, tidy};
 use super::inventory::{Id, Inventory, InventoryItem};
+use crate::check::Stated;
 use crate::input::text::{is_stdin, label};
 use crate::model::Version;
+use crate::scan::Place;
 
 /// A folder that holds declared versions.
 #[derive(Default)]
@@ -35,18 +37,18 @@ impl Home {
 }
 
 /// The oldest version that some of these items declare, and where.
-pub fn oldest(inventory: &Inventory, ids: &[Id]) -> Option<(Version, String)> {
+pub fn oldest(inventory: &Inventory, ids: &[Id]) -> Option<Stated> {
     let items = ids.iter().map(|&id| &inventory.items[id]);
     let declared = items.filter_map(|item| Some((item.declared.as_ref()?, &item.path)));
     let (oldest, path) = declared.min_by_key(|(it, _)| it.version)?;
-    Some((oldest.version, format!("{}:{}", label(path), oldest.line)))
+    Some(Stated { version: oldest.version, place: Place::on_line(&label(path), oldest.line) })
 }
 
 /// The homes by their real paths.
 pub fn homes(inventory: &Inventory, ids: &[Id]) -> BTreeMap<PathBuf, Home> {
     let mut homes: BTreeMap<PathBuf, Home> = BTreeMap::new();
     for &id in ids {
-        if let (Some(file), Some((version, _))) =
+        if let (Some(file), Some(Stated { version, .. })) =
             (&inventory.items[id].file, oldest(inventory, &[id]))
         {
             let home = homes.entry(home_of(&file.real).to_owned()).or_default();

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::goal::{Asked, Goal};
 use super::inventory::Id;
-use crate::check::{Target, Versions};
+use crate::check::{Reader, Stated, Target, Topology, Versions};
 use crate::model::{Coverage, Version};
 
 #[derive(Clone, Default)]
@@ -13,8 +13,9 @@ pub struct Draft {
     pub project: String,
     /// False for one that `--only` leaves out.
     pub is_picked: bool,
-    /// What it runs, and the `path:line` that says so.
-    pub version: Option<(Version, String)>,
+    /// What its control plane runs.
+    pub version: Option<Stated>,
+    pub topology: Topology,
     pub goal: Option<Goal>,
     /// False for the files that no cluster claims, which may be those of several.
     pub is_one_cluster: bool,
@@ -23,11 +24,30 @@ pub struct Draft {
     pub items: Vec<Id>,
 }
 
-/// A declared version that is further behind the target is more likely a leftover than a cluster
-/// which reads the files around it.
+/// A cluster that is further behind the target is taken for a leftover, which reads no shared file.
 const MOST_MINORS_BEHIND: u16 = 3;
 
 impl Draft {
+    pub fn running(&self) -> Option<Version> {
+        self.version.as_ref().map(|stated| stated.version)
+    }
+
+    /// The control plane and each pool, as readers of the cluster's files.
+    pub fn readers(&self) -> impl Iterator<Item = Reader> {
+        let reader = |cluster: String, running, only| Reader {
+            cluster,
+            project: self.project.clone(),
+            running,
+            is_picked: self.is_picked,
+            only,
+        };
+        let own = self.running().map(|running| reader(self.name.clone(), running, None));
+        let pools = self.topology.pools.iter();
+        let pools =
+            pools.filter(|it| Some(it.version.minor()) != self.running().map(Version::minor));
+        own.into_iter().chain(pools.map(move |it| reader(it.title(), it.version, Some(it.program))))
+    }
+
     /// `peers` are the versions that the clusters of its project run.
     pub fn target(&self, asked: Asked, peers: &[Version], coverage: &Coverage) -> Result<Target> {
         Ok(Target {
@@ -35,12 +55,14 @@ impl Draft {
             versions: self.versions(asked, peers, coverage)?,
             ignore: self.ignore.clone(),
             is_one_cluster: self.is_one_cluster,
+            topology: self.topology.clone(),
         })
     }
 
     fn versions(&self, asked: Asked, peers: &[Version], coverage: &Coverage) -> Result<Versions> {
-        let own = self.version.as_ref().map(|(version, _)| *version);
-        // What no cluster claims may be shared by all: it goes from the oldest to the newest.
+        let own = self.running();
+        // Any cluster may read the files that none claims, so those go from the oldest cluster's
+        // version to the newest one's next.
         let sharers = if self.is_one_cluster { &[] } else { peers };
         let goal = asked.to.or(self.goal).unwrap_or(Goal::Next);
         let to = goal.resolve(asked.from.or(own).or(sharers.iter().copied().max()), coverage)?;
@@ -51,7 +73,8 @@ impl Draft {
         let Some(from) = asked.from.or(own).or(shared) else {
             return Ok(Versions { from: None, running: before, to });
         };
-        // One version for a whole fleet leaves alone those that are past it, unless all go back.
+        // `--to 1.33` leaves a cluster at 1.35 where it is. It is a rollback only if every cluster
+        // is past it, or if the cluster's own `to` asks for one.
         let start = asked.from.or(peers.iter().copied().min()).unwrap_or(from);
         let goes_back =
             matches!(goal, Goal::Exactly(_)) && (asked.to.is_none() || start.minor() > to.minor());
@@ -62,8 +85,8 @@ impl Draft {
             Some(own) if own.minor() < from.minor() => {
                 Versions { from: Some(from), running: own, to }
             }
-            // One `--from` cannot be true of them all. The last hop stays, since the version
-            // may have been raised in the very change that is being checked.
+            // With `--from 1.32 --to 1.35`, a cluster that declares 1.33 starts there. One that
+            // declares 1.35 starts at 1.34: the change under review may be what raised it.
             Some(own)
                 if self.is_declared_beside_others && from.minor() < own.min(before).minor() =>
             {

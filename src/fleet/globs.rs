@@ -2,14 +2,18 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use globset::{GlobBuilder, GlobSet};
 
 /// Each matches files, and folders with all that they hold.
 #[derive(Default)]
-pub struct Globs(Vec<PathPattern>);
+pub struct Globs {
+    patterns: Vec<PathPattern>,
+    working_folder: PathBuf,
+}
 
 struct PathPattern {
+    /// Absolute.
     folder: PathBuf,
     globs: GlobSet,
     /// It starts with `**/`, so it also matches in the paths that lead out of the folder.
@@ -26,8 +30,9 @@ impl Globs {
         let glob = |text: &str| GlobBuilder::new(text).literal_separator(true).build();
         let set = || GlobSet::new([glob(pattern)?, glob(&format!("{pattern}/**"))?]);
         let globs = set().map_err(|error| anyhow!("{error}"))?;
-        self.0.push(PathPattern {
-            folder: tidy(folder),
+        self.working_folder = std::env::current_dir().context("cannot tell the working folder")?;
+        self.patterns.push(PathPattern {
+            folder: tidy(&self.working_folder.join(folder)),
             globs,
             is_unanchored: pattern.starts_with("**/"),
         });
@@ -44,12 +49,28 @@ impl Globs {
     }
 
     pub fn matches(&self, path: &Path) -> bool {
-        let path = path.strip_prefix(".").unwrap_or(path);
-        self.0.iter().any(|pattern| match path.strip_prefix(&pattern.folder) {
-            Ok(inside) => pattern.globs.is_match(inside),
-            Err(_) => pattern.is_unanchored && pattern.globs.is_match(path),
-        })
+        if self.patterns.is_empty() {
+            return false;
+        }
+        let path = tidy(&self.working_folder.join(path));
+        self.patterns.iter().any(|pattern| pattern.matches(&path))
     }
+}
+
+impl PathPattern {
+    /// The folders above the pattern's own never count: `testdata` in /src/testdata/gates.toml
+    /// matches /src/other/testdata, and not all of /src/testdata.
+    fn matches(&self, path: &Path) -> bool {
+        let levels = if self.is_unanchored { usize::MAX } else { 1 };
+        let mut starts = self.folder.ancestors().take(levels);
+        let rest = starts.find_map(|start| path.strip_prefix(start).ok());
+        rest.is_some_and(|rest| self.globs.is_match(rest))
+    }
+}
+
+/// Whether an exclusion matches at any depth.
+pub fn is_unanchored(pattern: &str) -> bool {
+    pattern.starts_with("**/") || !pattern.trim_end_matches('/').contains('/')
 }
 
 /// The folders of a pattern that come before its first wildcard, if it has one.

@@ -44,7 +44,9 @@ pub fn first_config(
         for own in home.groups() {
             let rivals = home.declarations.iter().map(|(_, id)| id).filter(|id| !own.contains(id));
             let rivals = rivals.map(|&id| relative(&inventory.items[id].path));
-            let Some((version, _)) = declared::oldest(&inventory, &own) else { continue };
+            let Some(version) = declared::oldest(&inventory, &own).map(|it| it.version) else {
+                continue;
+            };
             let file = PathBuf::from(relative(&inventory.items[own[0]].path));
             proposals.push(Proposal {
                 name: if home.is_shared() { file.with_extension("") } else { path.into() },

@@ -101,7 +101,7 @@ impl Inventory {
             for reference in references {
                 let reason = match reference {
                     Reference::Unread(reason) => reason,
-                    Reference::Local(path) => match self.referred(path) {
+                    Reference::Local(path) => match self.list_unasked(&[path]) {
                         Ok(ids) => {
                             referred.extend(ids.iter());
                             continue;
@@ -116,9 +116,9 @@ impl Inventory {
     }
 
     /// The user did not name these files, so failing to read one does not fail the run.
-    fn referred(&mut self, path: PathBuf) -> Result<Rc<[Id]>> {
+    pub fn list_unasked(&mut self, paths: &[PathBuf]) -> Result<Rc<[Id]>> {
         let known = self.items.len();
-        let ids = self.list(&[path])?;
+        let ids = self.list(paths)?;
         self.items[known..].iter_mut().flat_map(|it| &mut it.file).for_each(|it| it.named = false);
         Ok(ids)
     }

@@ -11,17 +11,28 @@ use crate::read::value::yaml;
 
 const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
-/// Each list that names files, with the keys that do so in an item that is a map.
-const LISTS: [(&str, &[&str]); 8] = [
-    ("resources", &[]),
-    ("bases", &[]),
-    ("components", &[]),
-    ("patches", &["path"]),
-    ("patchesStrategicMerge", &[]),
-    ("patchesJson6902", &["path"]),
-    ("configMapGenerator", &["files", "envs"]),
-    ("helmCharts", &["valuesFile", "additionalValuesFiles"]),
+/// Lists whose items are paths, or maps with paths under [`PATH_KEYS`] and [`SOURCE_KEYS`].
+const LISTS: [&str; 10] = [
+    "resources",
+    "bases",
+    "components",
+    "patches",
+    "patchesStrategicMerge",
+    "patchesJson6902",
+    "replacements",
+    "configMapGenerator",
+    "secretGenerator",
+    "helmCharts",
 ];
+
+/// Lists of plugins' configurations. Each is a file or a text in place, and names files in turn.
+const PLUGIN_LISTS: [&str; 2] = ["generators", "transformers"];
+
+const PATH_KEYS: [&str; 6] =
+    ["path", "paths", "env", "envs", "valuesFile", "additionalValuesFiles"];
+
+/// Keys whose paths may be written `key=path`.
+const SOURCE_KEYS: [&str; 1] = ["files"];
 
 pub enum Reference {
     /// A file, which for a folder is its kustomization; or a folder that has none.
@@ -36,30 +47,79 @@ pub fn is_kustomization(path: &Path) -> bool {
 
 pub fn references(file: &Path) -> Vec<Reference> {
     let folder = file.parent().unwrap_or(Path::new(""));
-    match text::load(file).and_then(|text| names(&text)) {
-        Ok(names) => names.iter().map(|name| resolve(folder, name)).collect(),
+    let read = || -> Result<Value> { yaml(&text::load(file)?) };
+    match read() {
+        Ok(kustomization) => of_kustomization(folder, &kustomization),
         Err(error) => vec![Reference::Unread(format!("what it refers to is not known: {error:#}"))],
     }
 }
 
-fn names(text: &str) -> Result<Vec<String>> {
-    fn items(value: &Value) -> &[Value] {
-        value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+fn of_kustomization(folder: &Path, kustomization: &Value) -> Vec<Reference> {
+    let listed = LISTS.iter().flat_map(|list| items(&kustomization[list]));
+    let mut found: Vec<Reference> = listed.flat_map(paths).map(|it| resolve(folder, it)).collect();
+    let home = &kustomization["helmGlobals"]["chartHome"];
+    found.extend(items(&kustomization["helmCharts"]).iter().flat_map(|it| chart(folder, home, it)));
+    let plugins = PLUGIN_LISTS.iter().flat_map(|list| items(&kustomization[list]));
+    for plugin in plugins.filter_map(Value::as_str) {
+        if is_in_place(plugin) {
+            found.extend(of_plugins(folder, plugin));
+            continue;
+        }
+        let reference = resolve(folder, plugin);
+        // The scan tells of a file that cannot be loaded.
+        if let Reference::Local(file) = &reference
+            && let Ok(text) = text::load(file)
+        {
+            found.extend(of_plugins(folder, &text));
+        }
+        found.push(reference);
     }
-    let document: Value = yaml(text)?;
-    let mut names = Vec::new();
-    for (list, keys) in LISTS {
-        for item in items(&document[list]) {
-            let values = keys.iter().flat_map(|key| items(&item[key])).chain([item]);
-            // A patch may be written in place, and a generator's file as `key=path`.
-            let paths = values.filter_map(Value::as_str).filter(|it| !it.contains(['\n', '{']));
-            names.extend(paths.map(|path| match path.split_once('=') {
-                Some((_, path)) if list == "configMapGenerator" => path.to_owned(),
-                _ => path.to_owned(),
-            }));
+    found
+}
+
+/// A plugin's paths are relative to the kustomization, wherever its configuration is.
+fn of_plugins(folder: &Path, text: &str) -> Vec<Reference> {
+    let mut found = Vec::new();
+    for plugin in text.split("\n---").filter_map(|document| yaml::<Value>(document).ok()) {
+        found.extend(paths(&plugin).map(|path| resolve(folder, path)));
+        if plugin["kind"] == "HelmChartInflationGenerator" {
+            found.extend(chart(folder, &plugin["chartHome"], &plugin));
         }
     }
-    Ok(names)
+    found
+}
+
+fn items(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
+fn paths(item: &Value) -> impl Iterator<Item = &str> {
+    let under = |key: &&str| items(&item[*key]).iter().filter_map(Value::as_str);
+    let sources = SOURCE_KEYS.iter().flat_map(under);
+    let sources = sources.map(|source| source.split_once('=').map_or(source, |(_, path)| path));
+    let all = item.as_str().into_iter().chain(PATH_KEYS.iter().flat_map(under)).chain(sources);
+    all.filter(|path| !is_in_place(path))
+}
+
+/// A patch or a plugin's configuration may stand where its path would.
+fn is_in_place(text: &str) -> bool {
+    text.trim().contains('\n') || text.starts_with(['{', '['])
+}
+
+/// kustomize takes a chart from its home if it is there, and else pulls it from its `repo`.
+fn chart(folder: &Path, home: &Value, chart: &Value) -> Option<Reference> {
+    let (home, name) = (home.as_str().unwrap_or("charts"), chart["name"].as_str()?);
+    let pulled = chart["version"].as_str().map(|version| format!("{name}-{version}/{name}"));
+    let mut places = pulled.into_iter().chain([name.to_owned()]);
+    let local =
+        places.find_map(|it| Some(tidy(&folder.join(home).join(it))).filter(|it| it.is_dir()));
+    Some(match local {
+        Some(path) => Reference::Local(path),
+        None if chart["repo"].is_string() => {
+            Reference::Unread(format!("it refers to the chart {name}, which is remote"))
+        }
+        None => Reference::Unread(format!("it refers to {home}/{name}, which is not there")),
+    })
 }
 
 fn resolve(folder: &Path, name: &str) -> Reference {
@@ -70,16 +130,42 @@ fn resolve(folder: &Path, name: &str) -> Reference {
     } else if path.is_file() {
         return Reference::Local(path);
     }
-    // A URL may hold a token, as its user or in its query.
-    let address = name.split('?').next().unwrap_or(name);
-    let address = address.split_once("://").map_or(address, |(_, rest)| rest);
-    let (host, rest) = address.split_at(address.find('/').unwrap_or(address.len()));
-    let host = host.rsplit('@').next().unwrap_or(host);
-    let is_host =
-        host.trim_matches('.').contains('.') && !rest.is_empty() && !folder.join(host).exists();
-    Reference::Unread(if name.contains("://") || is_host {
-        format!("it refers to {host}{rest}, which is remote")
-    } else {
-        format!("it refers to {name}, which is not there")
-    })
+    let Some(address) = without_secrets(name) else {
+        return Reference::Unread("it refers to an address, which is remote".to_owned());
+    };
+    let is_host = |(first, _): (&str, &str)| {
+        first.trim_matches('.').contains('.') && !folder.join(first).exists()
+    };
+    let is_remote = name.contains("://") || address.split_once('/').is_some_and(is_host);
+    let why = if is_remote { "remote" } else { "not there" };
+    Reference::Unread(format!("it refers to {address}, which is {why}"))
+}
+
+/// The host and the path. A password ends at the last `@` and a query starts at the first `?`,
+/// and either may hold the other's sign. Then nothing is known to be safe to print.
+fn without_secrets(url: &str) -> Option<&str> {
+    let after_scheme = url.find("://").map_or(0, |at| at + "://".len());
+    let start = url.rfind('@').map_or(after_scheme, |at| at + 1);
+    url.get(start..url.find(['?', '#']).unwrap_or(url.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_part_of_a_password_or_a_query_is_printed() {
+        for secret in ["s3", "s3/s3", "s3?s3", "s3@s3", "s3#s3", "s3://s3", "s3{s3=s3", "s3@s3/s3?"]
+        {
+            for url in [
+                format!("https://me:{secret}@example.test/repo?ref=v1"),
+                format!("me:{secret}@example.test/repo"),
+                format!("https://example.test/repo?token={secret}"),
+            ] {
+                let found = of_kustomization(Path::new(""), &serde_json::json!({"bases": [url]}));
+                let [Reference::Unread(reason)] = &found[..] else { panic!("{url}") };
+                assert!(reason.ends_with("remote") && !reason.contains("s3"), "{url}: {reason}");
+            }
+        }
+    }
 }

@@ -1,5 +1,7 @@
 //! Which clusters there are, and which files each reads.
 
+use std::cell::LazyCell;
+
 use anyhow::{Result, bail};
 
 use super::assemble::{assemble, catalog_of};
@@ -8,7 +10,8 @@ use super::draft::Draft;
 use super::globs::{or_here, tidy};
 use super::inventory::{Id, Inventory};
 use super::request::Request;
-use super::{configured, declared};
+use super::strays::strays;
+use super::{configured, declared, live};
 use crate::model::Minor;
 use crate::query::Catalog;
 use crate::scan::{Scan, Scanner};
@@ -22,17 +25,25 @@ pub fn read(
     let mut inventory = Inventory::new(request.exclusions()?);
     let mut catalogs = vec![catalog];
     let config = request.config.as_ref().filter(|config| !config.file.clusters.is_empty());
-    let mut drafts = match config {
-        Some(config) => {
-            let drafts =
-                configured::clusters(config, request, &mut inventory, &mut catalogs, open)?;
-            scan_configured(drafts, request, &mut inventory, &catalogs)?
-        }
+    let listed =
+        config.map(|it| configured::clusters(it, request, &mut inventory, &mut catalogs, open));
+    let (listed, scanner) = (listed.transpose()?, LazyCell::new(|| scanner(&catalogs)));
+    let mut drafts = match listed {
+        Some(drafts) => scan_configured(drafts, request, &mut inventory, &catalogs, &scanner)?,
         None => of_paths(request, &mut inventory, &catalogs[0])?,
     };
     let everywhere = request.config.iter().flat_map(|it| &it.file.ignore).chain(&request.ignore);
     drafts.iter_mut().for_each(|draft| draft.ignore.extend(everywhere.clone().cloned()));
+    let first = drafts.iter().find(|it| it.is_picked).map_or(0, |it| catalog_of(it, &catalogs));
+    let strays = match config {
+        Some(config) => {
+            strays(config, request, &drafts, &mut inventory, (&scanner, &catalogs[first].project))?
+        }
+        None => Vec::new(),
+    };
+    let focus = request.focus(&inventory)?;
     let (mut fleet, scan) = assemble(&drafts, request.asked, inventory, catalogs)?;
+    (fleet.strays, fleet.focus) = (strays, focus);
     let targets = || fleet.clusters.iter().map(|cluster| &cluster.target);
     let from = common(targets().map(|target| target.versions.from.map(|from| from.minor())));
     let to = common(targets().map(|target| Some(target.versions.to.minor())));
@@ -50,17 +61,17 @@ fn scan_configured(
     request: &Request,
     inventory: &mut Inventory,
     catalogs: &[Catalog],
+    scanner: &Scanner,
 ) -> Result<Vec<Draft>> {
-    let scanner = scanner(catalogs);
     inventory.scan(
         drafts.iter().filter(|it| it.is_picked).flat_map(|draft| draft.items.iter().copied()),
-        &scanner,
+        scanner,
     )?;
     // A fix must suit the clusters that `--only` leaves out, so their versions count too.
     for draft in drafts.iter_mut().filter(|it| !it.is_picked && it.version.is_none()) {
         let catalog = catalogs.iter().find(|it| it.project.name == draft.project);
         if catalog.is_some_and(|it| it.project.profile.clusters_tell_version) {
-            inventory.scan(draft.items.iter().copied(), &scanner)?;
+            inventory.scan(draft.items.iter().copied(), scanner)?;
             draft.version = declared::oldest(inventory, &draft.items);
         }
     }
@@ -68,18 +79,21 @@ fn scan_configured(
     for draft in &mut picked {
         inventory.require_some(&draft.items, &format!("the paths of {}", draft.name))?;
         let profile = catalogs[catalog_of(draft, catalogs)].project.profile;
-        if draft.version.is_none() && profile.clusters_tell_version {
-            draft.version = declared::oldest(inventory, &draft.items);
+        if profile.clusters_tell_version {
+            let declared = declared::oldest(inventory, &draft.items);
+            draft.topology.configured =
+                draft.version.clone().filter(|_| request.asked.from.is_none());
+            draft.topology.control_planes.extend(declared.clone());
+            draft.version = draft.version.take().or(declared);
         }
     }
     if let Some(live) = &request.live {
         let [draft] = &mut picked[..] else {
             bail!("--cluster reads one cluster; say which it is with --only NAME");
         };
-        let scan = live.scan(&catalogs[catalog_of(draft, catalogs)].project, &scanner)?;
-        draft
-            .items
-            .push(inventory.add_scan("cluster:".into(), scan.or_nothing_read("the cluster")?));
+        let project = &catalogs[catalog_of(draft, catalogs)].project;
+        let scan = live::read(live, project, scanner, &mut draft.topology)?;
+        draft.items.push(inventory.add_scan("cluster:".into(), scan));
     }
     Ok(drafts)
 }
@@ -88,6 +102,7 @@ fn scan_configured(
 fn of_paths(request: &Request, inventory: &mut Inventory, catalog: &Catalog) -> Result<Vec<Draft>> {
     let paths = match &request.config {
         Some(config) if request.paths.is_empty() => vec![or_here(tidy(config.folder()))],
+        None if !request.changed.is_empty() => vec![".".into()],
         _ => request.paths.clone(),
     };
     let (mut drafts, mut rest) = (Vec::new(), Draft::default());
@@ -105,7 +120,7 @@ fn of_paths(request: &Request, inventory: &mut Inventory, catalog: &Catalog) -> 
             rest.version = declared::oldest(inventory, &rest.items);
         }
         if let Some(live) = &request.live {
-            let scan = live.scan(&catalog.project, &scanner)?.or_nothing_read("the cluster")?;
+            let scan = live::read(live, &catalog.project, &scanner, &mut rest.topology)?;
             rest.items.push(inventory.add_scan("cluster:".into(), scan));
         }
     }

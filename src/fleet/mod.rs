@@ -1,6 +1,7 @@
 //! gates.toml and declared versions, to clusters: each a target and the files that it reads.
 
 mod assemble;
+mod checkout;
 mod cluster;
 mod config;
 mod configured;
@@ -13,8 +14,11 @@ mod init;
 mod inventory;
 mod kustomize;
 mod layout;
+mod live;
 mod request;
+mod strays;
 
+pub use checkout::{CheckedIn, Checkout};
 pub use cluster::{Cluster, Fleet};
 pub use config::{Config, FILE_NAME};
 pub use goal::{Asked, Goal};

@@ -50,6 +50,7 @@ pub fn plan(fleet: &Fleet, scan: &Scan) -> Result<Plan> {
         let settings = ClusterFiles::new(&files, &catalog.project, target.is_one_cluster);
         outlook.extend(removable(catalog, target, &settings)?);
         let mut reported = HashSet::new();
+        let mut topology = target.topology.clone();
         for versions in steps(catalog, target.versions) {
             let (from, to) = (versions.from.unwrap_or(versions.running), versions.to);
             let hop = match hops.entry((&catalog.project.name, from, to)) {
@@ -62,8 +63,9 @@ pub fn plan(fleet: &Fleet, scan: &Scan) -> Result<Plan> {
                     flip.clusters.push(target.name.clone());
                 }
             }
-            let mut findings =
-                checker.check(&files, &Target { versions, ..target.clone() }, catalog)?;
+            let at_hop = Target { versions, topology: topology.clone(), ..target.clone() };
+            let mut findings = checker.check(&files, &at_hop, catalog)?;
+            topology.take_hop(versions);
             // Each finding belongs to the first hop that has it. The flips have their own section.
             findings.retain(|it| {
                 let place = (
@@ -71,6 +73,8 @@ pub fn plan(fleet: &Fleet, scan: &Scan) -> Result<Plan> {
                     it.place.column,
                     it.name.clone(),
                     it.fix.needed_api().map(str::to_owned),
+                    // On a long way, a pool has to move more than once.
+                    (it.rule.name == "version-skew").then_some(it.version),
                 );
                 place.0.is_some()
                     && reported.insert((it.rule.name, place, it.severity == Severity::Error))

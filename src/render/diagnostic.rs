@@ -8,7 +8,7 @@ use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
 
 use super::Table;
 use super::fixes::fixable;
-use super::fleet::{names, places, same_problems, summary_table};
+use super::fleet::{assumptions, names, places, same_problems, summary_table};
 use super::text::{count, one_line, or_blank, plain};
 use crate::check::{Finding, Report, Severity};
 use crate::model::Skipped;
@@ -55,11 +55,13 @@ pub fn summary(report: &Report) -> String {
         0 => String::new(),
         skipped => format!("; {skipped} not read"),
     };
+    let assumed: String =
+        assumptions(&report.clusters).map(|line| one_line(&line) + "\n").collect();
     let passed_over = passed_over(report.passed_over);
     let fixable = fixable(&report.findings).filter(|_| report.takes_fix);
     let fixable = or_blank(fixable.map(|line| format!("\n{line}")));
     format!(
-        "Read {} with {held}{unread}. For {}: {}.{fixable}\n{passed_over}\
+        "Read {} with {held}{unread}. For {}: {}.{fixable}\n{passed_over}{assumed}\
          Checked: gates, flags, admission plugins, components' API versions and metrics. For the API versions of workload manifests, use pluto.",
         count(report.files, "file"),
         match &report.clusters[..] {
@@ -161,6 +163,9 @@ fn group(same: &[&Finding], report: &Report) -> Group<'static> {
 fn source(place: &Place, component: Option<&str>) -> Option<Vec<Element<'static>>> {
     let (path, line, column) =
         (one_line(place.path.as_ref()?), place.line? as usize, place.column? as usize);
+    if place.width() == 0 {
+        return Some(vec![Origin::path(path).line(line).into()]);
+    }
     let masked = place.excerpt.masked(component.unwrap_or_default());
     let [before, usage, after] = masked.map(|part| plain(&part).into_owned());
     let is_whole = before.chars().count() + 1 == column;

@@ -75,3 +75,15 @@ pub fn names(clusters: &[&str]) -> String {
         _ => clusters.join(", "),
     }
 }
+
+/// One sentence for each thing that was taken for granted.
+pub fn assumptions(clusters: &[ClusterSummary]) -> impl Iterator<Item = String> {
+    let managed = Vec::from_iter(clusters.iter().filter(|it| it.managed).map(|it| &*it.name));
+    let whose = if clusters.len() > 1 { format!(" of {}", names(&managed)) } else { String::new() };
+    let provider = (!managed.is_empty()).then(|| {
+        format!("A provider runs the control plane{whose}; its gates are assumed to be upstream's defaults.")
+    });
+    let emulated = clusters.iter().filter_map(|cluster| cluster.emulated);
+    let emulation = |it| format!("The API server emulates {it}, and is assumed to go on doing so.");
+    provider.into_iter().chain(emulated.map(emulation))
+}

@@ -4,8 +4,9 @@ use super::diagnostic::summary;
 use super::fleet::{names, places, same_problems};
 use super::plain;
 use crate::check::{Finding, Report, Severity};
+use crate::fleet::{CheckedIn, Checkout};
 
-pub fn commands(report: &Report) -> String {
+pub fn commands(report: &Report, checkout: &Checkout) -> String {
     let mut out = String::new();
     // An annotation stands on a line, so one serves all the clusters that have the problem there.
     let problems = same_problems(report.findings.iter());
@@ -28,20 +29,24 @@ pub fn commands(report: &Report) -> String {
             text += &format!("\nin {}", names(&clusters));
         }
         let text = data(&text);
-        out += &format!("::{command} {}::{text}\n", properties(finding));
+        out += &format!("::{command} {}::{text}\n", properties(finding, checkout));
     }
     for skipped in &report.skipped {
         let text = data(&format!("{}: not read: {}", skipped.path, skipped.reason));
-        out += &format!("::notice file={},title=not read::{text}\n", property(&skipped.path));
+        let file = property(&checkout.locate(&skipped.path).path);
+        out += &format!("::notice file={file},title=not read::{text}\n");
     }
     out + &summary(report) + "\n"
 }
 
-fn properties(finding: &Finding) -> String {
+fn properties(finding: &Finding, checkout: &Checkout) -> String {
     let (place, title) = (&finding.place, finding.rule);
-    match (&place.path, place.line, place.column) {
-        (Some(path), Some(line), Some(column)) => {
-            let (path, end) = (property(path), column + place.width());
+    match (place.path.as_ref().map(|path| checkout.locate(path)), place.line, place.column) {
+        (Some(CheckedIn { path, member: Some(_) }), ..) => {
+            format!("file={},title={title}", property(&path))
+        }
+        (Some(file), Some(line), Some(column)) => {
+            let (path, end) = (property(&file.path), column + place.width());
             format!("file={path},line={line},col={column},endColumn={end},title={title}")
         }
         _ => format!("title={title}"),

@@ -6,7 +6,9 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::diagnostic::summary;
+use super::text::or_blank;
 use crate::check::{Diagnosis, Finding, PlacedEdit, RULES, Report, Rule};
+use crate::fleet::{CheckedIn, Checkout};
 use crate::model::Skipped;
 
 const SILENCING: &str = "To keep a usage as it is, put a `# gates: ignore` comment on its line or \
@@ -15,7 +17,7 @@ const SILENCING: &str = "To keep a usage as it is, put a `# gates: ignore` comme
 const ESCAPED_IN_PATH: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
-pub fn log(report: &Report) -> Value {
+pub fn log(report: &Report, checkout: &Checkout) -> Value {
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -28,9 +30,9 @@ pub fn log(report: &Report) -> Value {
             "columnKind": "unicodeCodePoints",
             "invocations": [{
                 "executionSuccessful": true,
-                "toolExecutionNotifications": notifications(report),
+                "toolExecutionNotifications": notifications(report, checkout),
             }],
-            "results": results(report),
+            "results": results(report, checkout),
         }],
     })
 }
@@ -46,35 +48,50 @@ fn descriptor(rule: &Rule) -> Value {
 }
 
 /// A fingerprint has no line and no version in it, so an alert outlives edits and a new target.
-fn results(report: &Report) -> Value {
+fn results(report: &Report, checkout: &Checkout) -> Value {
     let mut occurrences = HashMap::new();
     let numbered = |finding: &Finding| {
         let Diagnosis { rule, kind, name, place, component, .. } = &*finding.diagnosis;
         let component = component.as_deref().unwrap_or_default();
-        let identity = format!("{rule}:{kind}:{name}:{component}:{}", place.path.as_ref()?);
+        let file = checkout.locate(place.path.as_ref()?);
+        let identity = format!("{rule}:{kind}:{name}:{component}:{file}");
         let occurrence = occurrences.entry(identity.clone()).or_insert(0);
         *occurrence += 1;
-        result(finding, format!("{identity}:{occurrence}"))
+        result(finding, &file, fingerprints(&identity, *occurrence))
     };
     report.findings.iter().filter_map(numbered).collect()
 }
 
-fn result(finding: &Finding, fingerprint: String) -> Option<Value> {
-    let place = &finding.place;
-    let region = json!({
+/// GitHub reads `primaryLocationLineHash` alone.
+fn fingerprints(identity: &str, occurrence: usize) -> Value {
+    let mut hash = flate2::Crc::new();
+    hash.update(identity.as_bytes());
+    json!({
+        "usage/v1": format!("{identity}:{occurrence}"),
+        "primaryLocationLineHash": format!("{:08x}:{occurrence}", hash.sum()),
+    })
+}
+
+fn result(finding: &Finding, file: &CheckedIn, fingerprints: Value) -> Option<Value> {
+    let (place, mut text) = (&finding.place, finding.full_text());
+    let mut region = json!({
         "startLine": place.line?,
         "startColumn": place.column?,
         "endColumn": place.column? + place.width(),
     });
+    if let Some(member) = &file.member {
+        text = format!("{member}:{}: {text}", place.line?);
+        region = json!({"startLine": 1});
+    }
     let mut result = json!({
         "ruleId": finding.rule,
         "level": finding.severity,
-        "message": message(&finding.full_text()),
+        "message": message(&text),
         "locations": [{"physicalLocation": {
-            "artifactLocation": {"uri": uri(place.path.as_ref()?)},
+            "artifactLocation": {"uri": uri(file)},
             "region": region,
         }}],
-        "partialFingerprints": {"usage/v1": fingerprint},
+        "partialFingerprints": fingerprints,
         "properties": {
             "name": finding.name,
             "component": finding.component,
@@ -85,13 +102,13 @@ fn result(finding: &Finding, fingerprint: String) -> Option<Value> {
             "when": finding.when,
         },
     });
-    if let Some(fix) = fix(finding) {
+    if let Some(fix) = fix(finding, file) {
         result["fixes"] = json!([fix]);
     }
     Some(result)
 }
 
-fn fix(finding: &Finding) -> Option<Value> {
+fn fix(finding: &Finding, file: &CheckedIn) -> Option<Value> {
     let replacement = |edit: &PlacedEdit| {
         json!({
             "deletedRegion": {
@@ -106,7 +123,7 @@ fn fix(finding: &Finding) -> Option<Value> {
     Some(json!({
         "description": message(&finding.fix.to_string()),
         "artifactChanges": [{
-            "artifactLocation": {"uri": uri(finding.place.path.as_ref()?)},
+            "artifactLocation": {"uri": uri(file)},
             "replacements": finding.repair.edits.iter().map(replacement).collect::<Value>(),
         }],
         "properties": {"applicability": finding.repair.applicability?},
@@ -114,14 +131,16 @@ fn fix(finding: &Finding) -> Option<Value> {
 }
 
 /// Code scanning rejects a result that has no location, so such findings go here too.
-fn notifications(report: &Report) -> Value {
+fn notifications(report: &Report, checkout: &Checkout) -> Value {
     let note = |text: String| json!({"level": "note", "message": message(&text)});
     let placeless = report.findings.iter().filter(|finding| finding.place.path.is_none());
     let unread = |skipped: &Skipped| {
+        let file = checkout.locate(&skipped.path);
+        let member = or_blank(file.member.as_ref().map(|member| format!("{member}: ")));
         json!({
             "level": "warning",
-            "message": message(&format!("not read: {}", skipped.reason)),
-            "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri(&skipped.path)}}}],
+            "message": message(&format!("not read: {member}{}", skipped.reason)),
+            "locations": [{"physicalLocation": {"artifactLocation": {"uri": uri(&file)}}}],
         })
     };
     let notes = placeless.map(|it| it.full_text()).chain([summary(report)]).map(note);
@@ -135,8 +154,7 @@ fn message(text: &str) -> Value {
     json!({"text": text})
 }
 
-fn uri(path: &str) -> String {
+fn uri(CheckedIn { path, .. }: &CheckedIn) -> String {
     let scheme = if path.starts_with('/') { "file://" } else { "" };
-    let path = path.replace(std::path::MAIN_SEPARATOR, "/");
-    format!("{scheme}{}", utf8_percent_encode(&path, ESCAPED_IN_PATH))
+    format!("{scheme}{}", utf8_percent_encode(path, ESCAPED_IN_PATH))
 }

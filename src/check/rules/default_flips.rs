@@ -45,7 +45,9 @@ pub fn check(target: &Target, facts: &Facts, files: &ClusterFiles) -> Result<Opt
             message += &format!("\n{}: {}", if is_rollback { back } else { up }, names.join(", "));
         }
     }
-    let advice = if is_rollback {
+    let advice = if facts.is_managed {
+        "check that your workloads suit the new defaults"
+    } else if is_rollback {
         "set the gates whose present value you rely on, and stop using the features that go"
     } else {
         "`gates plan` shows until when each can be set back"

@@ -26,23 +26,29 @@ mod partly_enabled;
 mod removed_flag;
 mod removed_gate;
 mod removed_metric;
+mod requested_api;
 mod runtime_config;
 mod set_aside;
+mod stale_version;
+mod stray_file;
 mod unclaimed_name;
 mod unknown_flag;
 mod unknown_gate;
 mod version_flag;
+mod version_skew;
 mod wrong_namespace;
 
 use anyhow::Result;
 
 use super::facts::Facts;
+use super::finding::{Diagnosis, Finding};
 use super::gate::Gate;
 use super::metric::Metric;
 use super::problem::Problem;
 use super::rule::Rule;
 use super::surroundings::{ClusterFiles, Surroundings};
 use super::target::Target;
+use crate::scan::ScannedFile;
 use crate::scan::usage::Usages;
 
 /// What a rule looks at.
@@ -59,6 +65,10 @@ pub enum Check {
     File(fn(&Usages, &Facts, &Surroundings) -> Result<Vec<Problem>>),
     /// One file, and only when the user asks why something is no finding.
     Explanation(fn(&Usages, &Facts, &Surroundings) -> Result<Vec<Problem>>),
+    /// The cluster's versions, its nodes and its clients.
+    Cluster(fn(&Target, &Facts) -> Vec<Diagnosis>),
+    /// A file that no cluster reads, with what the other rules would find in it.
+    Stray(fn(&ScannedFile, &[Finding], &Facts) -> Result<Vec<Diagnosis>>),
     /// The whole cluster, for a finding that has no place.
     Summary(fn(&Target, &Facts, &ClusterFiles) -> Result<Option<Problem>>),
 }
@@ -94,6 +104,10 @@ pub static RULES: &[(&Rule, Check)] = &[
     (&lost_label::RULE, Check::Labels(lost_label::check)),
     (&changed_labels::RULE, Check::Labels(changed_labels::check)),
     (&unclaimed_name::RULE, Check::File(unclaimed_name::check)),
+    (&version_skew::RULE, Check::Cluster(version_skew::check)),
+    (&requested_api::RULE, Check::Cluster(requested_api::check)),
+    (&stale_version::RULE, Check::Cluster(stale_version::check)),
+    (&stray_file::RULE, Check::Stray(stray_file::check)),
     (&set_aside::RULE, Check::Explanation(set_aside::check)),
     (&deprecated_flags::RULE, Check::Summary(deprecated_flags::check)),
     (&default_flips::RULE, Check::Summary(default_flips::check)),

@@ -31,11 +31,11 @@ fn lacking(gate: &Gate, surroundings: &Surroundings) -> Option<Problem> {
     if !is_on || matches!(gate.list.form, Form::Scrape(_)) || !components.contains(&own) {
         return None;
     }
+    let components = components.into_iter().filter(|it| gate.facts.can_configure(*it));
     let switch = switch_of(state).unwrap_or_default();
-    let others = components
-        .iter()
-        .filter(|it| **it != own && surroundings.leaves_off(**it, gate.name(), switch));
-    let others = others.map(Program::to_string).reduce(|all, next| all + " and " + &next)?;
+    let others =
+        components.filter(|it| *it != own && surroundings.leaves_off(*it, gate.name(), switch));
+    let others = others.map(|it| it.to_string()).reduce(|all, next| all + " and " + &next)?;
     let name = gate.name();
     let message =
         format!("`{name}` is on for {own}, but off for {others}, which its KEP names too");
