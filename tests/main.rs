@@ -22,6 +22,7 @@ mod fix_properties;
 mod fleet;
 mod held_out;
 mod import;
+mod installers;
 mod live;
 mod metrics;
 mod mining;

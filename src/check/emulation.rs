@@ -4,9 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::problem::Problem;
 use crate::model::{Minor, Version};
+pub use crate::scan::invocation::EMULATED_VERSION;
 use crate::scan::usage::GateList;
-
-pub const EMULATED_VERSION: &str = "--emulated-version";
 
 /// From this version the control plane has `--emulated-version` and the `kube:` prefix, and
 /// gathers all its `--feature-gates` flags before it applies any.

@@ -3,6 +3,7 @@
 mod apply;
 mod dead_name;
 mod deletion;
+mod effective;
 mod emulation;
 mod explain;
 mod facts;

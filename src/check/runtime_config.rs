@@ -1,7 +1,7 @@
 //! Which APIs a `--runtime-config` turns on.
 
+use crate::scan::invocation::{Invocation, Item, ItemValue, RUNTIME_CONFIG};
 use crate::scan::owner::Program;
-use crate::scan::start_up::{CommandLine, Item, ItemValue, RUNTIME_CONFIG};
 
 /// The keys that stand for many versions, in the order in which kube-apiserver applies them.
 pub const GROUPS_OF_VERSIONS: [&str; 4] = ["api/all", "api/ga", "api/beta", "api/alpha"];
@@ -15,7 +15,7 @@ pub enum Served {
     AsByDefault,
 }
 
-pub fn entries<'l>(lines: impl IntoIterator<Item = &'l CommandLine>) -> Vec<&'l Item> {
+pub fn entries<'l>(lines: impl IntoIterator<Item = &'l Invocation>) -> Vec<&'l Item> {
     let lines = lines.into_iter().filter(|line| line.owner.program == Program::KubeApiserver);
     lines.flat_map(|line| line.flags_named(RUNTIME_CONFIG)).flat_map(|flag| &flag.items).collect()
 }

@@ -9,19 +9,20 @@ use super::fix::{Fix, Remedy, When};
 use super::problem::{CONDITIONAL, Problem, UNCLEAR_NOTE};
 use super::rule::Rule;
 use crate::model::{Basis, Event, Kind, Standing, Subject, Timeline};
-use crate::scan::start_up::{CommandLine, ConfigFile, FlagUse, Spelling};
+use crate::scan::document::Document;
+use crate::scan::invocation::{FlagUse, Invocation, Spelling};
 use crate::scan::usage::{Site, Usages};
 use crate::slips::slips;
 
 pub const UNSURE_OWNER: &str = "only a name near it says which program reads this";
 
 /// A flag that this many components have had, such as `--logtostderr`, is any Go program's.
-const COMMON_TO: usize = 4;
+pub const COMMON_TO: usize = 4;
 
 /// A command line that is a component's, or looks like it.
 pub struct ComponentLine<'a> {
     pub facts: &'a Facts<'a>,
-    pub written: &'a CommandLine,
+    pub written: &'a Invocation,
     pub is_sure: bool,
 }
 
@@ -34,23 +35,21 @@ pub struct StartUpName<'a> {
     pub is_sure: bool,
 }
 
-pub fn configs<'u>(usages: &'u Usages, facts: &'u Facts) -> impl Iterator<Item = &'u ConfigFile> {
-    usages
-        .start_up
-        .configs
-        .iter()
-        .filter(|it| !it.owner.program.is_foreign_to(&facts.catalog.project))
+pub fn configs<'u>(usages: &'u Usages, facts: &'u Facts) -> impl Iterator<Item = &'u Document> {
+    usages.documents.iter().filter(|it| !it.owner.program.is_foreign_to(&facts.catalog.project))
 }
 
 impl<'a> ComponentLine<'a> {
     pub fn all(usages: &'a Usages, facts: &'a Facts<'a>) -> Result<Vec<Self>> {
-        let ours = |line: &&CommandLine| !line.owner.program.is_foreign_to(&facts.catalog.project);
-        let lines = usages.start_up.lines.iter().filter(ours);
+        let ours = |line: &&Invocation| {
+            !line.flags.is_empty() && !line.owner.program.is_foreign_to(&facts.catalog.project)
+        };
+        let lines = usages.invocations.iter().filter(ours);
         lines.filter_map(|line| Self::identify(line, facts).transpose()).collect()
     }
 
     /// Where only a nearby name points to the component, the flags themselves must bear it out.
-    fn identify(written: &'a CommandLine, facts: &'a Facts<'a>) -> Result<Option<Self>> {
+    fn identify(written: &'a Invocation, facts: &'a Facts<'a>) -> Result<Option<Self>> {
         let line = Self { facts, written, is_sure: written.owner.sure };
         if line.is_sure {
             return Ok(Some(line));

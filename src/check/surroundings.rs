@@ -4,20 +4,21 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use super::effective::{is_addition, is_in_view};
 use super::readers::Reader;
 use super::runtime_config::{Served, entries, serves};
 use crate::model::Project;
 use crate::scan::ScannedFile;
+use crate::scan::invocation::{Layer, SHOW_HIDDEN_FIELD, SHOW_HIDDEN_METRICS};
 use crate::scan::owner::Program;
-use crate::scan::start_up::{CommandLine, FEATURE_GATES};
-use crate::scan::usage::{Form, GateList};
+use crate::scan::usage::{Form, GateList, Usages};
 
 /// All that a rule can learn of the other files. Where two clusters give the same answers, a file
 /// that they share is judged once.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Question {
     Records { series: String },
-    MayAlsoSet { program: Program, is_flag: bool, gate: String, value: bool },
+    MayAlsoSet { program: Program, is_flag: bool, replaces: bool, gate: String, value: bool },
     LeavesOff { program: Program, gate: String, switch: &'static str },
     HidesGatesOf { program: Program },
     MayEnableApi { api: String, in_parts_only: bool },
@@ -45,6 +46,8 @@ struct GateSettings<'s> {
 struct SettingPlace {
     program: Program,
     is_flag: bool,
+    /// It takes the place of the list for all components.
+    replaces: bool,
     value: Option<bool>,
     /// How many folders deep the file is.
     depth: usize,
@@ -79,17 +82,14 @@ impl<'s> ClusterFiles<'s> {
                 self.gates().programs.iter().any(|(other, is_open)| *is_open && reaches(other))
             }
             Question::MayEnableApi { api, in_parts_only } => {
-                let lines = self.files.iter().flat_map(|file| &file.usages.start_up.lines);
-                let is_part = |line: &&CommandLine| {
-                    line.open && line.flags_named(FEATURE_GATES).next().is_none()
-                };
-                lines.filter(|line| !in_parts_only || is_part(line)).any(|line| {
+                let lines = self.files.iter().flat_map(|file| &file.usages.invocations);
+                lines.filter(|line| !in_parts_only || is_addition(line)).any(|line| {
                     matches!(serves(&entries([line]), api), Served::Yes | Served::Maybe)
                 })
             }
             Question::ShowsHiddenMetrics { version, components } => {
                 let mut showing =
-                    self.files.iter().flat_map(|it| it.usages.start_up.showing_hidden(version));
+                    self.files.iter().flat_map(|it| showing_hidden(&it.usages, version));
                 showing.any(|program| {
                     components.is_empty() || components.contains(&program.to_string())
                 })
@@ -98,10 +98,11 @@ impl<'s> ClusterFiles<'s> {
                 let all = self.files.iter().flat_map(|file| &file.usages.recorded);
                 self.recorded.get_or_init(|| all.map(String::as_str).collect()).contains(&**series)
             }
-            Question::MayAlsoSet { program, is_flag, gate, value } => {
+            Question::MayAlsoSet { program, is_flag, replaces, gate, value } => {
                 let own = SettingPlace {
                     program: *program,
                     is_flag: *is_flag,
+                    replaces: *replaces,
                     value: None,
                     depth: depth(path),
                 };
@@ -132,7 +133,8 @@ impl<'s> ClusterFiles<'s> {
         paths: &[&str],
     ) -> bool {
         if own.program != other.program {
-            return !own.program.is_component() || !other.program.is_component();
+            let is_shared = !own.program.is_component() || !other.program.is_component();
+            return is_shared && !own.replaces;
         } else if own.program.is_component() && own.program != Program::Kubelet {
             return false;
         }
@@ -154,9 +156,8 @@ impl<'s> ClusterFiles<'s> {
                 lists
                     .filter(|it| !matches!(it.form, Form::Scrape(_)))
                     .for_each(|it| gates.add(it, &file.path));
-                let start_up = &file.usages.start_up;
-                let lines = start_up.lines.iter().map(|line| (line.owner, line.open));
-                let configs = start_up.configs.iter().map(|config| (config.owner, config.open));
+                let lines = file.usages.invocations.iter().map(|it| (it.owner, !is_in_view(it)));
+                let configs = file.usages.documents.iter().map(|it| (it.owner, it.open));
                 // Settings that a template or another file adds to do not show that a gate is off.
                 for (owner, _) in lines.chain(configs).filter(|(owner, open)| owner.sure && !open) {
                     gates.programs.entry(owner.program).or_default();
@@ -172,7 +173,9 @@ impl<'s> GateSettings<'s> {
         let (program, is_flag, depth) = (list.owner.program, list.form == Form::Flag, depth(path));
         *self.programs.entry(program).or_default() |= list.open;
         for setting in &list.settings {
-            let shape = SettingPlace { program, is_flag, value: setting.value.as_bool(), depth };
+            let replaces = list.layer == Layer::Replaces;
+            let shape =
+                SettingPlace { program, is_flag, replaces, value: setting.value.as_bool(), depth };
             let known = self.settings.entry(&setting.name).or_default();
             match known.iter_mut().find(|(other, _)| *other == shape) {
                 Some((_, paths)) => paths.push(path),
@@ -180,6 +183,17 @@ impl<'s> GateSettings<'s> {
             }
         }
     }
+}
+
+/// The components that are told to show the metrics which were hidden after this version.
+fn showing_hidden<'u>(usages: &'u Usages, version: &'u str) -> impl Iterator<Item = Program> {
+    let by_flag = usages.invocations.iter().filter(move |it| {
+        it.flags_named(SHOW_HIDDEN_METRICS).any(|flag| flag.value.as_deref() == Some(version))
+    });
+    let by_field = usages.documents.iter().filter(move |it| {
+        it.fields.iter().any(|it| it.name == SHOW_HIDDEN_FIELD && it.value.text() == Some(version))
+    });
+    by_flag.map(|it| it.owner.program).chain(by_field.map(|it| it.owner.program))
 }
 
 fn depth(path: &str) -> usize {
@@ -220,7 +234,8 @@ impl Surroundings<'_> {
     /// Whether a list that is merged with this one may give the gate this value.
     pub fn may_also_set(&self, list: &GateList, gate: &str, value: bool) -> bool {
         let (program, is_flag) = (list.owner.program, list.form == Form::Flag);
-        self.ask(Question::MayAlsoSet { program, is_flag, gate: gate.to_owned(), value })
+        let replaces = list.layer == Layer::Replaces;
+        self.ask(Question::MayAlsoSet { program, is_flag, replaces, gate: gate.to_owned(), value })
     }
 
     /// Whether the files configure this component, and neither the gate nor its switch is on there.

@@ -58,7 +58,7 @@ pub fn changes(
         // A flag is written with its dashes in one place, and without them in another.
         _ => written == finding.name || finding.fix.remedy == Remedy::Delete,
     };
-    let scrapes = file.usages.gates.iter().filter(|list| matches!(list.form, Form::Scrape(_)));
+    let scrapes = file.usages.gates().filter(|list| matches!(list.form, Form::Scrape(_)));
     let mut scraped = scrapes.flat_map(|list| &list.settings);
     if site.encoded {
         Err("it is in encoded form")

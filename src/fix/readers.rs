@@ -37,7 +37,7 @@ impl<'r> Readers<'r> {
         }
         let (mut values, mut given) = (HashMap::new(), HashSet::new());
         for file in &scan.files {
-            for setting in file.usages.gates.iter().flat_map(|list| &list.settings) {
+            for setting in file.usages.gates().flat_map(|list| &list.settings) {
                 values.insert((&*file.path, setting.site.name.start), setting.value.as_bool());
                 given.insert((&*setting.name, setting.value.as_bool()));
             }

@@ -40,7 +40,7 @@ pub fn lost_usage<'f>(
 }
 
 fn usages(file: &ScannedFile) -> impl Iterator<Item = (&Site, &str, Option<bool>)> {
-    let settings = file.usages.gates.iter().flat_map(|list| &list.settings);
+    let settings = file.usages.gates().flat_map(|list| &list.settings);
     let gates = settings.map(|it| (&it.site, it.name.as_str(), it.value.as_bool()));
     gates.chain(file.usages.metrics.iter().map(|it| (&it.site, it.series.as_str(), None)))
 }

@@ -71,7 +71,7 @@ impl Fleet {
             let mut found = checker.check(&files, &cluster.target, self.catalog(cluster))?;
             // `other-files` is no cluster, so it is told of defaults only if it sets gates.
             if !cluster.target.is_one_cluster && self.clusters.len() > 1 {
-                let sets_gates = files.iter().any(|file| !file.usages.gates.is_empty());
+                let sets_gates = files.iter().any(|file| file.usages.gates().next().is_some());
                 found.retain(|finding| sets_gates || finding.place.path.is_some());
             }
             findings.append(&mut found);

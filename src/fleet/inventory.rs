@@ -14,7 +14,7 @@ use super::kustomize::{self, Reference};
 use crate::input::text::{is_stdin, label};
 use crate::input::walk::Entry;
 use crate::model::{Coverage, Skipped};
-use crate::scan::{PassedOver, Scan, Scanner, find_files, scan_file};
+use crate::scan::{PassedOver, Scan, Scanner, find_files, scan_file, variables};
 
 /// Two years of releases.
 const MINORS_PAST_THE_DATA: u16 = 6;
@@ -189,6 +189,8 @@ impl Inventory {
         };
         // Collected first, so that of several failures the same one is always told.
         let results: Vec<Result<()>> = self.items.par_iter_mut().zip(is_wanted).map(scan).collect();
-        results.into_iter().collect()
+        results.into_iter().collect::<Result<()>>()?;
+        let scanned = self.items.iter_mut().filter_map(|it| it.file.as_ref().zip(it.scan.as_mut()));
+        variables::follow(&mut Vec::from_iter(scanned), scanner)
     }
 }

@@ -140,5 +140,8 @@ fn of_paths(request: &Request, inventory: &mut Inventory, catalog: &Catalog) -> 
 }
 
 pub fn scanner(catalogs: &[Catalog]) -> Scanner {
-    Scanner::new(&Vec::from_iter(catalogs.iter().map(|it| (&it.project, it.subjects()))))
+    let names = catalogs
+        .iter()
+        .flat_map(|it| [it.subjects(), it.start_up_subjects()].map(|names| (&it.project, names)));
+    Scanner::new(&Vec::from_iter(names))
 }

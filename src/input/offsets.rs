@@ -25,13 +25,6 @@ impl Offsets {
         }
     }
 
-    /// Adds the offsets of a text that was appended at `inner`.
-    pub fn append(&mut self, inner: usize, other: &Self) {
-        for &(start, outer) in &other.stretches {
-            self.mark(inner + start as usize, outer as usize);
-        }
-    }
-
     pub fn outer(&self, offset: usize) -> usize {
         let after = self.stretches.partition_point(|&(inner, _)| inner as usize <= offset);
         let (inner, outer) = after.checked_sub(1).map_or((0, 0), |index| self.stretches[index]);

@@ -23,6 +23,8 @@ static IN_VARIABLE: LazyLock<Regex> =
 
 pub struct KnownNames {
     kinds: HashMap<String, Kind>,
+    /// Flags without their dashes, admission plugins and API versions.
+    start_up: HashMap<String, Kind>,
     /// Whether any name has this [`sketch`]. It spares most words the hashing.
     sketches: Vec<bool>,
 }
@@ -36,13 +38,18 @@ pub enum NameMatch {
 
 impl KnownNames {
     pub fn new<'s>(subjects: impl Iterator<Item = &'s Subject>) -> Self {
-        let mut names = Self { kinds: HashMap::new(), sketches: vec![false; 1 << 16] };
+        let mut names = Self {
+            kinds: HashMap::new(),
+            start_up: HashMap::new(),
+            sketches: vec![false; 1 << 16],
+        };
         for Subject { kind, name, .. } in subjects.filter(|it| it.name.len() >= SHORTEST) {
             if *kind == Kind::Metric {
                 for ending in SERIES_ENDINGS {
                     names.sketches[sketch(name.as_bytes(), ending.len())] = true;
                 }
             } else if !kind.is_gate() {
+                names.start_up.insert(name.trim_start_matches('-').to_owned(), *kind);
                 continue;
             }
             names.sketches[sketch(name.as_bytes(), 0)] = true;
@@ -55,6 +62,13 @@ impl KnownNames {
     pub fn kind(&self, word: &str) -> Option<Kind> {
         let of_base = || self.kinds.get(Subject::series_base(word)?).filter(|it| !it.is_gate());
         self.kinds.get(word).or_else(of_base).copied()
+    }
+
+    /// A flag, a plugin or an API version of any component.
+    pub fn start_up(&self, kind: Kind, written: &str) -> Option<Subject> {
+        let dashes = if kind == Kind::Flag { "--" } else { "" };
+        (*self.start_up.get(written)? == kind)
+            .then(|| Subject::new(kind, [dashes, written].concat()))
     }
 
     pub fn find(&self, text: &str) -> Vec<(Span, NameMatch)> {

@@ -11,6 +11,7 @@ use super::content::Content;
 use super::listing::PassedOver;
 use super::owner::Program;
 use super::usage::{Form, Usages};
+use super::variables::Link;
 use crate::input::text::{self, Decoded};
 use crate::model::{Kind, Project, Skipped};
 
@@ -21,6 +22,9 @@ pub struct Scan {
     pub files_read: usize,
     pub skipped: Vec<Skipped>,
     pub passed_over: PassedOver,
+    /// The variables that the file does not assign, each with the reason that lists it as skipped.
+    pub wanted: Vec<(Link, String)>,
+    pub assigned: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -49,11 +53,16 @@ impl Scan {
         Decoded { text, is_utf8 }: Decoded,
         mut usages: Usages,
     ) -> Result<Self> {
-        let mut scan = Self { files_read: 1, ..Self::default() };
+        let mut scan = Self {
+            files_read: 1,
+            assigned: std::mem::take(&mut usages.assigned),
+            ..Self::default()
+        };
         if usages.is_empty() {
             return Ok(scan);
         }
-        let gaps = std::mem::take(&mut usages.gaps);
+        let mut gaps = std::mem::take(&mut usages.gaps);
+        gaps.sort_by_key(|gap| gap.offset);
         let content = Content::new(path, text);
         for gap in gaps {
             let reason = format!("line {}: {}", content.line_of(gap.offset), gap.reason);
@@ -61,6 +70,7 @@ impl Scan {
                 bail!(reason);
             }
             if !content.is_ignored(gap.offset) {
+                scan.wanted.extend(gap.link.map(|link| (link, reason.clone())));
                 scan.skip(path, reason);
             }
         }
@@ -96,8 +106,7 @@ impl Scan {
                 Program::Kubeadm => Kind::KubeadmGate,
                 _ => Kind::Gate,
             }));
-            let has_flags =
-                project.profile.has_start_up_settings && usages.start_up.flag_count() > 0;
+            let has_flags = project.profile.has_start_up_settings && usages.flag_count() > 0;
             kinds.extend(has_flags.then_some(Kind::Flag));
             kinds.extend(usages.metrics_of(project).next().map(|_| Kind::Metric));
         }
@@ -115,10 +124,10 @@ impl Scan {
             let gates = lists.map(|list| {
                 if matches!(list.form, Form::Scrape(_)) { 1 } else { list.settings.len() }
             });
-            let Usages { start_up, gates: lists, .. } = &file.usages;
-            let configs = if lists.is_empty() { start_up.configs.len() } else { 0 };
+            let has_gates = file.usages.gates().next().is_some();
+            let configs = if has_gates { 0 } else { file.usages.documents.len() };
             let start_up = if project.profile.has_start_up_settings {
-                start_up.flag_count() + configs
+                file.usages.flag_count() + configs
             } else {
                 0
             };

@@ -9,11 +9,13 @@ use serde_json::Value;
 
 use super::budget::Budget;
 use super::chart::Charts;
+use super::installer::{INSTALLERS, Installers};
 use super::names::KnownNames;
 use super::owner::Owners;
 use super::owner::context::Context;
 use super::scanned::Scan;
 use super::syntax::archive;
+use super::variables::Link;
 use crate::input::text::{self, Decoded};
 use crate::model::{Project, Subject};
 
@@ -24,6 +26,7 @@ const MOST_TEXT_KEPT: usize = 16 << 20;
 pub struct Scanner {
     owners: Owners,
     names: KnownNames,
+    pub(super) installers: &'static Installers,
     charts: Charts,
     text_kept: AtomicUsize,
 }
@@ -34,6 +37,7 @@ impl Scanner {
         Self {
             owners: Owners::new(projects.iter().map(|(project, _)| *project)),
             names: KnownNames::new(projects.iter().flat_map(|(_, subjects)| *subjects)),
+            installers: &INSTALLERS,
             charts: Charts::default(),
             text_kept: AtomicUsize::new(0),
         }
@@ -47,8 +51,13 @@ impl Scanner {
     /// Scans one text. The path hints at its syntax and at whose it is, and leads to the values of
     /// a chart. It fails only when the text passes a limit.
     pub fn text(&self, path: &str, decoded: Decoded) -> Result<Scan> {
+        self.text_with(path, decoded, &[])
+    }
+
+    /// Also reads the assignments to variables that other files pass to a program.
+    pub(super) fn text_with(&self, path: &str, decoded: Decoded, links: &[Link]) -> Result<Scan> {
         let load = |path: &str| text::load(Some(Path::new(path)).filter(|it| it.is_file())?).ok();
-        self.scan(path, decoded, &Budget::default(), &|| self.charts.values(path, load))
+        self.scan(path, decoded, links, &Budget::default(), &|| self.charts.values(path, load))
     }
 
     /// Scans the files in gzip or tar, each as `path!/member`.
@@ -66,7 +75,7 @@ impl Scanner {
                     let (decoded, values) =
                         (Decoded { text, is_utf8: false }, || self.charts.values(&path, load));
                     scan.extend(
-                        self.scan(&path, decoded, &budget, &values)
+                        self.scan(&path, decoded, &[], &budget, &values)
                             .with_context(|| path.clone())?,
                     );
                 }
@@ -83,12 +92,13 @@ impl Scanner {
         &self,
         path: &str,
         decoded: Decoded,
+        links: &[Link],
         budget: &Budget,
         values: &dyn Fn() -> Arc<Value>,
     ) -> Result<Scan> {
         let (plain, offsets) = text::plain(&decoded.text);
-        let context = Context::new(&self.owners, &self.names, budget, super::text::FINDERS, path);
-        let usages = super::text::scan(path, &plain, context, values);
+        let context = Context::new(&self.owners, &self.names, budget, self.installers, path);
+        let usages = super::text::scan(path, &plain, links, context, values);
         Scan::of(path, decoded, usages.relocated(|at| offsets.outer(at)))
     }
 }

@@ -1,10 +1,14 @@
 //! What scanners hand to rules: located uses of gates and metrics, not yet judged.
 
+use super::document::Document;
+use super::invocation::{FEATURE_GATES, Invocation, Layer};
 use super::keep_list::KeepList;
 use super::owner::{Owner, Program};
 use super::sighting::Sighting;
 pub use super::site::Site;
-use super::start_up::StartUp;
+use super::syntax::Text;
+use super::syntax::tree::{Fault, MAX_DEPTH, MAX_VALUES};
+use super::variables::Link;
 use crate::input::span::Span;
 use crate::model::{Minor, Project};
 
@@ -13,13 +17,17 @@ pub const MAX_USAGES: usize = 100_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Usages {
-    pub gates: Vec<GateList>,
+    pub invocations: Vec<Invocation>,
+    pub documents: Vec<Document>,
     pub metrics: Vec<MetricUse>,
-    pub start_up: StartUp,
     /// Series that the text itself records, which outlive any metric of the same name.
     pub recorded: Vec<String>,
     pub sightings: Vec<Sighting>,
     pub gaps: Vec<Gap>,
+    /// The variables that were followed to an assignment in this text.
+    pub assigned: Vec<String>,
+    /// The flags of programs that are no components, which the net leaves alone.
+    pub foreign_flags: Vec<Span>,
     /// How many usages [`Self::extend`] has added.
     pub added: usize,
 }
@@ -34,6 +42,7 @@ pub struct GateList {
     /// A variable or a template may add more.
     pub open: bool,
     pub handling: Handling,
+    pub layer: Layer,
 }
 
 /// What the program does with a list.
@@ -107,23 +116,33 @@ pub struct Gap {
     pub reason: String,
     /// A limit was passed, so the whole text counts as unread.
     pub refused: bool,
+    /// The variable that hides it, which another file may assign.
+    pub link: Option<Link>,
 }
 
 impl Usages {
     pub fn gap(offset: usize, reason: impl Into<String>) -> Self {
         Self {
-            gaps: vec![Gap { offset, reason: reason.into(), refused: false }],
+            gaps: vec![Gap { offset, reason: reason.into(), refused: false, link: None }],
             ..Self::default()
         }
     }
 
     pub fn refusal(offset: usize, reason: String) -> Self {
-        Self { gaps: vec![Gap { offset, reason, refused: true }], ..Self::default() }
+        Self { gaps: vec![Gap { offset, reason, refused: true, link: None }], ..Self::default() }
+    }
+
+    pub fn gates(&self) -> impl Iterator<Item = &GateList> {
+        self.invocations.iter().flat_map(|invocation| &invocation.gates)
+    }
+
+    pub fn gates_mut(&mut self) -> impl Iterator<Item = &mut GateList> {
+        self.invocations.iter_mut().flat_map(|invocation| &mut invocation.gates)
     }
 
     /// The lists that are the project's, or may be.
     pub fn gates_of<'u>(&'u self, project: &'u Project) -> impl Iterator<Item = &'u GateList> {
-        self.gates.iter().filter(|list| !list.owner.program.is_foreign_to(project))
+        self.gates().filter(|list| !list.owner.program.is_foreign_to(project))
     }
 
     /// The series that are the project's, or may be.
@@ -131,10 +150,16 @@ impl Usages {
         self.metrics.iter().filter(|metric| !metric.is_foreign_to(project))
     }
 
+    /// The flags of components. A list of gates is counted by its gates.
+    pub fn flag_count(&self) -> usize {
+        let flags = self.invocations.iter().filter(|it| it.owner.sure).flat_map(|it| &it.flags);
+        flags.filter(|flag| flag.name != FEATURE_GATES).count()
+    }
+
     pub fn is_empty(&self) -> bool {
-        self.gates.is_empty()
+        self.invocations.is_empty()
             && self.metrics.is_empty()
-            && self.start_up.is_empty()
+            && self.documents.is_empty()
             && self.recorded.is_empty()
             && self.sightings.is_empty()
             && self.gaps.is_empty()
@@ -153,9 +178,9 @@ impl Usages {
         if self.is_too_large() {
             return;
         }
-        self.gates.extend(other.gates);
+        self.invocations.extend(other.invocations);
         self.metrics.extend(other.metrics);
-        self.start_up.extend(other.start_up);
+        self.documents.extend(other.documents);
         self.recorded.extend(other.recorded);
         self.sightings.extend(other.sightings);
     }
@@ -168,12 +193,20 @@ impl Usages {
             *span = start..end.max(start);
         };
         self.visit(|site| {
-            [&mut site.name, &mut site.entry].into_iter().chain(&mut site.value).for_each(relocate)
+            let optional = site.value.iter_mut().chain(&mut site.holder);
+            optional.chain([&mut site.name, &mut site.entry]).for_each(relocate)
         });
         for gap in &mut self.gaps {
             gap.offset = outer(gap.offset);
         }
         self
+    }
+
+    /// Moves what was found in the string of a text to where that text is written.
+    pub fn written_in(self, text: &Text) -> Self {
+        let mut moved = self.relocated(|at| text.locate(at..at + 1).start);
+        moved.visit(|site| site.route = text.route);
+        moved
     }
 
     pub fn shifted(self, by: usize) -> Self {
@@ -184,36 +217,40 @@ impl Usages {
         self.visit(|site| site.conditional |= applies(site.name.start));
     }
 
-    /// Joins the flags of one command line, as the program that reads them does.
-    pub fn merged(mut self) -> Self {
-        let mut merged: Vec<GateList> = Vec::new();
-        for list in self.gates {
-            let same = |known: &&mut GateList| {
-                known.owner.program == list.owner.program && known.form == list.form
-            };
-            match merged.iter_mut().find(same) {
-                Some(known) => known.append(list),
-                None => merged.push(list),
-            }
-        }
-        self.gates = merged;
-        self
-    }
-
     pub fn visit(&mut self, mut each: impl FnMut(&mut Site)) {
-        for list in &mut self.gates {
-            list.settings.iter_mut().for_each(|setting| each(&mut setting.site));
-            list.emulation.iter_mut().for_each(|emulation| each(&mut emulation.site));
+        self.invocations.iter_mut().for_each(|invocation| invocation.visit(&mut each));
+        for document in &mut self.documents {
+            let items = document.api_version.iter_mut().chain(&mut document.fields);
+            items.for_each(|item| each(&mut item.site));
         }
         self.metrics.iter_mut().for_each(|metric| each(&mut metric.site));
         self.sightings.iter_mut().for_each(|sighting| each(&mut sighting.site));
-        self.start_up.visit(each);
+    }
+}
+
+impl From<Fault> for Usages {
+    fn from(fault: Fault) -> Self {
+        match fault {
+            Fault::Invalid { offset, cause } => Self::gap(offset, cause),
+            Fault::OverBudget { offset, reason } => Self::refusal(offset, reason),
+            Fault::TooDeep(offset) => {
+                Self::refusal(offset, format!("nested deeper than the limit of {MAX_DEPTH} levels"))
+            }
+            Fault::TooLarge(offset) => Self::gap(
+                offset,
+                format!(
+                    "a document has more than the limit of {MAX_VALUES} values, \
+                     so it is read by its names alone"
+                ),
+            ),
+        }
     }
 }
 
 impl From<GateList> for Usages {
     fn from(list: GateList) -> Self {
-        Self { gates: vec![list], ..Self::default() }
+        let part = Invocation::new(list.owner, Layer::Appends);
+        Self { invocations: vec![Invocation { gates: Some(list), ..part }], ..Self::default() }
     }
 }
 
@@ -226,10 +263,11 @@ impl GateList {
             emulation: None,
             open: false,
             handling: Handling::Strict,
+            layer: Layer::Merges,
         }
     }
 
-    fn append(&mut self, later: Self) {
+    pub(super) fn append(&mut self, later: Self) {
         let flags = self.settings.last().map_or(0, |setting| setting.flag + 1);
         let renumbered = |setting: Setting| Setting { flag: setting.flag + flags, ..setting };
         self.settings.extend(later.settings.into_iter().map(renumbered));

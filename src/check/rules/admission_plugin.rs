@@ -7,10 +7,10 @@ use crate::check::rule::{Rule, Severity};
 use crate::check::start_up::{ComponentLine, StartUpName};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Kind};
-use crate::scan::owner::Program;
-use crate::scan::start_up::{
+use crate::scan::invocation::{
     DISABLE_PLUGINS, ENABLE_PLUGINS, FlagUse, ItemValue, PLUGIN_FLAGS, Spelling,
 };
+use crate::scan::owner::Program;
 use crate::scan::usage::Usages;
 
 pub static RULE: Rule = Rule {

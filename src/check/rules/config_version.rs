@@ -7,7 +7,9 @@ use crate::check::rule::{Rule, Severity};
 use crate::check::start_up::{self, StartUpName};
 use crate::check::surroundings::Surroundings;
 use crate::model::upstream::KUBEADM;
-use crate::model::{Kind, Subject, Version};
+use crate::model::{Basis, Kind, Subject, Version};
+use crate::scan::installer::Installer;
+use crate::scan::owner::Program;
 use crate::scan::usage::Usages;
 
 pub static RULE: Rule = Rule {
@@ -24,6 +26,13 @@ pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Pro
         let Some(version) = &config.api_version else { continue };
         let subject = Subject::of_component(Kind::Api, &program.to_string(), &version.name);
         let api = StartUpName::look_up(subject, &version.site, config.owner.sure, facts)?;
+        if let Some(installer) = config.installer.filter(|_| program == Program::Kubeadm)
+            && let Some(wanted) = installer.patched_version(facts.to)
+        {
+            problems
+                .extend((version.name != wanted).then(|| dropped_patch(&api, installer, wanted)));
+            continue;
+        }
         let problem = api
             .removed_problem(&RULE, Fix::advice("", When::With))
             .or_else(|| api.too_early_problem(&RULE));
@@ -31,15 +40,18 @@ pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Pro
         if let Some(fix) = migration(&api)? {
             problem.fix = fix;
         }
-        // kind drops a patch whose version does not fit, and starts all the same.
-        let in_kind = usages.start_up.lines.iter().any(|line| {
-            line.flags.is_empty() && line.scope.entry.contains(&version.site.name.start)
-        });
-        problems.push(
-            problem.doubted_if(in_kind, "kind leaves such a patch out, and starts without it"),
-        );
+        problems.push(problem);
     }
     Ok(problems)
+}
+
+/// kind applies only the patches that name the version which it writes itself, or none.
+fn dropped_patch(api: &StartUpName, installer: &Installer, wanted: &str) -> Problem {
+    let (name, written, to) = (&installer.name, &api.subject.name, api.facts.to);
+    let message = format!("for {to} {name} writes `{wanted}`, and drops a patch for `{written}`");
+    let fix = Fix::advice(format!("write the patch for `{wanted}`"), When::With);
+    let problem = api.problem(&RULE, Basis::Documented, message, fix);
+    problem.doubted_if(true, "the cluster starts, but without the patch")
 }
 
 /// To the newest version that the target reads, and if it can be, that runs now as well.

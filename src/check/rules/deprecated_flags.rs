@@ -10,7 +10,7 @@ use crate::check::start_up::ComponentLine;
 use crate::check::surroundings::ClusterFiles;
 use crate::check::target::Target;
 use crate::model::{Basis, Event, Kind, Stage, Subject};
-use crate::scan::start_up::FEATURE_GATES;
+use crate::scan::invocation::FEATURE_GATES;
 use crate::scan::usage::Site;
 
 pub static RULE: Rule = Rule {

@@ -1,5 +1,6 @@
 use anyhow::Result;
 
+use crate::check::effective::{Effective, is_in_view};
 use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
 use crate::check::problem::CONDITIONAL;
@@ -8,10 +9,10 @@ use crate::check::rule::{Rule, Severity};
 use crate::check::start_up::{self, ComponentLine};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Format, Kind, Stage, State, Subject, Trigger};
+use crate::scan::invocation::{Item, ItemValue, Unit};
 use crate::scan::owner::Owner;
-use crate::scan::start_up::{Item, ItemValue};
 use crate::scan::usage::Usages;
-use crate::scan::usage::{Form, GateList, Setting, Site};
+use crate::scan::usage::{Form, GateList};
 
 pub static RULE: Rule = Rule {
     name: "field-needs-gate",
@@ -38,7 +39,7 @@ const POINTERS: [&str; 1] = ["tracing"];
 struct ConfiguredFields<'u> {
     owner: Owner,
     form: Form,
-    scope: &'u Site,
+    unit: Unit,
     fields: &'u [Item],
     open: bool,
 }
@@ -46,9 +47,8 @@ struct ConfiguredFields<'u> {
 pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
     for config in start_up::configs(usages, facts).filter(|config| !config.fields.is_empty()) {
-        let (owner, scope, fields) = (config.owner, &config.scope, &config.fields[..]);
-        let settings =
-            ConfiguredFields { owner, form: Form::Map, scope, fields, open: config.open };
+        let (owner, unit, fields) = (config.owner, config.unit, &config.fields[..]);
+        let settings = ConfiguredFields { owner, form: Form::Map, unit, fields, open: config.open };
         problems.extend(settings.check(usages, facts, surroundings)?);
     }
     for line in ComponentLine::all(usages, facts)?.iter().map(|line| line.written) {
@@ -63,11 +63,11 @@ pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Res
             })
         };
         let fields: Vec<Item> = FLAG_FIELDS.iter().filter_map(field).collect();
-        let open = line.open || !line.owner.sure || line.flags_named("--config").next().is_some();
+        let open = !is_in_view(line) || line.flags_named("--config").next().is_some();
         let settings = ConfiguredFields {
             owner: line.owner,
             form: Form::Flag,
-            scope: &line.scope,
+            unit: line.unit,
             fields: &fields,
             open,
         };
@@ -90,11 +90,7 @@ impl ConfiguredFields<'_> {
             return Ok(problems);
         };
         let program = self.owner.program;
-        let lists = usages.gates.iter().filter(|list| list.owner.program == program);
-        let own: Vec<&Setting> = lists
-            .flat_map(|list| &list.settings)
-            .filter(|setting| self.scope.entry.contains(&setting.site.name.start))
-            .collect();
+        let own = Effective::of(usages, self.unit, program);
         for (name, need) in facts.catalog.field_needs(listed)? {
             if need.component != program.to_string() {
                 continue;
@@ -142,7 +138,7 @@ impl ConfiguredFields<'_> {
         &self,
         name: &str,
         state: &State,
-        own: &[&Setting],
+        own: &Effective,
         surroundings: &Surroundings,
     ) -> Option<&'static str> {
         let switch = match state.stage() {
@@ -150,12 +146,14 @@ impl ConfiguredFields<'_> {
             Some(Stage::Beta) => "AllBeta",
             _ => name,
         };
-        let setting = |name: &str| own.iter().rfind(|setting| setting.name == name);
         let list = GateList::new(self.owner, self.form);
         let elsewhere = |name: &str| surroundings.may_also_set(&list, name, true);
         // Going against a lock is a problem of its own.
-        let given =
-            if state.is_locked() == Some(true) { None } else { setting(name).or(setting(switch)) };
+        let given = if state.is_locked() == Some(true) {
+            None
+        } else {
+            own.gate(name).or(own.gate(switch))
+        };
         match given {
             Some(given) if given.value.as_bool() != Some(false) || given.site.conditional => None,
             Some(_) => (!elsewhere(name)).then_some(""),
@@ -174,7 +172,7 @@ fn triggers(field: &Item, trigger: &Trigger) -> bool {
         |text: &str| ["true", "yes", "on", "y"].iter().any(|it| it.eq_ignore_ascii_case(text));
     match (trigger, &field.value) {
         (_, ItemValue::Missing | ItemValue::Unknown) => false,
-        (Trigger::Set, ItemValue::Collection { is_empty }) => {
+        (Trigger::Set, ItemValue::Collection { is_empty, .. }) => {
             !is_empty || POINTERS.contains(&&*field.name)
         }
         (Trigger::Set, value) => !value.text().is_some_and(is_zero),

@@ -7,7 +7,7 @@ use crate::check::rule::{Rule, Severity};
 use crate::check::start_up::ComponentLine;
 use crate::check::surroundings::Surroundings;
 use crate::model::Minor;
-use crate::scan::start_up::FlagUse;
+use crate::scan::invocation::FlagUse;
 use crate::scan::usage::Usages;
 
 pub static RULE: Rule = Rule {

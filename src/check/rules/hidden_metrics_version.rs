@@ -7,8 +7,8 @@ use crate::check::rule::{Rule, Severity};
 use crate::check::start_up::{self, ComponentLine, StartUpName};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Kind, Subject};
+use crate::scan::invocation::{SHOW_HIDDEN_FIELD, SHOW_HIDDEN_METRICS};
 use crate::scan::owner::Program;
-use crate::scan::start_up::{SHOW_HIDDEN_FIELD, SHOW_HIDDEN_METRICS};
 use crate::scan::usage::Usages;
 
 pub static RULE: Rule = Rule {

@@ -1,5 +1,6 @@
 use anyhow::Result;
 
+use crate::check::effective::{Effective, is_in_view};
 use crate::check::emulation;
 use crate::check::facts::Facts;
 use crate::check::fix::{Fix, Remedy, When};
@@ -10,8 +11,8 @@ use crate::check::runtime_config::{Served, entries, serves};
 use crate::check::surroundings::Surroundings;
 use crate::model::upstream::API_SERVER;
 use crate::model::{ApiNeed, Basis, Format, Kind, Minor, Stage, Subject};
+use crate::scan::invocation::Invocation;
 use crate::scan::owner::Program;
-use crate::scan::start_up::CommandLine;
 use crate::scan::usage::Usages;
 use crate::scan::usage::{Form, GateList};
 
@@ -24,8 +25,11 @@ pub static RULE: Rule = Rule {
 
 pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
-    for list in usages.gates_of(&facts.catalog.project).filter(|list| turns_on_for_api_server(list))
-    {
+    for invocation in &usages.invocations {
+        let is_ours = !invocation.owner.program.is_foreign_to(&facts.catalog.project);
+        let list =
+            invocation.gates.as_ref().filter(|list| is_ours && turns_on_for_api_server(list));
+        let Some(list) = list else { continue };
         let gates = Gate::look_up_all(list, facts)?;
         let effective = emulation::effective(list, facts.to);
         let Some(listed) = facts.catalog.coverage.newest_up_to(Format::GateApis, effective) else {
@@ -34,7 +38,7 @@ pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Res
         let mut switches_told = Vec::new();
         for (name, need) in facts.catalog.api_needs(listed)? {
             let Some(cause) = cause(&name, &gates, listed)? else { continue };
-            let lines = in_view(usages, cause);
+            let lines = in_view(usages, invocation);
             if is_served(&need, &lines, effective, facts, surroundings)? {
                 continue;
             }
@@ -86,22 +90,15 @@ fn cause<'g, 'a>(name: &str, gates: &'g [Gate<'a>], listed: Minor) -> Result<Opt
     Ok(setting(name).or(switch).filter(|gate| gate.value() == Some(true)))
 }
 
-/// All of kube-apiserver's flags, if the text around the gate holds them all.
-fn in_view<'u>(usages: &'u Usages, gate: &Gate) -> Vec<&'u CommandLine> {
-    let lines =
-        || usages.start_up.lines.iter().filter(|it| it.owner.program == Program::KubeApiserver);
-    let at = gate.setting.site.name.start;
-    let whole =
-        lines().filter(|line| !line.open && line.owner.sure && line.scope.entry.contains(&at));
-    let Some(outermost) = whole.max_by_key(|line| line.scope.entry.len()) else {
-        return Vec::new();
-    };
-    lines().filter(|line| outermost.scope.entry.contains(&line.scope.entry.start)).collect()
+/// All that kube-apiserver is given, if the file shows it.
+fn in_view<'u>(usages: &'u Usages, beside: &Invocation) -> Vec<&'u Invocation> {
+    let effective = || Effective::of(usages, beside.unit, Program::KubeApiserver).invocations;
+    is_in_view(beside).then(effective).unwrap_or_default()
 }
 
 fn is_served(
     need: &ApiNeed,
-    lines: &[&CommandLine],
+    lines: &[&Invocation],
     version: Minor,
     facts: &Facts,
     surroundings: &Surroundings,

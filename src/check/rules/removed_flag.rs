@@ -6,7 +6,7 @@ use crate::check::problem::Problem;
 use crate::check::rule::{Rule, Severity};
 use crate::check::start_up::ComponentLine;
 use crate::check::surroundings::Surroundings;
-use crate::scan::start_up::Spelling;
+use crate::scan::invocation::Spelling;
 use crate::scan::usage::Usages;
 
 pub static RULE: Rule = Rule {

@@ -8,7 +8,7 @@ use crate::check::runtime_config::{GROUPS_OF_VERSIONS, entries, switch};
 use crate::check::start_up::{ComponentLine, StartUpName};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Kind};
-use crate::scan::start_up::{Item, ItemValue, RUNTIME_CONFIG, Spelling};
+use crate::scan::invocation::{Item, ItemValue, RUNTIME_CONFIG, Spelling};
 use crate::scan::usage::Usages;
 
 pub static RULE: Rule = Rule {

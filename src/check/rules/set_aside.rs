@@ -20,7 +20,7 @@ pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Res
     let project = &facts.catalog.project;
     let sightings =
         usages.sightings.iter().map(|it| (it.subject.clone(), &it.site, it.aside_for(project)));
-    let foreign = usages.gates.iter().filter(|list| list.owner.program.is_foreign_to(project));
+    let foreign = usages.gates().filter(|list| list.owner.program.is_foreign_to(project));
     let gates = foreign
         .flat_map(|list| &list.settings)
         .map(|it| (Subject::new(Kind::Gate, &it.name), &it.site, Some(Aside::OtherProgram)));

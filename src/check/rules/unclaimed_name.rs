@@ -6,13 +6,14 @@ use crate::check::fix::{Fix, When};
 use crate::check::problem::Problem;
 use crate::check::rule::{Rule, Severity};
 use crate::check::surroundings::Surroundings;
+use crate::model::Kind;
 use crate::scan::usage::Usages;
 
 pub static RULE: Rule = Rule {
     name: "unclaimed-name",
     severity: Severity::Warning,
-    help: "The name of a removed gate or metric stands in a syntax that is not understood. If it is \
-        set or queried there, that breaks; if not, mark the line with `# gates: ignore`.",
+    help: "The name of a removed gate, metric, flag, plugin or API stands in a syntax that is not \
+        understood. If it is set or queried there, that breaks; if not, mark the line with `# gates: ignore`.",
 };
 
 pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Result<Vec<Problem>> {
@@ -24,7 +25,7 @@ pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Res
                 dead_name::problem(&RULE, &sighting.subject, &sighting.site, facts)?
             && !surroundings.records(name)
         {
-            let verb = if sighting.subject.kind.is_gate() { "sets" } else { "reads" };
+            let verb = if sighting.subject.kind == Kind::Metric { "reads" } else { "sets" };
             let message = format!("{}, and its name stands here", problem.message);
             let advice = format!(
                 "if this {verb} it, see `gates history {name}`; else add `gates: ignore` in a comment"

@@ -1,15 +1,7 @@
-//! The finders: from parsed text to usages.
+//! What is found without a component's settings: metrics in queries, and names in any text.
 
-pub mod arguments;
-pub mod document;
-pub mod flags;
-pub mod gate_list;
-pub mod gate_map;
 pub mod name_pattern;
 pub mod net;
 pub mod promql;
 pub mod relabel;
 pub mod scrape;
-pub mod shell;
-pub mod start_up;
-pub mod yaml;

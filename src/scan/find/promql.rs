@@ -1,11 +1,11 @@
 //! The series that a PromQL query selects. It tolerates Grafana's variables and broken queries.
 
 use super::name_pattern;
-use crate::scan::mentions::is_dynamic;
 use crate::scan::names::could_be_metric;
 use crate::scan::owner::{MatchBy, Owner, Owners, Program};
+use crate::scan::syntax::detect::is_dynamic;
 use crate::scan::syntax::promql::{QueryToken, TokenKind, Tokens};
-use crate::scan::syntax::tree::{MAX_DEPTH, Refusal};
+use crate::scan::syntax::tree::{Fault, MAX_DEPTH};
 use crate::scan::usage::{MAX_USAGES, MetricUse, Usages};
 
 /// The labels that say which program a series was scraped from.
@@ -47,7 +47,7 @@ pub fn scan(query: &str, owners: &Owners) -> Usages {
         QueryParser { tokens: Tokens::new(query).peekable(), owners, usages: Usages::default() };
     match reader.group(Vec::new(), 0) {
         Ok(_) => reader.usages,
-        Err(refusal) => refusal.into(),
+        Err(fault) => fault.into(),
     }
 }
 
@@ -58,7 +58,7 @@ impl<'q> QueryParser<'q> {
             .is_some()
     }
 
-    fn group(&mut self, grouped_by: Vec<String>, depth: usize) -> Result<Ways, Refusal> {
+    fn group(&mut self, grouped_by: Vec<String>, depth: usize) -> Result<Ways, Fault> {
         let mut group = Parenthesised {
             start: self.usages.metrics.len(),
             grouped_by,
@@ -74,7 +74,7 @@ impl<'q> QueryParser<'q> {
             let is = |keyword: &str| token.text.eq_ignore_ascii_case(keyword);
             match token.kind {
                 TokenKind::Mark if is("(") && depth >= MAX_DEPTH => {
-                    return Err(Refusal::too_deep(token.start));
+                    return Err(Fault::TooDeep(token.start));
                 }
                 TokenKind::Mark if is("(") => {
                     side.needs(&self.group(std::mem::take(&mut next_grouping), depth + 1)?);

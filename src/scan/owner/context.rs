@@ -3,34 +3,18 @@
 use super::table::{MatchBy, Owner, Owners, Program};
 use super::words::squash;
 use crate::scan::budget::Budget;
-use crate::scan::mentions::is_dynamic;
+use crate::scan::installer::Installers;
 use crate::scan::names::KnownNames;
-use crate::scan::syntax::detect::Syntax;
+use crate::scan::syntax::detect::is_dynamic;
 use crate::scan::syntax::tree::Node;
-use crate::scan::usage::Usages;
-
-/// Keys whose value names the chart, release or action that the map around them configures.
-const PACKAGE_KEYS: [&str; 7] =
-    ["chart", "chartname", "releaseName", "repoURL", "repository", "fullnameOverride", "uses"];
-
-/// Keys whose value is the file that the map around them writes.
-const FILE_KEYS: [&str; 4] = ["path", "dest", "destination", "filename"];
-
-/// The way back to the top. Syntaxes hold each other, and so their finders need not know each other.
-#[derive(Clone, Copy)]
-pub struct Finders {
-    /// Scans a text in the syntax that its name gave, or else in the one that it looks like.
-    pub text: fn(&str, Option<Syntax>, Context) -> Usages,
-    /// Scans a value of a text as if a document held it under a key.
-    pub entry: fn(&str, &Node, &str, Context) -> Usages,
-}
+use crate::scan::vocabulary::WORDS;
 
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
     pub owners: &'a Owners,
     pub names: &'a KnownNames,
     pub budget: &'a Budget,
-    pub finders: Finders,
+    pub installers: &'static Installers,
     pub owner: Owner,
     /// How many texts this one lies inside.
     pub embedding: u8,
@@ -47,14 +31,14 @@ impl<'a> Context<'a> {
         owners: &'a Owners,
         names: &'a KnownNames,
         budget: &'a Budget,
-        finders: Finders,
+        installers: &'static Installers,
         path: &str,
     ) -> Self {
         Self {
             owners,
             names,
             budget,
-            finders,
+            installers,
             owner: owners.path(path).unwrap_or(Owner::UNKNOWN),
             embedding: 0,
             templated: false,
@@ -104,7 +88,7 @@ impl<'a> Context<'a> {
 
     /// The context of a map's entries, from what the map says of itself.
     pub fn inside(self, map: &Node) -> Self {
-        let beside_api_server = map.entries().iter().any(|(key, _)| is_api_server(&key.text));
+        let beside_api_server = map.entries().iter().any(|entry| is_api_server(&entry.key));
         let object = self.owned_by(self.object(map));
         let owner =
             object.container(map).or_else(|| object.file(map)).or_else(|| object.package(map));
@@ -143,14 +127,15 @@ impl<'a> Context<'a> {
 
     fn file(self, map: &Node) -> Option<Owner> {
         let is_patch = map.get("op").is_some();
-        let path = if is_patch { None } else { FILE_KEYS.iter().find_map(|key| map.text_of(key)) };
+        let path =
+            if is_patch { None } else { WORDS.keys.files.iter().find_map(|key| map.text_of(key)) };
         let target = || self.owners.name(map.get("target")?.text_of("name")?);
         path.and_then(|path| self.owners.path(path)).or_else(target)
     }
 
     fn package(self, map: &Node) -> Option<Owner> {
         let flux = || map.get("chart")?.get("spec")?.text_of("chart");
-        let names = PACKAGE_KEYS.iter().filter_map(|key| map.text_of(key)).chain(flux());
+        let names = WORDS.keys.packages.iter().filter_map(|key| map.text_of(key)).chain(flux());
         names.filter_map(|name| self.owners.mentioned(name)).map(Program::likely).next()
     }
 }

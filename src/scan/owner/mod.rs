@@ -1,6 +1,5 @@
 //! Whose usage it is: a project and a component.
 
-pub mod command;
 pub mod context;
 mod table;
 pub mod words;

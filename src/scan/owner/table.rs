@@ -7,15 +7,12 @@ use strum::{Display, EnumString};
 
 use super::words::{squash, words};
 use crate::model::Project;
+use crate::scan::vocabulary::WORDS;
 
 const TABLE: &str = include_str!("../../../data/owners.csv");
 
 /// No name in the table is made of more words.
 const LONGEST_NAME: usize = 6;
-
-/// Words that say "the settings of", as in `schedulerExtraArgs`.
-const FILLER: [&str; 9] =
-    ["extra", "arg", "args", "flags", "opts", "options", "config", "feature", "gates"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString)]
 #[strum(serialize_all = "kebab-case")]
@@ -40,7 +37,7 @@ pub enum Program {
     Unknown,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Owner {
     pub program: Program,
     /// False when only a file's or an object's name points to the program.
@@ -67,8 +64,6 @@ pub enum MatchBy {
     Kind,
     /// The start of a metric that many programs serve.
     Metric,
-    /// A word in a file or its path that tells of a build which only logs unknown gates.
-    Vendor,
 }
 
 #[derive(Debug)]
@@ -148,7 +143,7 @@ impl Owners {
     /// Like [`Self::whole`], for a key that may go on to say "arguments" or "gates".
     pub fn stem(&self, how: MatchBy, key: &str) -> Option<Program> {
         let mut words = words(key);
-        words.retain(|word| !FILLER.contains(&word.as_str()));
+        words.retain(|word| !WORDS.names.filler.has(word));
         self.get(how, &words.concat())
     }
 
@@ -206,20 +201,6 @@ impl Owners {
     pub fn name(&self, name: &str) -> Option<Owner> {
         let program = self.mentioned(name)?;
         (program.is_component() || !program.is_kubernetes()).then(|| program.likely())
-    }
-
-    pub fn names_vendor(&self, text: &str) -> bool {
-        let vendors = || self.rows.get(&MatchBy::Vendor).into_iter().flat_map(HashMap::keys);
-        let text = text.to_ascii_lowercase();
-        let is_word_in_code = |(at, name): (usize, &str)| {
-            let (before, after) = (&text[..at], &text[at + name.len()..]);
-            let mut line = before.bytes().rev().take(256).take_while(|byte| *byte != b'\n');
-            !before.ends_with(char::is_alphanumeric)
-                && !after.starts_with(char::is_alphanumeric)
-                && !line.any(|byte| byte == b'#')
-        };
-        let mut named = vendors().filter(|name| text.contains(name.as_str()));
-        named.any(|name| text.match_indices(name.as_str()).any(is_word_in_code))
     }
 
     pub fn is_shared_metric(&self, name: &str) -> bool {

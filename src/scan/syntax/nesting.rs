@@ -4,7 +4,7 @@
 //! and quotes of a line. Since each line starts afresh, damage does not spread.
 
 use super::comment;
-use super::scalar::line_end;
+use super::quotes::line_end;
 use crate::input::span::Span;
 
 /// No real document has more keys around one place, and it keeps the work linear.

@@ -1,6 +1,6 @@
 //! PromQL as tokens. Any text has some; nothing is an error.
 
-use super::scalar::{closing_quote, line_end};
+use super::quotes::{closing_quote, line_end};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TokenKind {

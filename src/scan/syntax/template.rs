@@ -39,8 +39,8 @@ const MAX_ARMS: usize = 16;
 pub struct Template<'t> {
     text: Cow<'t, str>,
     branches: Vec<Branch<'t>>,
-    /// A tag stands for whole lines, which may hold more gates.
-    adds_lines: bool,
+    /// Where a tag stands for whole lines, which may hold more settings.
+    pub insertions: Vec<usize>,
 }
 
 /// One arm of an `if`, a `with` or a loop.
@@ -68,7 +68,7 @@ enum Tag {
 
 pub fn mask(text: &str) -> Template<'_> {
     let mut template =
-        Template { text: Cow::Borrowed(text), branches: Vec::new(), adds_lines: false };
+        Template { text: Cow::Borrowed(text), branches: Vec::new(), insertions: Vec::new() };
     // Every tag has one of these, and the pattern is slow to compile.
     if memchr::memchr3(b'{', b'%', b'@', text.as_bytes()).is_none() {
         return template;
@@ -90,7 +90,8 @@ pub fn mask(text: &str) -> Template<'_> {
             open.push(Branch { span: found.range(), test: test(), earlier });
         }
         let cover = cover(tag, found.as_str(), &masked, &text[found.end()..]);
-        template.adds_lines |= tag == Tag::Value && cover.starts_with(' ');
+        let adds_lines = tag == Tag::Value && cover.starts_with(' ');
+        template.insertions.extend(adds_lines.then_some(found.start()));
         masked.push_str(&cover);
     }
     if !masked.is_empty() {
@@ -123,9 +124,7 @@ impl Template<'_> {
         let branches = self.branches.iter().filter(|branch| covers(&used, &branch.span));
         let unsure = joined(branches.filter(may_be_skipped).map(|it| it.span.clone()).collect());
         usages.mark_conditional(|offset| covers(&unsure, &(offset..offset)));
-        for list in &mut usages.gates {
-            list.open |= self.adds_lines;
-        }
+        usages.gates_mut().for_each(|list| list.open |= !self.insertions.is_empty());
         usages
     }
 }

@@ -1,127 +1,152 @@
-//! The one tree that YAML, JSON and HCL are all parsed into. It keeps repeated keys, which
-//! the branches of a template make, and knows which parts mention gates or metrics.
+//! The one tree that every syntax is parsed into. Its spans are the file's own, also in a text
+//! that another one embeds. It keeps repeated keys, which the branches of a template make.
 
 use std::rc::Rc;
 
-use super::scalar::Scalar;
+use super::text::Text;
 use crate::input::span::Span;
-use crate::scan::mentions::Mentions;
-use crate::scan::usage::Usages;
 
 pub const MAX_DEPTH: usize = 128;
 
 /// In one document. It keeps a tree of tiny values within 100 MB.
 pub const MAX_VALUES: usize = 600_000;
 
-pub type MapEntry<'t> = (Scalar<'t>, Node<'t>);
-
 #[derive(Clone, Debug)]
-pub struct Node<'t> {
-    pub shape: NodeShape<'t>,
-    pub mentions: Mentions,
-    /// The branches of a conditional expression, of which only one is taken.
-    pub is_choice: bool,
+pub struct Node {
+    /// With its own quotes or brackets.
+    pub span: Span,
+    pub shape: Shape,
+    /// A YAML alias brings in a part that is written outside the span.
+    pub has_alias: bool,
 }
 
 /// Collections are shared, so that an alias costs nothing until it is walked.
 #[derive(Clone, Debug)]
-pub enum NodeShape<'t> {
-    Scalar(Scalar<'t>),
-    List(Rc<[Node<'t>]>),
-    Map(Rc<[MapEntry<'t>]>),
+pub enum Shape {
+    Scalar(Text),
+    List(Rc<[Node]>),
+    Map(Rc<[Entry]>),
+    /// A statement of a script: words, and the operators between them.
+    Command(Rc<[Node]>),
+    /// `|`, `&&`, `>`, or the `<<` before the body of a here-document.
+    Operator(Text),
+    Opaque(Rc<Expression>),
 }
 
-/// A limit that the text passes.
+/// Anything that is computed, such as `merge(a, b)`.
 #[derive(Debug)]
-pub struct Refusal {
-    pub offset: usize,
-    pub reason: String,
-    /// The net can still read the text.
-    is_partial: bool,
+pub struct Expression {
+    pub source: Text,
+    /// The values and commands that are written in it.
+    pub parts: Vec<Node>,
+    /// A condition decides which of the parts count.
+    pub is_choice: bool,
 }
 
-impl Refusal {
-    pub fn new(offset: usize, reason: String) -> Self {
-        Self { offset, reason, is_partial: false }
-    }
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// From the key's opening quote to the end of the value.
+    pub span: Span,
+    pub key: Text,
+    pub value: Node,
+}
 
-    pub fn too_deep(offset: usize) -> Self {
-        Self::new(offset, format!("nested deeper than the limit of {MAX_DEPTH} levels"))
-    }
+/// Why a text has no tree. Each offset is the file's.
+#[derive(Debug)]
+pub enum Fault {
+    Invalid { offset: usize, cause: String },
+    TooDeep(usize),
+    TooLarge(usize),
+    OverBudget { offset: usize, reason: String },
+}
 
-    pub fn too_many(offset: usize) -> Self {
-        let reason = format!(
-            "a document has more than the limit of {MAX_VALUES} values, so it is read by its names alone"
-        );
-        Self { offset, reason, is_partial: true }
+impl Fault {
+    pub fn invalid(text: &Text, offset: usize, cause: impl Into<String>) -> Self {
+        Self::Invalid { offset: text.locate(offset..offset).start, cause: cause.into() }
     }
 }
 
-impl From<Refusal> for Usages {
-    fn from(Refusal { offset, reason, is_partial }: Refusal) -> Self {
-        if is_partial { Self::gap(offset, reason) } else { Self::refusal(offset, reason) }
+impl Entry {
+    /// `None` unless the key is a scalar.
+    pub fn new(key: Node, value: Node) -> Option<Self> {
+        let span = hull([&key.span, &value.span].into_iter());
+        Some(Self { span, key: key.scalar()?.clone(), value })
     }
 }
 
-impl<'t> Node<'t> {
+impl Node {
+    fn new(span: Span, shape: Shape) -> Self {
+        Self { span, shape, has_alias: false }
+    }
+
     pub fn list(items: Vec<Self>) -> Self {
-        let mentions =
-            items.iter().map(|item| item.mentions).fold(Mentions::default(), Mentions::or);
-        Self { shape: NodeShape::List(items.into()), mentions, is_choice: false }
+        let has_alias = items.iter().any(|item| item.has_alias);
+        let span = hull(items.iter().map(|item| &item.span));
+        Self { span, shape: Shape::List(items.into()), has_alias }
     }
 
-    pub fn choice(branches: Vec<Self>) -> Self {
-        Self { is_choice: true, ..Self::list(branches) }
+    pub fn map(entries: Vec<Entry>) -> Self {
+        let has_alias = entries.iter().any(|entry| entry.value.has_alias);
+        let span = hull(entries.iter().map(|entry| &entry.span));
+        Self { span, shape: Shape::Map(entries.into()), has_alias }
     }
 
-    pub fn map(entries: Vec<MapEntry<'t>>) -> Self {
-        let of_entry = |(key, value): &MapEntry| Mentions::of_key(&key.text).or(value.mentions);
-        let mentions = entries.iter().map(of_entry).fold(Mentions::default(), Mentions::or);
-        Self { shape: NodeShape::Map(entries.into()), mentions, is_choice: false }
+    pub fn command(words: Vec<Self>) -> Self {
+        Self::new(hull(words.iter().map(|word| &word.span)), Shape::Command(words.into()))
     }
 
-    pub fn scalar(&self) -> Option<&Scalar<'t>> {
+    pub fn operator(text: Text) -> Self {
+        Self::new(text.span(), Shape::Operator(text))
+    }
+
+    pub fn opaque(source: Text, parts: Vec<Self>, is_choice: bool) -> Self {
+        Self::new(source.span(), Shape::Opaque(Rc::new(Expression { source, parts, is_choice })))
+    }
+
+    pub fn at(self, span: Span) -> Self {
+        Self { span, ..self }
+    }
+
+    pub fn scalar(&self) -> Option<&Text> {
         match &self.shape {
-            NodeShape::Scalar(scalar) => Some(scalar),
+            Shape::Scalar(text) => Some(text),
             _ => None,
         }
     }
 
-    /// From its first scalar to its last, so without its own brackets.
-    pub fn span(&self) -> Option<Span> {
-        let (first, last) = match &self.shape {
-            NodeShape::Scalar(scalar) => return Some(scalar.whole()),
-            NodeShape::List(items) => (items.first()?.span()?, items.last()?.span()?),
-            NodeShape::Map(entries) => {
-                let (key, value) = entries.last()?;
-                (entries.first()?.0.whole(), value.span().unwrap_or(key.whole()))
-            }
-        };
-        Some(first.start..last.end.max(first.end))
+    pub fn text(&self) -> Option<&str> {
+        self.scalar().map(|text| &**text)
     }
 
-    pub fn text(&self) -> Option<&str> {
-        self.scalar().map(|scalar| scalar.text.as_ref())
+    /// Nothing, `~` or `null`, without quotes.
+    pub fn is_null(&self) -> bool {
+        self.scalar().is_some_and(|text| !text.is_quoted && matches!(&**text, "" | "~" | "null"))
+    }
+
+    /// The same value, where it must not be edited.
+    pub fn uneditable(&self) -> Self {
+        self.scalar()
+            .map_or_else(|| self.clone(), |it| Self::from(it.opaque()).at(self.span.clone()))
     }
 
     /// A list's items; anything else is a list of itself.
     pub fn items(&self) -> &[Self] {
         match &self.shape {
-            NodeShape::List(items) => items,
+            Shape::List(items) => items,
             _ => std::slice::from_ref(self),
         }
     }
 
-    pub fn entries(&self) -> &[MapEntry<'t>] {
+    pub fn entries(&self) -> &[Entry] {
         match &self.shape {
-            NodeShape::Map(entries) => entries,
+            Shape::Map(entries) => entries,
             _ => &[],
         }
     }
 
     pub fn get(&self, key: &str) -> Option<&Self> {
-        let found = self.entries().iter().find(|(name, _)| name.text.eq_ignore_ascii_case(key));
-        found.map(|(_, value)| value)
+        let found = self.entries().iter().find(|entry| entry.key.eq_ignore_ascii_case(key));
+        found.map(|entry| &entry.value)
     }
 
     pub fn text_of(&self, key: &str) -> Option<&str> {
@@ -129,12 +154,14 @@ impl<'t> Node<'t> {
     }
 }
 
-impl<'t> From<Scalar<'t>> for Node<'t> {
-    fn from(scalar: Scalar<'t>) -> Self {
-        Self {
-            mentions: Mentions::of(&scalar.text),
-            shape: NodeShape::Scalar(scalar),
-            is_choice: false,
-        }
+impl From<Text> for Node {
+    fn from(text: Text) -> Self {
+        Self::new(text.span(), Shape::Scalar(text))
     }
+}
+
+/// From the first of the spans to the last.
+pub fn hull<'s>(spans: impl Iterator<Item = &'s Span>) -> Span {
+    let spans = spans.filter(|span| span.end > 0).cloned();
+    spans.reduce(|all, next| all.start.min(next.start)..all.end.max(next.end)).unwrap_or_default()
 }

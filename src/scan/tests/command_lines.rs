@@ -99,6 +99,6 @@ fn command_lines() {
 fn a_components_entry_counts_however_wrong_its_name_and_value_are() {
     for entry in ["lowercase=maybe", "kube:Aa=", "lowercase="] {
         let usages = scan("a.sh", &format!("kube-apiserver --feature-gates={entry} --v=2"));
-        assert_eq!(usages.gates[0].settings.len(), 1, "{entry}");
+        assert_eq!(usages.gates().next().unwrap().settings.len(), 1, "{entry}");
     }
 }

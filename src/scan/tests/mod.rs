@@ -1,5 +1,6 @@
 mod command_lines;
 mod documents;
+mod installers;
 mod memory;
 mod net;
 mod spans;
@@ -25,7 +26,8 @@ fn scan(path: &str, text: &str) -> Usages {
     super::text::scan(
         path,
         text,
-        Context::new(&OWNERS, &NAMES, &budget, super::text::FINDERS, path),
+        &[],
+        Context::new(&OWNERS, &NAMES, &budget, &super::installer::INSTALLERS, path),
         &Default::default,
     )
 }

@@ -5,7 +5,7 @@ fn fates(path: &str, text: &str) -> String {
     let usages = scan(path, text);
     let mark = |conditional: bool| if conditional { "?" } else { "" };
     let mut fates = Vec::new();
-    for list in &usages.gates {
+    for list in usages.gates() {
         for it in &list.settings {
             let value = it.value.as_bool().map_or("$".to_owned(), |value| value.to_string());
             let (owner, mark) = (list.owner.program, mark(it.site.conditional));

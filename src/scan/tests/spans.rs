@@ -26,7 +26,7 @@ fn spans_point_into_the_files_own_bytes() {
             (["Aa", "true", "\"Aa\":\u{a0}'true'"], false),
             (["Bb", "f", "kube:Bb=f"], false),
             (["Cc", "t", "Cc=\\\"t\\\""], false),
-            (["Dd", "no", "name: Dd, enabled: no"], true),
+            (["Dd", "no", "{name: Dd, enabled: no}"], true),
         ]
     );
 }
@@ -34,7 +34,7 @@ fn spans_point_into_the_files_own_bytes() {
 #[test]
 fn another_programs_gates_keep_their_owner() {
     let usages = scan("a.sh", "cert-manager --feature-gates=Aa=true");
-    assert_eq!(usages.gates[0].owner.program.to_string(), "cert-manager");
+    assert_eq!(usages.gates().next().unwrap().owner.program.to_string(), "cert-manager");
 }
 
 proptest! {

@@ -7,35 +7,12 @@ use regex::Regex;
 use super::spot::{SourceFile, Spot};
 use crate::input::span::Span;
 use crate::regexes::pattern;
-use crate::scan::owner::words::words;
+use crate::scan::owner::words::{squash, words};
+use crate::scan::settings::without_search_patterns;
 use crate::scan::sighting::Aside;
-use crate::scan::syntax::detect::{Syntax, is_vendored};
-
-/// Keys whose text is no setting and no query, by their last word.
-const TEXT_KEYS: [(&str, Aside); 3] = [
-    (
-        "description desc summary message msg title help comment comments note notes markdown \
-         documentation doc docs remediation legend legendformat alert runbook usage changelog reason",
-        Aside::Prose,
-    ),
-    ("record replacement newname", Aside::Recorded),
-    ("searchstring", Aside::Removal),
-];
-
-/// Keys of a map whose values are such text. A dashboard's `annotations` hold queries further down.
-const MAP_KEYS: [(&str, Aside); 2] =
-    [("annotations", Aside::Annotation), ("labels", Aside::LabelValue)];
-
-/// Whole keys under which nothing at any depth configures anything.
-const TREE_KEYS: [(&str, Aside); 3] = [
-    ("status managedfields", Aside::Annotation),
-    ("openapiv3schema enum", Aside::Schema),
-    ("inputseries expsamples expalerts", Aside::Sample),
-];
-
-/// Words that a sentence has, and that neither a query nor a command line does.
-const SENTENCE_WORDS: &str = "the a an is are was were be been has have had of to that this it \
-    its we you not no will should must can cannot please since because which from longer now";
+use crate::scan::syntax::detect::{Language, is_vendored};
+use crate::scan::syntax::nesting::OpenKey;
+use crate::scan::vocabulary::{self, WORDS};
 
 /// The sibling of a key that makes a patch or a task take the setting away.
 static REMOVES: LazyLock<Regex> = LazyLock::new(|| {
@@ -45,9 +22,9 @@ static REMOVES: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub fn whole_file(source: SourceFile) -> Option<Aside> {
-    match source.syntax {
-        Some(Syntax::Prose) => Some(Aside::Prose),
-        Some(Syntax::Code) if is_vendored(source.path) => Some(Aside::Vendored),
+    match source.language {
+        Some(Language::Prose) => Some(Aside::Prose),
+        Some(Language::Code) if is_vendored(source.path) => Some(Aside::Vendored),
         _ => is_schema(source).then_some(Aside::Schema),
     }
 }
@@ -65,11 +42,11 @@ pub fn scripts(source: SourceFile) -> Vec<Span> {
 pub fn by_line(spot: &Spot) -> Option<Aside> {
     let source = spot.source;
     let line = &source.text[spot.nesting.line.clone()];
-    Some(match source.syntax {
+    Some(match source.language {
         _ if spot.before().ends_with("</") => Aside::OtherMeaning,
-        Some(Syntax::Patch) if line.starts_with(['-', '@']) => Aside::Removal,
-        Some(Syntax::Patch) if line.starts_with("Subject:") => Aside::Prose,
-        Some(Syntax::Patch) if line.trim_start_matches(['+', ' ']).starts_with('#') => {
+        Some(Language::Patch) if line.starts_with(['-', '@']) => Aside::Removal,
+        Some(Language::Patch) if line.starts_with("Subject:") => Aside::Prose,
+        Some(Language::Patch) if line.trim_start_matches(['+', ' ']).starts_with('#') => {
             Aside::Comment
         }
 
@@ -84,47 +61,75 @@ fn is_schema(source: SourceFile) -> bool {
     source.file_name().contains(".schema.") || start.contains("json-schema.org/")
 }
 
+/// What the command or the keys around a setting's name say.
+pub fn by_surroundings(spot: &Spot) -> Option<Aside> {
+    let line = [spot.before(), spot.name(), spot.after()].concat();
+    let is_searched =
+        !without_search_patterns(&line)[spot.before().len()..].starts_with(spot.name());
+    // Helm takes a null to mean "leave this key out".
+    let is_null = matches!(spot.after().trim_start_matches(['"', ':']).trim(), "null" | "~");
+    if is_searched || is_null || is_taken_away(spot) { Some(Aside::Removal) } else { by_keys(spot) }
+}
+
 /// What the keys above the name say.
 pub fn by_keys(spot: &Spot) -> Option<Aside> {
-    // The innermost key holds the name, and so holds text, even if that starts on the next line.
-    let (mut is_innermost, mut is_above_text) = (true, false);
-    let (mut has_inner_key, mut is_query) = (false, false);
-    for heading in spot.headings().filter(|heading| !heading.key.is_empty()) {
-        let words = words(heading.key.rsplit('/').next().unwrap_or_default());
-        let (last, whole) = (words.last().map_or("", String::as_str), words.concat());
-        let look_up = |table: &[(&str, Aside)], last: &str| {
-            let lists = |names: &str| names.split_whitespace().any(|it| it == last || it == whole);
-            table.iter().find(|(names, _)| lists(names)).map(|(_, reason)| *reason)
-        };
-        let holds_text = is_innermost || spot.nesting.holds_text(heading);
-        // A key below a one-line text is a sibling whose indentation slipped.
-        let value = spot.source.text[heading.start..].trim_start_matches(' ');
-        let goes_on =
-            heading.start >= spot.nesting.line.start || value.starts_with(['|', '>', '<']);
-        let has_ended = heading.start >= spot.nesting.line.start
-            && value.starts_with('"')
-            && spot.nesting.quote().is_none();
-        // An alert is given a title in one place, and its condition in another.
-        is_query |= last == "alert" && is_operand(spot);
-        let is_own_text = holds_text && !is_query && !has_ended && (goes_on || !has_inner_key);
-        // Only an object of Kubernetes has a status that nobody wrote.
-        let is_object = || {
-            spot.source.text[..spot.source.text.floor_char_boundary(1 << 16)].contains("apiVersion")
-        };
-        let reason = look_up(&TREE_KEYS, "")
-            .filter(|reason| *reason != Aside::Annotation || is_object())
-            .or_else(|| if is_own_text { look_up(&TEXT_KEYS, last) } else { None })
-            .or_else(
-                || if is_above_text || is_innermost { look_up(&MAP_KEYS, last) } else { None },
-            );
-        if reason.is_some() {
-            return reason;
-        }
-        (is_innermost, is_above_text) = (false, holds_text);
-        has_inner_key |= spot.nesting.holds_text(heading);
-        is_query |= heading.key == "expr";
+    let headings: Vec<&OpenKey> = spot.headings().filter(|it| !it.key.is_empty()).collect();
+    headings.iter().enumerate().find_map(|(index, heading)| {
+        let (key, inner) = (heading.key.rsplit('/').next()?, &headings[..index]);
+        // A dashboard's `annotations` hold queries further down; an object's hold only text.
+        let is_flat_map = index <= 1 || spot.nesting.holds_text(headings[index - 1]);
+        below_key(key, spot)
+            .or_else(|| in_text_of(key).filter(|_| is_in_own_text(spot, heading, inner)))
+            .or_else(|| in_map_of(key).filter(|_| is_flat_map))
+    })
+}
+
+fn below_key(key: &str, spot: &Spot) -> Option<Aside> {
+    let (keys, key) = (&WORDS.keys, squash(key));
+    // Only an object of Kubernetes has a status that nobody wrote.
+    let start = &spot.source.text[..spot.source.text.floor_char_boundary(1 << 16)];
+    match &key {
+        key if keys.generated.has(key) && start.contains("apiVersion") => Some(Aside::Annotation),
+        key if keys.schemas.has(key) => Some(Aside::Schema),
+        key => keys.samples.has(key).then_some(Aside::Sample),
     }
-    None
+}
+
+fn in_text_of(key: &str) -> Option<Aside> {
+    let keys = &WORDS.keys;
+    let lists = [
+        (&keys.prose, Aside::Prose),
+        (&keys.recordings, Aside::Recorded),
+        (&keys.searches, Aside::Removal),
+    ];
+    lists.into_iter().find(|(list, _)| list.ends(key)).map(|(_, reason)| reason)
+}
+
+fn in_map_of(key: &str) -> Option<Aside> {
+    match words(key).last()?.as_str() {
+        "annotations" => Some(Aside::Annotation),
+        "labels" => Some(Aside::LabelValue),
+        _ => None,
+    }
+}
+
+/// Whether the name is part of the key's text. `inner` are the keys between the two.
+fn is_in_own_text(spot: &Spot, heading: &OpenKey, inner: &[&OpenKey]) -> bool {
+    // The innermost key holds text even if that starts on the next line.
+    let holds_text = inner.is_empty() || spot.nesting.holds_text(heading);
+    // An alert is given a title in one place, and its condition in another.
+    let is_condition =
+        |it: &OpenKey| words(it.key).last().is_some_and(|it| it == "alert") && is_operand(spot);
+    let is_query =
+        is_condition(heading) || inner.iter().any(|it| it.key == "expr" || is_condition(it));
+    let value = spot.source.text[heading.start..].trim_start_matches(' ');
+    let goes_on = if heading.start >= spot.nesting.line.start {
+        !value.starts_with('"') || spot.nesting.quote().is_some()
+    } else {
+        // A key below a one-line text is a sibling whose indentation slipped.
+        value.starts_with(['|', '>', '<']) || !inner.iter().any(|it| spot.nesting.holds_text(it))
+    };
+    holds_text && goes_on && !is_query
 }
 
 /// The name is a function's argument, or is selected from or compared.
@@ -153,8 +158,6 @@ pub fn is_sentence(spot: &Spot) -> bool {
         .map(|word| word.trim_end_matches(['.', ',', ':']))
         .filter(|word| !word.is_empty() && word.chars().all(char::is_alphabetic))
         .collect();
-    let is_common =
-        |word: &&str| SENTENCE_WORDS.split_whitespace().any(|it| it.eq_ignore_ascii_case(word));
     // The name of a task or a step is a sentence, however terse.
-    plain.len() >= 3 && (plain.iter().any(is_common) || spot.keys().next() == Some("name"))
+    vocabulary::is_sentence(&plain) || (plain.len() >= 3 && spot.keys().next() == Some("name"))
 }

@@ -9,18 +9,16 @@ use super::spot::{REACH, SourceFile, Spot};
 use super::verdict::Meaning;
 use crate::input::span::Span;
 use crate::regexes::pattern;
+use crate::scan::hints::COMPONENT;
 use crate::scan::owner::words::{squash, words};
 use crate::scan::owner::{Owner, Program};
 use crate::scan::sighting::Aside;
 use crate::scan::site::Site;
-use crate::scan::syntax::statements::without_search_patterns;
 use crate::scan::usage::{Form, GateList, Setting, Value};
+use crate::scan::vocabulary::WORDS;
 
 /// How many lines from a mention, or from another gate, still count as near.
 const NEAR_LINES: usize = 10;
-
-/// Keys under which gates' names are kinds, access modes, plugins and the like.
-const OTHER_KEYS: &str = "kind kinds type types mode modes plugin plugins admission resource resources syncoptions focus provider";
 
 static MENTION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -30,10 +28,6 @@ static MENTION: LazyLock<Regex> = LazyLock::new(|| {
 
 static FEATURES: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?i-u)feature(?:s|[-_]?flags)["']?[ \t]*[:={\]]"#));
-
-static COMPONENT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"(?i-u)kubelet|api[-_]?server|kube[-_]?(?:proxy|scheduler|controller)")
-});
 
 /// End-to-end tests are picked by labels that are named after gates: `[Feature:Name]`.
 static TEST_LABEL: LazyLock<Regex> =
@@ -98,15 +92,7 @@ impl<'t> GateJudge<'t> {
     }
 
     fn aside(&self, spot: &Spot, is_listed: bool, has_value: bool) -> Option<Aside> {
-        let line = [spot.before(), spot.name(), spot.after()].concat();
-        let is_searched =
-            !without_search_patterns(&line)[spot.before().len()..].starts_with(spot.name());
-        // Helm takes a null to mean "leave this key out".
-        let is_null = matches!(spot.after().trim_start_matches(['"', ':']).trim(), "null" | "~");
-        if is_searched || is_null || aside::is_taken_away(spot) {
-            return Some(Aside::Removal);
-        }
-        if let Some(reason) = aside::by_keys(spot) {
+        if let Some(reason) = aside::by_surroundings(spot) {
             return Some(reason);
         }
         if !(has_value && is_listed) && aside::is_sentence(spot) {
@@ -118,12 +104,8 @@ impl<'t> GateJudge<'t> {
         if !has_value && spot.keys().next() == Some("properties") {
             return Some(Aside::Schema);
         }
-        let means_other = |key: &str| {
-            let is_other = |word: &str| OTHER_KEYS.split(' ').any(|other| other == word);
-            words(key).last().is_some_and(|word| is_other(word))
-                || is_other(&squash(key))
-                || key.contains("dmission")
-        };
+        let means_other =
+            |key: &str| WORDS.keys.other_meanings.ends(key) || key.contains("dmission");
         let nearest = spot.keys().take(3).find(|key| means_other(key) || MENTION.is_match(key));
         let is_identifier = spot.source.is_code() && spot.nesting.quote().is_none();
         let is_long = has_value && words(spot.name()).len() >= 4;

@@ -1,10 +1,11 @@
 //! The safety net. It starts from the names, so it needs to know no syntax: each place where one
-//! stands and that no finder claimed becomes a usage, is set aside, or stays unclaimed.
+//! stands and that no reader claimed becomes a usage, is set aside, or stays unclaimed.
 
 mod aside;
 mod gate;
 mod metric;
 mod spot;
+mod start_up;
 mod verdict;
 
 use std::cell::LazyCell;
@@ -26,7 +27,7 @@ use verdict::Meaning;
 /// How often one name is listed as set aside in one text. A scrape repeats it without end.
 const MAX_SET_ASIDE: usize = 100;
 
-/// `claimed` are the places that finders or decoders have dealt with, sorted and apart.
+/// `claimed` are the places that the reader or a decoder has dealt with, sorted and apart.
 pub fn scan(source: SourceFile, claimed: &[Span], context: Context) -> Usages {
     let mut usages = Usages::default();
     let whole_file = aside::whole_file(source);
@@ -34,7 +35,12 @@ pub fn scan(source: SourceFile, claimed: &[Span], context: Context) -> Usages {
     let mut nesting = Nesting::new(source.text);
     let (mut gates, mut metrics) = (gate::GateJudge::new(source), metric::MetricJudge::default());
     let mut set_aside: HashMap<String, usize> = HashMap::new();
-    for (span, subject) in unclaimed(source.text, claimed, context) {
+    let mut names: Vec<_> = unclaimed(source.text, claimed, context).collect();
+    if whole_file.is_none() {
+        names.extend(start_up::names(source, claimed, context));
+        names.sort_by_key(|(span, _)| span.start);
+    }
+    for (span, subject) in names {
         if usages.is_too_large() {
             break;
         }
@@ -49,6 +55,12 @@ pub fn scan(source: SourceFile, claimed: &[Span], context: Context) -> Usages {
             let verdict = match aside::by_line(&spot) {
                 Some(reason) => Meaning::Aside(reason),
                 None if subject.kind.is_gate() => gates.judge(&spot),
+                None if subject.kind.is_start_up() => {
+                    let prose = || aside::is_sentence(&spot).then_some(Aside::Prose);
+                    aside::by_surroundings(&spot)
+                        .or_else(prose)
+                        .map_or(Meaning::Unclaimed, Meaning::Aside)
+                }
                 None => metrics.judge(&spot, &subject.name),
             };
             match verdict {
@@ -59,7 +71,7 @@ pub fn scan(source: SourceFile, claimed: &[Span], context: Context) -> Usages {
                     continue;
                 }
                 Meaning::Aside(reason) => aside = Some(reason),
-                Meaning::Unclaimed if subject.kind.is_gate() => owner = spot.context().owner,
+                Meaning::Unclaimed if subject.kind != Kind::Metric => owner = spot.context().owner,
                 Meaning::Unclaimed => {}
             }
         }

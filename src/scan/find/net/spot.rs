@@ -6,12 +6,10 @@ use regex::Regex;
 
 use crate::input::span::Span;
 use crate::regexes::pattern;
-use crate::scan::owner::command::ShellCommand;
 use crate::scan::owner::context::Context;
 use crate::scan::owner::{MatchBy, Program};
-use crate::scan::syntax::detect::Syntax;
+use crate::scan::syntax::detect::{Language, tests_version};
 use crate::scan::syntax::nesting::{Nesting, OpenKey};
-use crate::scan::syntax::statements::tests_version;
 
 /// How many bytes to either side count as the same line, or the same object.
 pub const REACH: usize = 1024;
@@ -34,7 +32,7 @@ static CONDITION: LazyLock<Regex> = LazyLock::new(|| {
 pub struct SourceFile<'t> {
     pub path: &'t str,
     pub text: &'t str,
-    pub syntax: Option<Syntax>,
+    pub language: Option<Language>,
 }
 
 pub struct Spot<'s> {
@@ -49,7 +47,7 @@ pub struct Spot<'s> {
 
 impl SourceFile<'_> {
     pub fn is_code(self) -> bool {
-        self.syntax == Some(Syntax::Code)
+        self.language == Some(Language::Code)
     }
 
     pub fn file_name(&self) -> &str {
@@ -119,7 +117,7 @@ impl<'s> Spot<'s> {
         self.blocks().take(6).find_map(|block| Some(FILE.captures(block)?.get(1)?.as_str()))
     }
 
-    /// Whose settings stand here: by the file, the object, the keys, and last the command.
+    /// Whose settings stand here: by the file, the object, the keys, and last the line.
     pub fn context(&self) -> Context<'s> {
         let owners = self.outer.owners;
         let mut context = self.outer.owned_by(self.written_file().and_then(|it| owners.path(it)));
@@ -133,8 +131,11 @@ impl<'s> Spot<'s> {
             });
         }
         let context = self.keys().rev().fold(context, Context::under_path);
-        let line = self.before();
-        if context.owner.sure { context } else { ShellCommand::read(line, context).at(line.len()) }
+        let is_separator = |c: char| c.is_whitespace() || "\"'=,;()[]{}".contains(c);
+        let words = self.before().rsplit(is_separator).filter(|word| !word.starts_with('-'));
+        let named = |word| owners.executable(word).or_else(|| owners.outsider(word));
+        let on_line = || words.into_iter().find_map(named).map(Program::likely);
+        if context.owner.sure { context } else { context.owned_by(on_line()) }
     }
 
     /// True under a line that tests a version.

@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::braces;
-use super::scalar::{Scalar, closing_quote, line_end};
-use super::tree::{MAX_DEPTH, MAX_VALUES, Node, Refusal};
 use crate::regexes::pattern;
+use crate::scan::syntax::Text;
+use crate::scan::syntax::quotes::{self, closing_quote, line_end};
+use crate::scan::syntax::tree::{Entry, Fault, MAX_DEPTH, MAX_VALUES, Node};
 
 static KEY: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"^["']?([\w./+$\[\]-]+)["']?[ \t]*:(?:[ \t]+|$)"#));
@@ -24,15 +25,16 @@ struct OutlineLine {
 }
 
 struct Outline<'t> {
-    source: &'t str,
+    source: &'t Text,
     tab: usize,
     lines: Vec<OutlineLine>,
     next: usize,
 }
 
-pub fn parse(source: &str) -> Result<Node<'_>, Refusal> {
+pub fn parse(source: &Text) -> Result<Node, Fault> {
+    let source = &source.opaque();
     if source.lines().nth(MAX_VALUES / 2).is_some() {
-        return Err(Refusal::too_many(0));
+        return Err(Fault::TooLarge(source.span().start));
     }
     let widths = if source.contains('\t') { &TAB_WIDTHS[..] } else { &TAB_WIDTHS[..1] };
     let readings = widths.iter().map(|&tab| (tab, lines(source, tab)));
@@ -81,10 +83,10 @@ fn indented(source: &str, line: OutlineLine, tab: usize) -> OutlineLine {
     }
 }
 
-impl<'t> Outline<'t> {
+impl Outline<'_> {
     /// Reads the lines indented by at least `indent`. A list may start further left than that,
     /// level with its key, which `under_key` allows.
-    fn block(&mut self, indent: usize, under_key: bool, depth: usize) -> Result<Node<'t>, Refusal> {
+    fn block(&mut self, indent: usize, under_key: bool, depth: usize) -> Result<Node, Fault> {
         let (mut entries, mut items) = (Vec::new(), Vec::new());
         while let Some(&line) = self.lines.get(self.next) {
             let text = &self.source[line.start..line.end];
@@ -93,15 +95,15 @@ impl<'t> Outline<'t> {
                 break;
             }
             if depth > MAX_DEPTH {
-                return Err(Refusal::too_deep(line.start));
+                return Err(Fault::TooDeep(self.source.locate(line.start..line.end).start));
             }
             if is_item {
                 items.push(self.item(line, depth)?);
             } else if let Some(found) = KEY.captures(text) {
                 let key = found.get(1).map_or(0..0, |key| key.range());
-                let key = Scalar::plain(self.source, line.start + key.start..line.start + key.end);
+                let key = self.source.part(line.start + key.start..line.start + key.end);
                 let value = OutlineLine { start: line.start + found[0].len(), ..line };
-                entries.push((key, self.value(value, depth)?));
+                entries.extend(Entry::new(key.into(), self.value(value, depth)?));
             } else {
                 items.push(self.value(line, depth)?);
             }
@@ -113,7 +115,7 @@ impl<'t> Outline<'t> {
         Ok(Node::list(items))
     }
 
-    fn item(&mut self, dash: OutlineLine, depth: usize) -> Result<Node<'t>, Refusal> {
+    fn item(&mut self, dash: OutlineLine, depth: usize) -> Result<Node, Fault> {
         let rest = OutlineLine { indent: dash.indent + 1, start: dash.start + 1, end: dash.end };
         let rest = indented(self.source, rest, self.tab);
         let text = &self.source[rest.start..rest.end];
@@ -131,7 +133,7 @@ impl<'t> Outline<'t> {
     }
 
     /// The value that starts on this line, with the deeper lines that follow it.
-    fn value(&mut self, line: OutlineLine, depth: usize) -> Result<Node<'t>, Refusal> {
+    fn value(&mut self, line: OutlineLine, depth: usize) -> Result<Node, Fault> {
         self.next += 1;
         let text = without_comment(&self.source[line.start..line.end]);
         let deeper = || self.lines[self.next..].iter().take_while(|next| next.indent > line.indent);
@@ -145,14 +147,14 @@ impl<'t> Outline<'t> {
         self.next += count;
         let span = match text.as_bytes()[0] {
             b'|' | b'>' => (line_end(self.source, line.end) + 1).min(end)..end,
-            b'[' | b'{' => return Ok(braces::value(&self.source[..end], line.start)?.0),
-            quote @ (b'"' | b'\'') => {
+            b'[' | b'{' => return braces::parse(&self.source.part(line.start..end)),
+            b'"' | b'\'' => {
                 let close = closing_quote(self.source.as_bytes(), line.start, end).unwrap_or(end);
-                return Ok(Scalar::quoted(self.source, line.start + 1..close, quote).into());
+                return Ok(quotes::string(self.source, line.start + 1..close));
             }
             _ => line.start..end,
         };
-        Ok(Scalar::plain(self.source, span).into())
+        Ok(self.source.part(span).into())
     }
 }
 

@@ -1,0 +1,368 @@
+//! Flags, from values and words that are known to be one component's arguments.
+
+use super::carrier::{Carrier, Name};
+use super::fields::item_value;
+use super::{Reader, Reading, Scope};
+use crate::input::span::Span;
+use crate::scan::installer::Holds;
+use crate::scan::invocation::{
+    EMULATED_VERSION, FEATURE_GATES, FlagUse, Invocation, Item, ItemValue, Layer, PLUGIN_FLAGS,
+    RUNTIME_CONFIG, Spelling,
+};
+use crate::scan::syntax::Text;
+use crate::scan::syntax::detect::is_dynamic;
+use crate::scan::syntax::tree::{Node, Shape};
+use crate::scan::syntax::words::{commas, pair, words};
+use crate::scan::usage::Site;
+
+/// What may stand around a name or a value without being part of it.
+pub const WRAPPING: [char; 6] = [' ', '\t', '\n', '"', '\'', '\\'];
+
+/// The value of a carrier.
+#[derive(Clone)]
+pub(super) struct Given<'n> {
+    pub node: &'n Node,
+    /// The whole key or argument that it is the value of.
+    pub holder: Span,
+    pub carrier: Carrier,
+}
+
+pub(super) enum Argument<'n> {
+    /// The name has the route of the whole entry.
+    Flag {
+        name: Text,
+        value: Option<Node>,
+        entry: Span,
+    },
+    Operand(&'n Node),
+}
+
+/// Pairs each flag with its value. With `Holds::Arguments`, `max-pods=50` is a flag too.
+pub(super) fn parse(words: &[Node], holds: Holds) -> Vec<Argument<'_>> {
+    let may_lack_dashes = holds == Holds::Arguments;
+    let is_dashless = |word: &str| {
+        let name = word.split('=').next().unwrap_or(word).trim_end_matches('+');
+        may_lack_dashes && flag_name(name).is_some() && word.contains(['=', '-'])
+    };
+    let (mut arguments, mut words) = (Vec::new(), words.iter().peekable());
+    while let Some(node) = words.next() {
+        let Some(word) = node.scalar().filter(|word| is_flag(word) || is_dashless(word)) else {
+            arguments.push(Argument::Operand(node));
+            continue;
+        };
+        let joined = pair(word);
+        let name = word.part(0..joined.as_ref().map_or(word.len(), |(name, _)| name.len()));
+        // The value of `--kubelet-extra-args` starts with dashes too.
+        let takes_flags = name.ends_with("-arg") || name.ends_with("-args");
+        let is_value = |next: &&Node| {
+            let is_next_flag = |it: &str| (it.starts_with('-') && !takes_flags) || is_dashless(it);
+            is_flag(word) && next.text().is_some_and(|it| !is_next_flag(it))
+        };
+        let mut values = Vec::from_iter(joined.map(|(_, value)| Node::from(value)));
+        let mut end = node.span.end;
+        // A list goes on after a comma, as in `A=true, B=true`.
+        while let Some(next) = words.next_if(|next| match values.last().and_then(Node::text) {
+            None => is_value(next),
+            Some(last) => next.text().is_some_and(|it| goes_on(last, it)),
+        }) {
+            end = next.span.end;
+            values.push(next.clone());
+        }
+        let value = if values.len() > 1 { Some(Node::list(values)) } else { values.pop() };
+        arguments.push(Argument::Flag { name, value, entry: node.span.start..end });
+    }
+    arguments
+}
+
+fn goes_on(list: &str, next: &str) -> bool {
+    (list.ends_with(',') && !next.starts_with('-')) || next.starts_with(',')
+}
+
+impl Reader<'_> {
+    /// A map of flags, a list of `name` and `value`, a list of arguments, or one string.
+    pub(super) fn arguments(&mut self, given: &Given, to: &mut Invocation, scope: Scope) {
+        let Given { node, carrier, .. } = given;
+        match &node.shape {
+            Shape::Opaque(_) => {
+                for (node, scope) in self.literal_parts(node, carrier.holds, to, scope) {
+                    self.arguments(&Given { node, ..given.clone() }, to, scope);
+                }
+            }
+            Shape::Map(entries) if node.get("name").is_none() => {
+                // Helm takes a null to mean "leave this key out".
+                let is_left_out = |value: &Node| value.is_null() && value.text() != Some("");
+                for entry in entries.iter().filter(|entry| !is_left_out(&entry.value)) {
+                    self.flag(&entry.key, Some(&entry.value), entry.span.clone(), given, to, scope);
+                }
+            }
+            _ => {
+                let words: Vec<Node> = node.items().iter().flat_map(split).collect();
+                self.words(&words, given, to, scope);
+            }
+        }
+    }
+
+    pub(super) fn words(
+        &mut self,
+        words: &[Node],
+        given: &Given,
+        to: &mut Invocation,
+        scope: Scope,
+    ) {
+        for argument in parse(words, given.carrier.holds) {
+            match argument {
+                Argument::Flag { name, value, entry } => {
+                    // A variable after a flag may be its value, or more flags.
+                    let is_apart = value.as_ref().is_some_and(|it| it.span.start > name.span().end)
+                        && value.as_ref().and_then(Node::scalar).is_some_and(|it| {
+                            it.starts_with('$') && it.byte_before() != Some(b'=') && !it.is_quoted
+                        });
+                    self.flag(&name, value.as_ref(), entry, given, to, scope);
+                    if let Some(flag) = to.flags.last_mut().filter(|_| is_apart) {
+                        (flag.spelling, to.open) = (Spelling::Entangled, true);
+                    }
+                }
+                Argument::Operand(node) => self.operand_of_component(node, given, to, scope),
+            }
+        }
+    }
+
+    fn operand_of_component(
+        &mut self,
+        node: &Node,
+        given: &Given,
+        to: &mut Invocation,
+        scope: Scope,
+    ) {
+        match (&node.shape, node.get("name").and_then(Node::scalar)) {
+            (_, Some(name)) => {
+                self.flag(name, node.get("value"), node.span.clone(), given, to, scope)
+            }
+            (Shape::Scalar(word), _) if word.starts_with(['$', '`', '%', '{', '@']) => {
+                let holds = given.carrier.holds;
+                if let Some(default) = self.unknown(word, holds, to, scope) {
+                    self.words(&words(&default), given, to, scope.conditional_if(true));
+                }
+            }
+            (Shape::Scalar(_), _) => self.operand(node, scope),
+            _ => self.arguments(&Given { node, ..given.clone() }, to, scope),
+        }
+    }
+
+    fn flag(
+        &mut self,
+        written: &Text,
+        value: Option<&Node>,
+        entry: Span,
+        given: &Given,
+        to: &mut Invocation,
+        scope: Scope,
+    ) {
+        let takes_signs = given.carrier.row.is_some_and(|(installer, _)| installer.plus_appends);
+        let signs = if takes_signs {
+            written.len() - written.trim_end_matches(['+', '-']).len()
+        } else {
+            0
+        };
+        let written = &written.part(0..written.len() - signs).trimmed(&WRAPPING);
+        let Some(name) = flag_name(written) else {
+            match value {
+                _ if is_dynamic(written) => {
+                    drop(self.unknown(written, Holds::Arguments, to, scope))
+                }
+                Some(value) => self.entry(written, value, entry, scope),
+                None => {}
+            }
+            return;
+        };
+        let last = value.and_then(|it| it.items().last()?.scalar()).map(|it| it.trimmed(&WRAPPING));
+        let site = self.site(written, entry.clone(), scope);
+        let holder = Some(given.holder.clone()).filter(|holder| *holder != entry);
+        let site = Site { value: last.as_ref().map(Text::span), holder, ..site };
+        let items = match value {
+            Some(node) => {
+                self.value_of(&name, &Given { node, holder: entry, ..given.clone() }, to, scope)
+            }
+            None => Vec::new(),
+        };
+        let value = last.filter(|it| !is_dynamic(it)).map(|it| it.to_string());
+        to.flags.push(FlagUse { site, name, value, items, spelling: Spelling::Entry });
+    }
+
+    /// A key from which an installer makes a flag, such as `featureGates` or `runtimeConfig`.
+    pub(super) fn derived_flag(
+        &mut self,
+        flag: &'static str,
+        key: &Text,
+        given: &Given,
+        to: &mut Invocation,
+        scope: Scope,
+    ) {
+        // An option that is only named after the components' belongs to an installer.
+        let is_installers = key.starts_with("--") && !key.starts_with("--feature");
+        let reading = if is_installers { Reading::Short } else { scope.reading };
+        let mut items = self.value_of(flag, given, to, Scope { reading, ..scope });
+        items.iter_mut().for_each(|item| item.name = item.name.trim().to_owned());
+        items.retain(|item| match flag {
+            _ if item.value == ItemValue::Unknown => true,
+            RUNTIME_CONFIG => item.name.contains('/'),
+            _ => super::gates::is_capitalised(&item.name),
+        });
+        if let Some(first) = items.first() {
+            let (site, name) = (Site::at(first.site.name.clone()), flag.to_owned());
+            to.flags.push(FlagUse { site, name, value: None, items, spelling: Spelling::Derived });
+        }
+    }
+
+    /// Reads the value of the flags whose parts are judged. Gates go to the invocation's list.
+    fn value_of(
+        &mut self,
+        flag: &str,
+        given: &Given,
+        to: &mut Invocation,
+        scope: Scope,
+    ) -> Vec<Item> {
+        let mut items = Vec::new();
+        let mut listed = PLUGIN_FLAGS.into_iter().chain([RUNTIME_CONFIG]);
+        match flag {
+            FEATURE_GATES => self.gate_flag(given, to, scope),
+            EMULATED_VERSION => self.emulation(given.node, to, scope),
+            _ if let Some(flag) = listed.find(|it| *it == flag) => {
+                self.items(Holds::Flag(flag), given, &mut items, to, scope);
+            }
+            _ => {}
+        }
+        items.iter_mut().for_each(|item| item.site.holder = Some(given.holder.clone()));
+        items
+    }
+
+    fn items(
+        &mut self,
+        holds: Holds,
+        given: &Given,
+        items: &mut Vec<Item>,
+        to: &mut Invocation,
+        scope: Scope,
+    ) {
+        let node = given.node;
+        match (&node.shape, node.get("name").and_then(Node::scalar)) {
+            (_, Some(name)) => {
+                let site = self.site(name, node.span.clone(), scope);
+                let value = if is_dynamic(name) { ItemValue::Unknown } else { ItemValue::Missing };
+                items.push(Item { site, name: name.to_string(), value });
+            }
+            (Shape::Map(entries), _) if holds == Holds::Flag(RUNTIME_CONFIG) => {
+                for entry in entries.iter() {
+                    let site = self.site(&entry.key, entry.span.clone(), scope);
+                    let site = Site { value: entry.value.scalar().map(Text::span), ..site };
+                    let value = item_value(&entry.key, &entry.value);
+                    items.push(Item { site, name: entry.key.to_string(), value });
+                }
+            }
+            (Shape::Scalar(list), _) => {
+                for written in commas(list) {
+                    let entry = if written.len() == list.len() {
+                        node.span.clone()
+                    } else {
+                        written.span()
+                    };
+                    let Some(mut item) = self.item(&written, entry, list, scope) else { continue };
+                    item.site.route = if written.len() == list.len() && node.span != list.span() {
+                        list.route
+                    } else {
+                        item.site.route
+                    };
+                    let default =
+                        is_dynamic(&item.name).then(|| self.unknown(&written, holds, to, scope));
+                    items.push(item);
+                    if let Some(default) = default.flatten() {
+                        let given = Given { node: &default.into(), ..given.clone() };
+                        self.items(holds, &given, items, to, scope.conditional_if(true));
+                    }
+                }
+            }
+            _ => {
+                for (node, scope) in self.literal_parts(node, holds, to, scope) {
+                    self.items(holds, &Given { node, ..given.clone() }, items, to, scope);
+                }
+            }
+        }
+    }
+
+    /// A blank after a comma stays in the name, as it does for the component.
+    fn item(&mut self, written: &Text, entry: Span, list: &str, scope: Scope) -> Option<Item> {
+        let word = Some(written.trimmed(&WRAPPING)).filter(|word| !word.is_empty())?;
+        let (name, value) = pair(&word).unzip();
+        let name = word.part(0..name.map_or(word.len(), |name| name.len())).trimmed(&WRAPPING);
+        let value = value.map(|value| value.trimmed(&WRAPPING));
+        let site = Site { value: value.as_ref().map(Text::span), ..self.site(&name, entry, scope) };
+        let value = match value {
+            _ if is_dynamic(&word) => ItemValue::Unknown,
+            Some(value) if !value.is_empty() => ItemValue::Plain(value.to_string()),
+            _ => ItemValue::Missing,
+        };
+        let is_first = list.trim_start().starts_with(&**written);
+        let is_padded =
+            written.byte_before() == Some(b' ') && !is_first && !list.contains(['\n', '\\', '$']);
+        Some(Item { site, name: format!("{}{}", if is_padded { " " } else { "" }, &*name), value })
+    }
+
+    /// minikube's `--extra-config=kubelet.max-pods=50`.
+    pub(super) fn prefixed_arguments(&mut self, given: &Given, scope: Scope) {
+        for text in given.node.items().iter().filter_map(Node::scalar) {
+            let Some((prefix, _)) = text.split_once('.') else { continue };
+            let owner = Name::new(prefix).component(scope.context.under_key("kubernetes"));
+            let Some((owner, (name, value))) = owner.zip(pair(&text.after(prefix.len() + 1)))
+            else {
+                self.text(text, None, scope);
+                continue;
+            };
+            let mut invocation = Invocation::new(owner, Layer::Merges);
+            let name = text.part(prefix.len() + 1..prefix.len() + 1 + name.len());
+            self.flag(
+                &name,
+                Some(&value.into()),
+                given.holder.clone(),
+                given,
+                &mut invocation,
+                scope,
+            );
+            self.keep(invocation, scope);
+        }
+    }
+}
+
+/// An item such as `--a 1` is an installer's to split, and one such as `--a=b c` is one argument.
+pub(super) fn split(item: &Node) -> Vec<Node> {
+    // No shell has taken the quotes off a list's `--kubelet-extra-args="--a --b"`.
+    let is_quoted = |text: &&Text| text.starts_with("\"--") && text.ends_with('"');
+    if let Some(text) = item.scalar().filter(is_quoted) {
+        return words(&text.part(1..text.len() - 1).opaque());
+    }
+    let is_several = |text: &&Text| {
+        let first = text.trim_start().split([' ', '\n', '=']).next().unwrap_or_default();
+        let is_spaced = text.trim()[first.len().min(text.trim().len())..].starts_with([' ', '\n']);
+        let has_more = [" --", "\n--", " $"].iter().any(|it| text.contains(it));
+        (is_flag(text.trim_start()) || first.starts_with('$'))
+            && (is_spaced || has_more || text.starts_with(' '))
+    };
+    item.scalar().filter(is_several).map_or_else(|| vec![item.clone()], words)
+}
+
+pub fn is_flag(word: &str) -> bool {
+    word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic))
+}
+
+/// Variables may come before the first flag.
+pub(super) fn starts_with_flag(items: &[Node]) -> bool {
+    let texts = items.iter().map_while(Node::text).flat_map(str::split_whitespace);
+    texts.take(100).find(|word| is_flag(word) || !is_dynamic(word)).is_some_and(is_flag)
+}
+
+/// `--max-pods` for `max_pods`, and `None` for what is not written as a flag is.
+fn flag_name(written: &str) -> Option<String> {
+    let bare = written.strip_prefix("--").unwrap_or(written);
+    let is_part = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_.".contains(c);
+    let is_name = bare.starts_with(|c: char| c.is_ascii_lowercase()) && bare.chars().all(is_part);
+    is_name.then(|| format!("--{}", bare.replace('_', "-")))
+}

@@ -1,0 +1,143 @@
+//! The configuration files that components read: their `apiVersion`, and their fields.
+
+use super::carrier::{Carrier, Name};
+use super::{Reader, Reading, Scope};
+use crate::scan::document::Document;
+use crate::scan::invocation::{Item, ItemValue, Layer, Unit};
+use crate::scan::owner::{Owner, Program};
+use crate::scan::syntax::Text;
+use crate::scan::syntax::detect::is_dynamic;
+use crate::scan::syntax::tree::{Entry, Node, Shape};
+use crate::scan::usage::Site;
+
+impl Reader<'_> {
+    /// Keeps the map if it is such a file, and gives the scope of its entries.
+    pub(super) fn document<'s>(
+        &mut self,
+        map: &Node,
+        kind: &str,
+        outer: Owner,
+        scope: Scope<'s>,
+    ) -> Scope<'s> {
+        let version = map.get("apiVersion").and_then(Node::scalar).filter(|it| !is_dynamic(it));
+        let group = version.map(|version| version.split('/').next().unwrap_or_default());
+        let rows = scope.context.installers.documents.iter();
+        let mut rows = rows.filter(|row| group.is_none_or(|group| group == row.group));
+        let known =
+            rows.find_map(|row| Some((row.feeds.0, row.kinds.iter().find(|it| *it == kind)?)));
+        let Some((program, kind)) = known else { return scope };
+        // Other projects build schedulers of their own, from a release of their own choice.
+        let is_own_build =
+            program == Program::KubeScheduler && matches!(outer.program, Program::Project(_));
+        let api_version = version.map(|version| Item {
+            site: self.site(version, version.span(), scope),
+            name: version.to_string(),
+            value: ItemValue::Missing,
+        });
+        let layer = if api_version.is_some() { Layer::Whole } else { Layer::Merges };
+        let scope = Scope { reading: Reading::Typed, ..self.as_unit(scope).in_layer(layer) };
+        let document = self.fields_of(map, Owner { program, sure: !is_own_build }, kind, scope);
+        self.usages.documents.push(Document { api_version, ..document });
+        scope
+    }
+
+    /// The part of a component's file that an installer takes under a key.
+    pub(super) fn part_of_document(
+        &mut self,
+        key: &str,
+        map: &Node,
+        carrier: Carrier,
+        scope: Scope,
+    ) {
+        let is_overwritten = carrier.row.is_some_and(|(_, row)| row.overwrites_api_version);
+        let is_heading = |entry: &&Entry| matches!(&*entry.key, "apiVersion" | "kind");
+        let kept = map.entries().iter().filter(|entry| !(is_overwritten && is_heading(entry)));
+        let map = &Node::map(kept.cloned().collect()).at(map.span.clone());
+        let scope = self.as_unit(scope).in_layer(carrier.layer);
+        let mut rows = scope.context.installers.documents.iter();
+        let row = rows.find(|row| row.feeds.0 == carrier.owner.program);
+        if let Some(kind) =
+            row.and_then(|row| row.kinds.iter().next()).filter(|_| map.get("kind").is_none())
+        {
+            let mut document = self.fields_of(map, carrier.owner, kind, scope);
+            // Only extra fields are known to reach the file as they are, with no gate added for them.
+            document.open |= !carrier.owner.sure || !Name::new(key).says_extra();
+            self.usages.documents.push(document);
+        }
+        self.map(map, scope);
+    }
+
+    fn as_unit<'s>(&mut self, scope: Scope<'s>) -> Scope<'s> {
+        Scope { unit: scope.unit.or_else(|| Some(Unit(self.next_id()))), ..scope }
+    }
+
+    fn fields_of(
+        &mut self,
+        map: &Node,
+        owner: Owner,
+        kind: &'static str,
+        scope: Scope,
+    ) -> Document {
+        let mut fields = Vec::new();
+        self.collect(map, "", &mut fields, scope);
+        let (open, installer) = (scope.context.templated, scope.installer);
+        Document {
+            owner,
+            api_version: None,
+            kind,
+            fields,
+            open,
+            unit: scope.unit.unwrap_or_default(),
+            installer,
+        }
+    }
+
+    fn collect(&mut self, node: &Node, path: &str, fields: &mut Vec<Item>, scope: Scope) {
+        match &node.shape {
+            _ if self.usages.is_too_large() => {}
+            Shape::Map(entries) => {
+                for Entry { span, key, value } in
+                    entries.iter().filter(|it| &*it.key != "featureGates")
+                {
+                    let name =
+                        format!("{path}{}{}", if path.is_empty() { "" } else { "." }, &**key);
+                    let site = Site {
+                        value: value.scalar().map(Text::span),
+                        ..self.site(key, span.clone(), scope)
+                    };
+                    fields.push(Item { site, name: name.clone(), value: item_value(key, value) });
+                    self.collect(value, &name, fields, scope);
+                }
+            }
+            Shape::List(items) => {
+                let name = format!("{path}[]");
+                for item in items.iter() {
+                    if let Some(text) = item.scalar() {
+                        let site = Site {
+                            value: Some(text.span()),
+                            ..self.site(text, item.span.clone(), scope)
+                        };
+                        fields.push(Item { site, name: name.clone(), value: item_value("", item) });
+                    }
+                    self.collect(item, &name, fields, scope);
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+pub fn item_value(key: &str, value: &Node) -> ItemValue {
+    match &value.shape {
+        _ if is_dynamic(key) => ItemValue::Unknown,
+        _ if value.is_null() => ItemValue::Missing,
+        Shape::Scalar(text) if is_dynamic(text) => ItemValue::Unknown,
+        Shape::Scalar(text) if text.is_quoted => ItemValue::Quoted(text.to_string()),
+        Shape::Scalar(text) => ItemValue::Plain(text.to_string()),
+        Shape::List(items) => ItemValue::Collection { is_empty: items.is_empty(), is_list: true },
+        Shape::Map(entries) => {
+            ItemValue::Collection { is_empty: entries.is_empty(), is_list: false }
+        }
+        _ => ItemValue::Unknown,
+    }
+}

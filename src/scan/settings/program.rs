@@ -1,0 +1,116 @@
+//! Which program a command runs.
+
+use super::arguments::is_flag;
+use super::carrier::Name;
+use super::unknown::variable_name;
+use super::{Reader, Scope};
+use crate::scan::owner::{Owner, Program};
+use crate::scan::syntax::detect::is_dynamic;
+use crate::scan::syntax::tree::Node;
+use crate::scan::vocabulary::WORDS;
+
+/// No real command has its program further in.
+const MAX_LEADING_WORDS: usize = 300;
+
+pub(super) enum Run<'w> {
+    /// A program of Kubernetes, whose arguments start at this word.
+    Ours(Owner, usize),
+    /// The name of any other program, without its folder.
+    Stranger(&'w str),
+    /// Only assignments, or flags with nothing in front of them.
+    Nothing,
+}
+
+/// What has been passed on the way to the program.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Passed<'w> {
+    Wrappers,
+    /// `podman run`, whose options go on up to the image.
+    ContainerRunner,
+    /// A program that may be a wrapper which we do not know.
+    Stranger(&'w str),
+}
+
+impl Reader<'_> {
+    pub(super) fn program<'w>(&self, words: &'w [Node], scope: Scope) -> Run<'w> {
+        let texts: Vec<&str> = words.iter().take(MAX_LEADING_WORDS).map_while(Node::text).collect();
+        let (mut passed, mut by_name) = (Passed::Wrappers, None);
+        for (index, &word) in texts.iter().enumerate() {
+            let base = word.rsplit(['/', '\\']).next().unwrap_or(word).trim_start_matches('@');
+            let previous = index.checked_sub(1).map_or("", |before| texts[before]);
+            let next = texts.get(index + 1).copied().unwrap_or_default();
+            let may_be_value =
+                previous.starts_with('-') && previous != "--" && !previous.contains('=');
+            let has_arguments = next.starts_with(['-', '$']);
+            if word.starts_with('-') || (word.contains('=') && !word.starts_with('$')) {
+                continue;
+            }
+            match (self.executable(word, scope), passed) {
+                // `hyperkube kubelet`, or an image and then its command.
+                (Some(_), _) if self.executable(next, scope).is_some() => {}
+                (Some(_), Passed::ContainerRunner) if may_be_value && !is_image(word, previous) => {
+                }
+                (Some(program), Passed::Stranger(_)) if has_arguments && !may_be_value => {
+                    return Run::Ours(program.likely(), index + 1);
+                }
+                (Some(_), Passed::Stranger(_)) => {}
+                (Some(program), _) => return Run::Ours(program.surely(), index + 1),
+                (None, Passed::Wrappers) if WORDS.programs.container_runners.has(base) => {
+                    let runs = texts[index..].iter().take(5).any(|word| *word == "run");
+                    passed = if runs { Passed::ContainerRunner } else { Passed::Stranger(base) };
+                }
+                (None, Passed::Wrappers | Passed::ContainerRunner) if is_dynamic(base) => {
+                    let is_program =
+                        has_arguments && !may_be_value && Name::new(word).holds().is_none();
+                    let named =
+                        scope.context.owners.name(word).filter(|it| it.program.is_component());
+                    by_name =
+                        by_name.or(named.filter(|_| is_program).map(|it| Run::Ours(it, index + 1)));
+                    if passed == Passed::Wrappers && index == 0 && is_program && is_flag(next) {
+                        passed = Passed::Stranger(base);
+                    }
+                }
+                (None, Passed::Wrappers) if !may_be_value && !is_wrapping(base) => {
+                    if is_never_wrapper(base) {
+                        return Run::Stranger(base);
+                    }
+                    passed = Passed::Stranger(base);
+                }
+                (None, _) => {}
+            }
+        }
+        by_name.unwrap_or(match passed {
+            Passed::Wrappers => Run::Nothing,
+            Passed::ContainerRunner => Run::Stranger(""),
+            Passed::Stranger(name) => Run::Stranger(name),
+        })
+    }
+
+    /// The program of Kubernetes that a path, an image or a variable of this file stands for.
+    pub(super) fn executable(&self, word: &str, scope: Scope) -> Option<Program> {
+        if let Some(name) = word.starts_with('$').then(|| variable_name(word)).flatten() {
+            return self.programs.get(name).copied();
+        }
+        let is_folder = word.contains("lib/") || word.contains("etc/");
+        let is_one_word = !word.contains(char::is_whitespace) && !word.contains("://");
+        scope.context.owners.executable(word).filter(|_| is_one_word && !is_folder)
+    }
+}
+
+/// In `--rm registry/kubelet:v1` the word is the image, and in `--name kubelet` it is not.
+fn is_image(word: &str, previous: &str) -> bool {
+    word.contains(['/', '$']) && !matches!(previous, "-v" | "--volume")
+}
+
+/// A wrapper, or a number that one takes, as in `timeout 5`.
+fn is_wrapping(name: &str) -> bool {
+    let programs = &WORDS.programs;
+    programs.wrappers.has(name)
+        || programs.declarers.has(name)
+        || name.starts_with(|c: char| c.is_ascii_digit())
+}
+
+fn is_never_wrapper(name: &str) -> bool {
+    let programs = &WORDS.programs;
+    [&programs.managers, &programs.searchers, &programs.editors].iter().any(|list| list.has(name))
+}
