@@ -7,7 +7,7 @@ const STEM_LENGTH: usize = 6;
 const SHORTEST_STEM: usize = 3;
 
 /// Words that say nothing about which gate is meant.
-const EMPTY_WORDS: &str = "a allow an and any are as at be been by can each enable feature for \
+pub const EMPTY_WORDS: &str = "a allow an and any are as at be been by can each enable feature for \
     from gate has have in into is it its kubernetes may more no not now of on one or own see so \
     support that the their this to use using was were when which will with";
 

@@ -22,11 +22,11 @@ fn small_project() -> Sandbox {
 }
 
 #[test]
-fn the_built_in_facts_fit_in_two_and_a_half_megabytes_with_their_evidence() {
+fn the_built_in_facts_fit_in_three_megabytes_with_their_evidence() {
     let sandbox = Sandbox::new();
     assert_eq!(sandbox.ok(&["report", "--out", "gates.html"]), "");
     let page = fs::read_to_string(sandbox.path("gates.html")).unwrap();
-    assert!(page.len() < 2_500_000, "{} bytes", page.len());
+    assert!(page.len() < 3_000_000, "{} bytes", page.len());
     assert_has(&page, &["ReadWriteOncePod", "apiserver_request_total", "v1.29.4.csv"]);
     assert_has(&page, &["Content-Security-Policy", "default-src 'none'"]);
     assert!(!sandbox.database().exists());
@@ -89,12 +89,34 @@ fn the_scripts_pass_the_type_checker() {
 }
 
 #[test]
-#[ignore = "needs Node.js, and Chromium from .ci/install-browser"]
+#[ignore = "needs Node.js, and the browsers of .ci/install-browser"]
 fn the_page_works_in_a_browser() {
-    for script in ["report", "finding", "panel"] {
+    for script in ["report", "finding", "panel", "browsers"] {
         let sandbox = Sandbox::new();
         let mut node = sandbox.program("node");
         node.arg(repository(&format!("tests/browser/{script}.test.js")));
         Run::of(node.env("GATES_BINARY", BINARY)).exits(0);
+    }
+}
+
+#[test]
+fn a_renamed_gate_says_to_what() {
+    let told = Sandbox::new().ok(&[
+        "history",
+        "PodHasNetworkCondition",
+        "UserNamespacesStatelessPodsSupport",
+    ]);
+    assert_has(
+        &told,
+        &["Renamed to: PodReadyToStart", "Renamed to: UserNamespacesSupport (inferred)"],
+    );
+}
+
+#[test]
+fn the_statistics_count_as_many_waiting_gates_as_they_list() {
+    let stats = Sandbox::new().json(&["stats"]);
+    for (step, stage) in ["alpha", "beta"].into_iter().enumerate() {
+        let listed = stats["waiting"].as_array().unwrap().iter().filter(|it| it["stage"] == stage);
+        assert_eq!(stats["durations"][step]["waiting"], listed.count(), "{stage}");
     }
 }

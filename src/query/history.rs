@@ -9,7 +9,9 @@ use super::about::SummarySource;
 use super::export::{ClaimRow, StateRow, TransitionRow};
 use super::fields::DefaultChange;
 use super::start_up::{self, ApiSpan, FieldSpan};
-use crate::model::{Basis, Event, Kind, Minor, Release, Standing, State, Timeline, Transition};
+use crate::model::{
+    Basis, Event, Kind, Minor, Release, Standing, State, Subject, Timeline, Transition,
+};
 
 #[derive(Serialize)]
 pub struct History {
@@ -50,6 +52,8 @@ pub struct History {
     /// The gate is gone, and its feature is on for good.
     pub feature_stays: bool,
     pub default_changes: Vec<DefaultChange>,
+    /// `replacement` is the same thing under a new name.
+    pub renamed: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Vec<ClaimRow>>,
 }
@@ -131,8 +135,16 @@ pub fn history(catalog: &Catalog, timeline: &Timeline, with_evidence: bool) -> R
         },
         feature_stays: as_of.is_some_and(|newest| timeline.feature_stays(newest)),
         default_changes: catalog.default_changes_of(subject)?,
+        renamed: is_renamed(catalog, timeline)?,
         evidence: with_evidence.then(|| ClaimRow::all(catalog, subject)).transpose()?,
     })
+}
+
+fn is_renamed(catalog: &Catalog, old: &Timeline) -> Result<bool> {
+    let Some(name) = old.details.replacement.clone() else { return Ok(false) };
+    let new = catalog.timeline(&Subject { name, ..old.subject.clone() })?;
+    let was_called_so = new.is_some_and(|it| it.details.former_names.contains(&old.subject.name));
+    Ok(was_called_so || old.first(Event::Renamed).is_some())
 }
 
 fn step(catalog: &Catalog, timeline: &Timeline, transition: &Transition) -> Result<Step> {

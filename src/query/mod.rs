@@ -36,7 +36,7 @@ pub trait Row: serde::Serialize {
 macro_rules! row {
     ($(#[$meta:meta])* pub struct $name:ident { $($(#[$field_meta:meta])* $field:ident: $type:ty,)+ }) => {
         $(#[$meta])*
-        #[derive(Clone, Debug, serde::Serialize)]
+        #[derive(Clone, Debug, PartialEq, serde::Serialize)]
         pub struct $name { $($(#[$field_meta])* pub $field: $type,)+ }
 
         impl $crate::query::Row for $name {

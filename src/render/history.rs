@@ -123,7 +123,7 @@ fn details(page: &mut Page, history: &History) {
         ("Guards", joined(&history.guards)),
         ("Former names", joined(&history.former_names)),
         (
-            "Replacement",
+            if history.renamed { "Renamed to" } else { "Replacement" },
             history.replacement.as_ref().map(|name| marked(name, history.replacement_basis)),
         ),
         (

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::case::Case;
 use crate::model::{
-    Basis, Confidence, Details, EventClaim, Evidence, Fact, Format, Kind, Minor, Need, NotedEvent,
-    Source,
+    Basis, Confidence, Details, Event, EventClaim, Evidence, Fact, Format, Kind, Minor, Need,
+    NotedEvent, Source,
 };
 
 pub fn merge(case: &Case<'_>) -> Details {
@@ -115,12 +115,17 @@ pub fn replacement(case: &Case<'_>) -> Option<Fact<String>> {
     let stated = case.evidence.iter().find_map(|item| {
         Some(Fact::new(item.claim.details()?.replacement.clone()?, item.source.id.format.basis()))
     });
-    stated.or_else(|| Some(Fact::new(noted_replacement(case)?, Basis::Mined)))
+    let is_sure = |told: &EventClaim| told.confidence == Confidence::Confident;
+    // A gate's rename shows in its history even when in doubt, and must then say to what.
+    let is_rename = |told: &EventClaim| told.event == Event::Renamed && case.subject.kind.is_gate();
+    stated
+        .or_else(|| Some(Fact::new(noted_replacement(case, is_sure)?, Basis::Mined)))
+        .or_else(|| Some(Fact::new(noted_replacement(case, is_rename)?, Basis::Inferred)))
 }
 
-fn noted_replacement(case: &Case<'_>) -> Option<String> {
+fn noted_replacement(case: &Case<'_>, counts: impl Fn(&EventClaim) -> bool) -> Option<String> {
     let named = case.evidence.iter().filter_map(|item| {
-        let told = item.claim.event().filter(|told| told.confidence == Confidence::Confident)?;
+        let told = item.claim.event().filter(|told| counts(told))?;
         Some((item.claim.minor(), told.pr, told.replacement.as_ref()?))
     });
     named.filter(|(_, _, name)| **name != case.subject.name).max().map(|(_, _, name)| name.clone())

@@ -33,6 +33,37 @@ test("a search finds what gates history finds", () =>
     ]);
   }));
 
+test("a search finds the word forms that gates search finds, and shows summaries", () =>
+  visit(browser, { file }, async (page) => {
+    for (const typed of ["sidecars", "network policies", "resizing of the volumes", "exclusive CPUs"]) {
+      const [found, names] = [await search(page, typed), json("search", typed, "--limit=0")];
+      assert.ok(names.length > 0, typed);
+      for (const { name } of names) assert.ok(found.includes(name), `${typed}: ${name}`);
+    }
+    assert.equal((await search(page, "WatchList"))[0], "WatchList");
+    assert.equal((await search(page, "podsecurity"))[0], "PodSecurity");
+    await search(page, "WinDSR");
+    assert.equal(await page.innerText("button.row .aside"), json("history", "WinDSR")[0].summary);
+  }));
+
+test("every pasted name gets a row or a notice", () =>
+  visit(browser, { file, fragment: "#tab=upgrade&from=1.33&to=1.35" }, async (page) => {
+    const resize = "InPlacePodVerticalScaling";
+    for (const [pasted, ...expected] of [
+      [`--feature-gates=${resize}=true,${resize}ExclusiveCPUs=true`, /No change.*ExclusiveCPUs \(alpha/],
+      [`${resize}=true,NodeSwop=false`, /Not known.*NodeSwop \(did you mean NodeSwap/],
+      [`${resize} apiserver_request_duration_seconds_bucket`, /No change.*duration_seconds/],
+      [`featureGates: { "${resize}": true, CSIMigration: true }`, /CSIMigration \(already removed/],
+      [`kubelet --cloud-config=/a --feature-gates=kube:${resize}=true`, /--cloud-config/],
+    ]) {
+      await page.fill("#search", pasted);
+      await drawn(page);
+      const locked = await page.locator('[data-change="locked"] [data-row]').allTextContents();
+      assert.deepEqual(locked, [resize], pasted);
+      for (const words of expected) assert.match(await page.innerText("main"), words);
+    }
+  }));
+
 test("a typo gives the closest names, and says so", () =>
   visit(browser, { file }, async (page) => {
     assert.equal((await search(page, "RaedWriteOncPod"))[0], "ReadWriteOncePod");
@@ -49,11 +80,11 @@ test("a search finds a gate by what it does, and the panel says what that is", (
   }));
 
 test("a match that the filters hide is announced, and one click away", () =>
-  visit(browser, { file, fragment: "#kind=metric&search=WinDSR" }, async (page) => {
+  visit(browser, { file, fragment: "#kind=metric&search=HugePageStorageMediumSize" }, async (page) => {
     assert.deepEqual(await rowNames(page), []);
     assert.match(await page.innerText("main"), /The filters hide 1 name that the search found/);
     await tab(page, "Show");
-    assert.deepEqual(await rowNames(page), ["WinDSR"]);
+    assert.deepEqual(await rowNames(page), ["HugePageStorageMediumSize"]);
   }));
 
 test("the SIG filter counts and offers the gates that have no SIG", () =>

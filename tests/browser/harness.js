@@ -10,14 +10,20 @@ import { chromium } from "playwright-core";
 export const gates = (...args) =>
   execFileSync(process.env.GATES_BINARY, args, { encoding: "utf8", stdio: "pipe" });
 
-export function launch() {
-  const places = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = places.find(existsSync);
-  assert.ok(executablePath, "chromium is not on PATH");
-  // Chromium's own background traffic is not the page's, and has nowhere to go.
-  const args = ["--disable-quic", "--disable-background-networking", "--disable-component-update"];
-  return chromium.launch({ executablePath, args });
+export function program(name) {
+  const places = process.env.PATH.split(delimiter).map((folder) => join(folder, name));
+  return places.find(existsSync) ?? assert.fail(`${name} is not on PATH`);
 }
+
+/** Chromium's own background traffic is not the page's, and has nowhere to go. */
+export const QUIET_CHROMIUM = [
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+];
+
+export const launch = () =>
+  chromium.launch({ executablePath: program("chromium"), args: QUIET_CHROMIUM });
 
 /** Opens a report, lets `use` drive it, and fails on any console message, error or request. */
 export async function visit(browser, { file, fragment = "", ...options }, use) {

@@ -33,13 +33,18 @@ test("Back closes the panel, Forward opens it, and Close leaves no step behind",
     await page.waitForURL(/tab=statistics/);
   }));
 
-test("Back closes a panel that a link opened", () =>
-  visit(browser, { file, fragment: "#open=gate:NodeSwap" }, async (page) => {
-    await page.reload();
-    await page.goBack();
-    await closed(page);
-    assert.match(page.url(), /panel\.html#from=/);
-  }));
+test("the panel says what a gate needs and guards, and what it was renamed to", async () => {
+  for (const [name, expected] of [
+    ["MutatingAdmissionPolicy", /Needs the API\s+admissionregistration\.k8s\.io/],
+    ["GracefulNodeShutdown", /Needed by\s+shutdownGracePeriod/],
+    ["UserNamespacesSupport", /Guards[^]*hostUsers/],
+    ["UserNamespacesStatelessPodsSupport", /Renamed to\s+UserNamespacesSupport/],
+  ]) {
+    await visit(browser, { file, fragment: `#open=gate:${name}` }, async (page) =>
+      assert.match(await page.innerText("dialog dl"), expected),
+    );
+  }
+});
 
 test("a double click on a name leaves the panel open, and a click outside closes it", () =>
   visit(browser, { file }, async (page) => {

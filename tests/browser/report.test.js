@@ -12,17 +12,14 @@ const file = "built-in.html";
 gates("report", "--out", file);
 
 /** Each row of the Upgrade tab: the change, name, release, before, after and basis. */
-// `diff` has start-up settings too, which the report leaves out.
-const REPORTED_KINDS = ["gate", "kubeadm-gate", "metric"];
-
 const shownChanges = (page) =>
   page
     .locator("[data-change] tbody tr")
     .evaluateAll((rows) =>
       rows.map((row) => [
         row.closest("[data-change]").dataset.change,
-        row.querySelector("button").textContent,
-        ...[...row.cells].slice(2, 6).map((cell) => cell.textContent),
+        row.querySelector(".name").textContent,
+        ...[...row.cells].slice(2, 6).map((cell) => cell.firstChild?.firstChild?.textContent ?? cell.textContent),
       ]),
     );
 
@@ -64,13 +61,13 @@ test("two picked versions show the changes of gates diff, and download as its CS
     await tab(page, "Upgrade");
     for (const [from, to] of [
       ["v1.28", "v1.31"],
-      ["v1.34", "v1.35"],
+      ["v1.36", "v1.37"],
       ["v1.9", "v1.37"],
       ["v1.19", "v1.20"],
     ]) {
       await page.selectOption("#from", from);
       await page.selectOption("#to", to);
-      const diff = json("diff", from, to).filter((row) => REPORTED_KINDS.includes(row.kind));
+      const diff = json("diff", from, to);
       assert.ok(diff.length > 0);
       const expected = diff.map((row) => [
         row.change,
@@ -82,9 +79,7 @@ test("two picked versions show the changes of gates diff, and download as its CS
       ]);
       await drawn(page);
       assert.deepEqual(await shownChanges(page), expected);
-      const lines = gates("diff", from, to, "-o", "csv").split(/(?<=\r\n)/);
-      const kept = lines.filter((line, at) => at === 0 || REPORTED_KINDS.includes(line.split(",")[1]));
-      assert.equal(await downloadedCsv(page), kept.join(""));
+      assert.equal(await downloadedCsv(page), gates("diff", from, to, "-o", "csv"));
     }
     assert.match(await page.innerText(".notice"), /incomplete: kubeadm gates in v1\.19/);
   }));

@@ -1,4 +1,4 @@
-//! One gate or metric: its row in the chart, and all that its detail panel tells.
+//! One name: its row in the chart, and all that its detail panel tells.
 
 use std::collections::BTreeSet;
 
@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use super::column::{Column, column};
 use super::runs::{StateRun, runs};
-use super::upgrades::{Upgrade, upgrades};
 use crate::model::{
     Basis, Confidence, Conflict, ConflictSide, Event, Field, Format, Kind, Minor, Release, Stage,
     Timeline,
@@ -15,11 +14,13 @@ use crate::model::{
 use crate::query::Catalog;
 use crate::query::export::ClaimRow;
 use crate::query::history::{Stay, Step, history};
+use crate::query::start_up::{ApiSpan, FieldSpan};
 
 #[derive(Serialize)]
 pub struct ReportRow {
     kind: Kind,
     name: String,
+    component: Option<String>,
     summary: Option<String>,
     status: String,
     outlook: Option<String>,
@@ -30,7 +31,11 @@ pub struct ReportRow {
     keps: BTreeSet<u32>,
     components: Vec<String>,
     requires: Vec<String>,
+    needs_apis: Vec<ApiSpan>,
+    needed_by_fields: Vec<FieldSpan>,
+    guards: Vec<String>,
     former_names: Vec<String>,
+    renamed: bool,
     replacement: Option<String>,
     replacement_basis: Option<Basis>,
     metric_type: Option<String>,
@@ -38,7 +43,6 @@ pub struct ReportRow {
     first_seen: Option<Minor>,
     runs: Vec<StateRun>,
     steps: Vec<EntryStep>,
-    pub(super) upgrades: Vec<Upgrade>,
     conflicts: Vec<Disagreement>,
     evidence: Vec<ClaimGroup>,
 }
@@ -92,9 +96,17 @@ struct SourceLine(Option<Release>, String, u32);
 impl ReportRow {
     pub fn new(catalog: &Catalog, timeline: &Timeline) -> Result<Self> {
         let told = history(catalog, timeline, true)?;
+        let mut evidence = claim_groups(catalog, told.evidence.unwrap_or_default());
+        if timeline.subject.kind.is_start_up() {
+            // Every release's table repeats a flag. The first and the last keep the page small.
+            for group in evidence.iter_mut().filter(|group| group.places.len() > 2) {
+                group.places.drain(1..group.places.len() - 1);
+            }
+        }
         Ok(Self {
             kind: told.kind,
             name: told.name,
+            component: timeline.subject.owner(),
             summary: told.summary,
             status: told.status,
             outlook: told.outlook,
@@ -105,7 +117,11 @@ impl ReportRow {
             keps: timeline.keps.clone(),
             components: told.components,
             requires: told.requires,
+            needs_apis: told.needs_apis,
+            needed_by_fields: told.needed_by_fields,
+            guards: told.guards,
             former_names: told.former_names,
+            renamed: told.renamed,
             replacement: told.replacement,
             replacement_basis: told.replacement_basis,
             metric_type: told.metric_type,
@@ -113,9 +129,8 @@ impl ReportRow {
             first_seen: told.first_seen,
             runs: runs(timeline, catalog.coverage.versions()),
             steps: told.transitions.into_iter().map(|step| entry_step(catalog, step)).collect(),
-            upgrades: upgrades(catalog, timeline),
             conflicts: timeline.conflicts.iter().cloned().map(disagreement).collect(),
-            evidence: claim_groups(catalog, told.evidence.unwrap_or_default()),
+            evidence,
         })
     }
 }

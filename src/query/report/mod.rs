@@ -9,13 +9,16 @@ mod upgrades;
 use anyhow::Result;
 use chrono::NaiveDate;
 use serde::Serialize;
+use strum::VariantArray;
 
-use super::Catalog;
+use super::diff::Difference;
 use super::stats::{self, Stats};
-use crate::model::{Minor, Timeline};
+use super::{Catalog, Row};
+use crate::model::{Kind, Minor, Timeline};
+use crate::stems::EMPTY_WORDS;
 use entry::ReportRow;
 use releases::{OpeningPair, ReleaseColumn};
-use upgrades::ChangeGroup;
+use upgrades::{ChangeGroup, Upgrade};
 
 #[derive(Serialize)]
 pub struct HtmlReport {
@@ -28,18 +31,30 @@ pub struct HtmlReport {
     /// The kinds of change that occur, the most dangerous first.
     change_groups: Vec<ChangeGroup>,
     subjects: Vec<ReportRow>,
+    /// Each with its noun.
+    kinds: Vec<(Kind, &'static str)>,
+    upgrades: Vec<Upgrade>,
+    diff_columns: &'static [&'static str],
+    /// Those that a search passes over.
+    empty_words: &'static str,
     stats: Stats,
 }
 
 /// `newest` is the release that the page opens on.
 pub fn report(catalog: &Catalog, newest: Minor, today: NaiveDate) -> Result<HtmlReport> {
-    let all = catalog.timelines()?;
+    let all = [
+        catalog.timelines()?,
+        catalog.start_up_timelines()?,
+        catalog.changing_fields_and_values()?,
+    ]
+    .concat();
     let timelines: Vec<&Timeline> =
         all.iter().map(AsRef::as_ref).filter(|timeline| timeline.is_real()).collect();
     let subjects: Vec<ReportRow> = timelines
         .iter()
         .map(|timeline| ReportRow::new(catalog, timeline))
         .collect::<Result<_>>()?;
+    let upgrades = upgrades::upgrades(catalog)?;
     let out = catalog.calendar.newest_out(today);
     Ok(HtmlReport {
         project: catalog.project.name.clone(),
@@ -47,7 +62,11 @@ pub fn report(catalog: &Catalog, newest: Minor, today: NaiveDate) -> Result<Html
         missing_release: out.filter(|&out| out > newest),
         releases: releases::columns(catalog),
         opening: releases::opening(catalog, newest, today),
-        change_groups: upgrades::groups(subjects.iter().flat_map(|entry| &entry.upgrades)),
+        change_groups: upgrades::groups(&upgrades),
+        kinds: Kind::VARIANTS.iter().map(|&kind| (kind, kind.noun())).collect(),
+        upgrades,
+        diff_columns: Difference::COLUMNS,
+        empty_words: EMPTY_WORDS,
         stats: stats::of_timelines(catalog, timelines.into_iter()),
         subjects,
     })

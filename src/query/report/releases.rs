@@ -2,7 +2,6 @@
 
 use chrono::NaiveDate;
 use serde::Serialize;
-use strum::VariantArray;
 
 use super::column::{Column, column};
 use crate::model::{Kind, Minor, Quality};
@@ -19,6 +18,8 @@ pub struct ReleaseColumn {
     prerelease: bool,
     /// The kinds that only changelogs or neighbouring releases tell of.
     thinly_known: Vec<Kind>,
+    /// The project has flags, admission plugins and API versions, and no table gives this release's.
+    lacks_start_up: bool,
 }
 
 #[derive(Debug, PartialEq, Eq, Serialize)]
@@ -36,9 +37,11 @@ pub fn columns(catalog: &Catalog) -> Vec<ReleaseColumn> {
         label: coverage.label(version),
         date: catalog.calendar.released(version),
         prerelease: coverage.is_prerelease(version),
-        thinly_known: (Kind::VARIANTS.iter().copied().filter(|kind| !kind.is_start_up()))
+        thinly_known: (catalog.project.profile.kinds.iter().copied())
             .filter(|&kind| coverage.quality(kind, version) <= Quality::ChangelogOnly)
             .collect(),
+        lacks_start_up: catalog.project.profile.has_start_up_settings
+            && coverage.quality(Kind::Flag, version) < Quality::Complete,
     };
     coverage.versions().iter().map(of_release).collect()
 }

@@ -12,6 +12,8 @@ enum Phase {
     Hidden,
     /// It exists, at a stage that no source states.
     Unknown,
+    /// A flag, plugin or API version that is not deprecated. These have no stages.
+    Accepted,
     Removed,
     #[serde(untagged)]
     At(Stage),
@@ -33,6 +35,8 @@ pub fn runs(timeline: &Timeline, versions: &[Minor]) -> Vec<StateRun> {
             Standing::Removed { basis, .. } => (Phase::Removed, basis),
             _ => continue,
         };
+        let is_stageless = phase == Phase::Unknown && timeline.subject.kind.is_start_up();
+        let phase = if is_stageless { Phase::Accepted } else { phase };
         let inferred = basis == Basis::Inferred;
         match runs.last_mut() {
             Some(run) if (run.last + 1, run.phase, run.inferred) == (column, phase, inferred) => {

@@ -1,40 +1,21 @@
-//! What `gates diff` says of a subject for every pair of releases, in little space.
+//! What `gates diff` says for every pair of releases, in little space.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
+use anyhow::Result;
 use serde::Serialize;
 
-use super::column::{Column, column};
-use crate::model::{Basis, Minor, Release, Timeline};
+use super::column::Column;
+use crate::model::Kind;
 use crate::query::Catalog;
-use crate::query::diff::{Change, Difference, differences};
+use crate::query::diff::{Change, Difference, diff};
+use crate::query::list::Filter;
 
 /// A row of the diff, and the rectangle of (from, to) pairs for which the diff has it.
-#[derive(Serialize)]
-pub struct Upgrade {
-    #[serde(flatten)]
-    row: ChangeRow,
-    #[serde(flatten)]
-    pairs: Pairs,
-}
-
-#[derive(Debug, PartialEq, Eq, Serialize)]
-struct ChangeRow {
-    change: Change,
-    at: Column,
-    before: String,
-    after: String,
-    basis: Basis,
-    pr: Option<u32>,
-    pr_url: Option<String>,
-    replacement: Option<String>,
-    patch: Option<Release>,
-    replacement_basis: Option<Basis>,
-}
-
 /// Both ranges include their ends.
 #[derive(Serialize)]
-struct Pairs {
+pub struct Upgrade {
+    row: Difference,
     first_from: Column,
     last_from: Column,
     first_to: Column,
@@ -48,79 +29,54 @@ pub struct ChangeGroup {
     dangerous: bool,
 }
 
-pub fn upgrades(catalog: &Catalog, timeline: &Timeline) -> Vec<Upgrade> {
-    let mut found: Vec<Upgrade> = Vec::new();
-    for (from, &version) in catalog.coverage.versions().iter().enumerate() {
-        for strip in starting_from(catalog, timeline, version) {
-            let continued = found.iter_mut().find(|Upgrade { row, pairs }| {
-                (pairs.last_from + 1, pairs.first_to, pairs.last_to)
-                    == (from, strip.pairs.first_to, strip.pairs.last_to)
-                    && *row == strip.row
-            });
-            match continued {
-                Some(upgrade) => upgrade.pairs.last_from = from,
-                None => found.push(strip),
+/// By what orders a diff's rows.
+type Sorted = BTreeMap<(Change, Kind, String, Option<String>), Vec<Upgrade>>;
+
+pub fn upgrades(catalog: &Catalog) -> Result<Vec<Upgrade>> {
+    let mut all = Sorted::new();
+    for from in 0..catalog.coverage.versions().len() {
+        for (key, strips) in starting_from(catalog, from)? {
+            let known = all.entry(key).or_default();
+            for strip in strips {
+                let lies_above = |it: &&mut Upgrade| {
+                    (it.last_from + 1, it.first_to, it.last_to, &it.row)
+                        == (from, strip.first_to, strip.last_to, &strip.row)
+                };
+                match known.iter_mut().find(lies_above) {
+                    Some(above) => above.last_from = from,
+                    None => known.push(strip),
+                }
             }
         }
     }
-    found
+    Ok(all.into_values().flatten().collect())
 }
 
 /// The rectangles of one starting release.
-fn starting_from(catalog: &Catalog, timeline: &Timeline, start: Minor) -> Vec<Upgrade> {
-    let from = column(catalog, start);
-    // Every change is made by a transition, so there is none before the next one.
-    let Some(next) = timeline.transitions.iter().find(|step| step.version > start) else {
-        return Vec::new();
-    };
-    let targets = catalog.coverage.versions().iter().enumerate();
-    let mut strips: Vec<Upgrade> = Vec::new();
-    for (to, &target) in targets.skip(column(catalog, next.version)) {
-        for difference in differences(catalog, [timeline].into_iter(), start, target) {
-            let row = ChangeRow::new(catalog, difference);
-            let pairs = Pairs { first_from: from, last_from: from, first_to: to, last_to: to };
-            match strips.iter_mut().find(|strip| strip.pairs.last_to + 1 == to && strip.row == row)
-            {
-                Some(strip) => strip.pairs.last_to = to,
-                None => strips.push(Upgrade { row, pairs }),
+fn starting_from(catalog: &Catalog, from: Column) -> Result<Sorted> {
+    let versions = catalog.coverage.versions();
+    let mut strips = Sorted::new();
+    for (to, &target) in versions.iter().enumerate().skip(from + 1) {
+        for row in diff(catalog, versions[from].into(), target.into(), &Filter::default())? {
+            let key = (row.change, row.kind, row.name.clone(), row.component.clone());
+            let known = strips.entry(key).or_default();
+            match known.last_mut().filter(|last| last.last_to + 1 == to && last.row == row) {
+                Some(last) => last.last_to = to,
+                None => known.push(Upgrade {
+                    row,
+                    first_from: from,
+                    last_from: from,
+                    first_to: to,
+                    last_to: to,
+                }),
             }
         }
     }
-    strips
+    Ok(strips)
 }
 
-impl ChangeRow {
-    fn new(catalog: &Catalog, difference: Difference) -> Self {
-        let Difference {
-            change,
-            version,
-            before,
-            after,
-            basis,
-            pr,
-            pr_url,
-            replacement,
-            patch,
-            replacement_basis,
-            ..
-        } = difference;
-        Self {
-            change,
-            at: column(catalog, version),
-            before,
-            after,
-            basis,
-            pr,
-            pr_url,
-            replacement,
-            patch,
-            replacement_basis,
-        }
-    }
-}
-
-pub fn groups<'a>(upgrades: impl Iterator<Item = &'a Upgrade>) -> Vec<ChangeGroup> {
-    let changes: BTreeSet<Change> = upgrades.map(|upgrade| upgrade.row.change).collect();
+pub fn groups(upgrades: &[Upgrade]) -> Vec<ChangeGroup> {
+    let changes: BTreeSet<Change> = upgrades.iter().map(|upgrade| upgrade.row.change).collect();
     let group = |change: Change| ChangeGroup {
         change,
         words: change.words(),
@@ -134,33 +90,21 @@ mod tests {
     use super::*;
     use crate::model::KUBERNETES;
 
-    impl Pairs {
-        fn contains(&self, from: Column, to: Column) -> bool {
-            (self.first_from..=self.last_from).contains(&from)
-                && (self.first_to..=self.last_to).contains(&to)
-        }
-    }
-
     #[test]
     fn the_rectangles_agree_with_the_diff_on_every_pair_of_releases() {
         let catalog = Catalog::new(None, KUBERNETES).unwrap();
-        let versions = catalog.coverage.versions();
-        let pairs = || (0..versions.len()).flat_map(|to| (0..=to).map(move |from| (from, to)));
+        let (versions, upgrades) = (catalog.coverage.versions(), upgrades(&catalog).unwrap());
         let mut compared = 0;
-        for timeline in catalog.timelines().unwrap() {
-            let upgrades = upgrades(&catalog, &timeline);
-            for (from, to) in pairs() {
-                let holding = upgrades.iter().filter(|upgrade| upgrade.pairs.contains(from, to));
-                let mut shown: Vec<&ChangeRow> = holding.map(|upgrade| &upgrade.row).collect();
-                shown.sort_by_key(|row| row.change);
-                let diff: Vec<ChangeRow> =
-                    differences(&catalog, [&*timeline].into_iter(), versions[from], versions[to])
-                        .into_iter()
-                        .map(|difference| ChangeRow::new(&catalog, difference))
-                        .collect();
-                assert_eq!(shown, Vec::from_iter(&diff), "{:?} {from} {to}", timeline.subject);
-                compared += diff.len();
-            }
+        for (from, to) in (0..versions.len()).flat_map(|to| (0..=to).map(move |from| (from, to))) {
+            let holding = upgrades.iter().filter(|it| {
+                (it.first_from..=it.last_from).contains(&from)
+                    && (it.first_to..=it.last_to).contains(&to)
+            });
+            let shown: Vec<&Difference> = holding.map(|upgrade| &upgrade.row).collect();
+            let (from, to) = (versions[from], versions[to]);
+            let rows = diff(&catalog, from.into(), to.into(), &Filter::default()).unwrap();
+            assert!(shown.into_iter().eq(&rows), "{from} to {to}");
+            compared += rows.len();
         }
         assert!(compared > 100_000, "only {compared} rows were compared");
     }

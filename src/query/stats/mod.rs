@@ -34,7 +34,7 @@ const METHOD: &[&str] = &[
     "Feature gates only: metrics and kubeadm's gates are not counted.",
     "A step is finished when a transition dates both of its ends. Only finished steps enter the median and p90, so recent years look faster than they will turn out.",
     "Percentiles are by nearest rank, so each is a duration that some gate took; releases and days are ranked apart. Days run between release dates, and are unknown without them.",
-    "Inferred: finished, but one of its dates is inferred. Waiting: not there yet. Dropped: removed, renamed or deprecated first. Skipped: went from alpha straight to GA. Undated: a date or the outcome is unknown.",
+    "Inferred: finished, but one of its dates is inferred. Waiting: in the first stage now. Dropped: removed, renamed, deprecated or demoted first. Skipped: went from alpha straight to GA. Undated: a date or the outcome is unknown.",
 ];
 
 pub fn stats(catalog: &Catalog) -> Result<Stats> {

@@ -39,7 +39,8 @@ impl StageChange {
         }
     }
 
-    /// `None` for a gate that never set out. A gate that went back is timed from its first entry.
+    /// `None` for a gate that never set out. A gate that went back is timed from its first entry,
+    /// and waits again for as long as it stays back.
     pub fn outcome(self, gate: &Timeline, newest: Minor) -> Option<StageEnd<'_>> {
         let (stage, goal) = self.ends();
         let first_in = |stage: Stage, after: Option<Minor>| {
@@ -47,6 +48,10 @@ impl StageChange {
             later.filter(|state| state.stage() == Some(stage)).map(|state| state.version).next()
         };
         let entered = first_in(stage, None)?;
+        let now = gate.state(newest).and_then(|state| state.stage());
+        if now == Some(stage) && stage < Stage::Ga {
+            return Some(StageEnd::Waiting);
+        }
         let reached = match goal.stage() {
             Some(next) => first_in(next, Some(entered)),
             None => gate.absences.range(entered..).next().map(|(&version, _)| version),
@@ -68,10 +73,14 @@ impl StageChange {
     fn unfinished(self, now: Standing<'_>) -> StageEnd<'static> {
         match now {
             // Deprecation is on the way to removal, but ends the way to GA.
-            Standing::Present(_) if self == Self::GaToRemoval => StageEnd::Waiting,
+            Standing::Present(state)
+                if self == Self::GaToRemoval
+                    && state.stage().is_none_or(|now| now >= Stage::Ga) =>
+            {
+                StageEnd::Waiting
+            }
             Standing::Present(state) => match state.stage() {
-                Some(Stage::Deprecated) => StageEnd::Dropped,
-                Some(_) => StageEnd::Waiting,
+                Some(_) => StageEnd::Dropped,
                 None => StageEnd::Undated,
             },
             Standing::Unknown => StageEnd::Undated,

@@ -18,6 +18,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/data.js"),
     include_str!("script/dom.js"),
     include_str!("script/view.js"),
+    include_str!("script/words.js"),
     include_str!("script/search.js"),
     include_str!("script/filters.js"),
     include_str!("script/chart.js"),

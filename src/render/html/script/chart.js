@@ -17,6 +17,7 @@ const BAR_LABELS = {
   deprecated: ["depr.", "D"],
   hidden: ["not served", "N"],
   unknown: ["?", "?"],
+  accepted: ["accepted", "A"],
 };
 
 /** With more columns than this, a bar has room for one letter only. */

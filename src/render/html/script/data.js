@@ -22,8 +22,9 @@ function unpack({ strings, shapes, root }) {
 const report = unpack(JSON.parse(document.getElementById("data")?.textContent ?? ""));
 const { releases, subjects } = report;
 
-/** @type {Record<string, string>} */
-const KIND_NOUNS = { gate: "gate", "kubeadm-gate": "kubeadm gate", metric: "metric" };
+const KIND_NOUNS = Object.fromEntries(
+  report.kinds.map(([kind, noun]) => [kind, noun.replace("feature gate", "gate")]),
+);
 
 /** @type {Record<string, string>} */
 const PHASE_WORDS = {
@@ -33,15 +34,31 @@ const PHASE_WORDS = {
   deprecated: "deprecated",
   hidden: "not served",
   unknown: "stage unknown",
+  accepted: "accepted",
   removed: "removed",
 };
 
-const kinds = [...new Set(subjects.map((subject) => subject.kind))];
-const sigs = [...new Set(subjects.flatMap((subject) => subject.sig ?? []))].sort();
-
-/** @param {{kind: Kind, name: string}} subject */
-const keyOf = (subject) => `${subject.kind}:${subject.name}`;
+/** @param {Named} named */
+const keyOf = ({ kind, name, component }) => [kind, name, component].filter(Boolean).join(":");
+/** Those that have a timeline, and so a panel. */
 const subjectsByKey = new Map(subjects.map((subject) => [keyOf(subject), subject]));
+
+/** @type {Map<string, Subject>} What only the upgrades name, such as a setting whose default changes. */
+const bareSubjects = new Map();
+const EMPTY_LISTS = { keps: [], former_names: [], guards: [], runs: [] };
+const upgrades = report.upgrades.map((upgrade) => {
+  const { kind, name, component } = upgrade.row;
+  const key = keyOf(upgrade.row);
+  if (!subjectsByKey.has(key) && !bareSubjects.has(key)) {
+    bareSubjects.set(key, /** @type {any} */ ({ kind, name, component, ...EMPTY_LISTS }));
+  }
+  const subject = /** @type {Subject} */ (subjectsByKey.get(key) ?? bareSubjects.get(key));
+  return { ...upgrade, subject };
+});
+subjects.push(...bareSubjects.values());
+
+const kinds = Object.keys(KIND_NOUNS).filter((kind) => subjects.some((it) => it.kind === kind));
+const sigs = [...new Set(subjects.flatMap((subject) => subject.sig ?? []))].sort();
 
 /** @type {(subject: Subject, column: Column) => Run | undefined} */
 const runAt = (subject, column) =>
@@ -52,6 +69,9 @@ const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number 
 
 /** @param {string} text */
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {Named} named */
+const kindInWords = ({ kind, component }) => KIND_NOUNS[kind] + (component ? ` of ${component}` : "");
 
 /** @param {string} name An event or a step, such as `beta_to_ga`. */
 const inWords = (name) =>

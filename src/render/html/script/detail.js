@@ -4,9 +4,26 @@
 /** A short life still gets a few columns, so that its bar keeps its proportions. */
 const FEWEST_COLUMNS = 8;
 
-/** @type {(kind: Kind, of: Pick<Subject, "replacement" | "replacement_basis">) => Content} */
-const replacementLink = (kind, { replacement, replacement_basis: basis }) =>
-  replacement && element("span", nameLink(kind, replacement), basis === "inferred" && " (inferred)");
+/** @type {(old: Named & Pick<Subject, "replacement" | "replacement_basis">) => Content} */
+const replacementLink = ({ kind, component, replacement: name, replacement_basis: basis }) =>
+  name &&
+  element("span", subjectLink({ kind, name, component }), basis === "inferred" && " (inferred)");
+
+/** @param {{from: string, through: string}} span */
+const spanInWords = ({ from, through }) => (from === through ? from : `${from} to ${through}`);
+
+/** @param {Subject["needs_apis"][number]} need */
+function apiNeedInWords(need) {
+  const without = need.fails ? "kube-apiserver never gets ready" : "it does nothing";
+  return `${need.apis.join(" or ")} in ${spanInWords(need)}, or ${without}`;
+}
+
+/** @param {Subject["needed_by_fields"][number]} need */
+const fieldNeedInWords = (need) => `${need.field} of ${need.component} in ${spanInWords(need)}`;
+
+/** @param {string[]} texts */
+const lines = (texts) =>
+  texts.length > 0 && element("div", ...texts.map((text) => element("div", ...breakable(text))));
 
 /** @param {Subject} subject */
 function facts(subject) {
@@ -14,7 +31,7 @@ function facts(subject) {
   /** @param {string[]} names */
   const links = (names) =>
     names.length > 0 &&
-    element("span", ...names.flatMap((name, index) => [index > 0 && ", ", nameLink(kind, name)]));
+    element("span", ...names.flatMap((name, at) => [at > 0 && ", ", subjectLink({ kind, name })]));
   /** @type {[string, Content][]} */
   const entries = [
     ["Outlook", subject.outlook && capitalised(subject.outlook)],
@@ -24,8 +41,11 @@ function facts(subject) {
     ["Type", subject.metric_type],
     ["Labels", subject.labels?.join(", ")],
     ["Requires", links(subject.requires)],
+    ["Needs the API", lines(subject.needs_apis.map(apiNeedInWords))],
+    ["Needed by", lines(subject.needed_by_fields.map(fieldNeedInWords))],
+    ["Guards", lines(subject.guards)],
     ["Former names", links(subject.former_names)],
-    ["Replacement", replacementLink(kind, subject)],
+    [subject.renamed ? "Renamed to" : "Replacement", replacementLink(subject)],
     ["First seen", subject.first_seen && `${subject.first_seen}; it may be older`],
   ];
   const known = entries.filter(([, value]) => value);
@@ -118,7 +138,7 @@ function detailContent(subject) {
   const name = withAttributes(element("h2", ...breakable(subject.name)), { id: "detail-name" });
   const { steps, conflicts, evidence } = subject;
   return [
-    element("header", element("p.quiet", capitalised(KIND_NOUNS[subject.kind])), close),
+    element("header", element("p.quiet", capitalised(kindInWords(subject))), close),
     name,
     subject.summary && element("p.about", ...withCode(subject.summary)),
     element("p.status", capitalised(subject.status)),

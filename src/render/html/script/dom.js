@@ -54,8 +54,8 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const link = (text, url) =>
   url ? withAttributes(element("a", text), { href: url, target: "_blank", rel: "noopener" }) : text;
 
-/** @param {string} name A long one wraps after an underscore. */
-const breakable = (name) => name.split(/(?<=_)/).flatMap((part) => [part, element("wbr")]);
+/** @param {string} name A long one wraps after an underscore, a dot or a slash. */
+const breakable = (name) => name.split(/(?<=[_./])/).flatMap((part) => [part, element("wbr")]);
 
 /** @param {Cited} cited */
 const prLink = ({ pr, pr_url }) => pr !== undefined && link(`#${pr}`, pr_url);
@@ -68,19 +68,19 @@ const phaseTag = (phase) => element(`span.tag.${phase}`, PHASE_WORDS[phase]);
 
 /**
  * A button that opens a subject's detail panel.
- * @type {(selector: string, subject: {kind: Kind, name: string}, ...children: Content[]) => HTMLElement}
+ * @type {(selector: string, subject: Named, ...children: Content[]) => HTMLElement}
  */
 const detailButton = (selector, subject, ...children) =>
   withAttributes(element(selector, ...children), { type: "button", "data-open": keyOf(subject) });
 
 /**
  * A name that opens its own panel, if the report has one.
- * @type {(kind: Kind, name: string) => Content}
+ * @param {Named} named
  */
-const nameLink = (kind, name) =>
-  subjectsByKey.has(keyOf({ kind, name }))
-    ? detailButton("button.name", { kind, name }, ...breakable(name))
-    : name;
+const subjectLink = (named) =>
+  subjectsByKey.has(keyOf(named))
+    ? detailButton("button.name", named, ...breakable(named.name))
+    : withAttributes(element("span.name", ...breakable(named.name)), { tabindex: "-1" });
 
 /**
  * A note's Markdown, with its code as code and its links as their words.

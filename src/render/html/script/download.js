@@ -13,8 +13,8 @@ function csvCell(value) {
 /** @type {(name: string, rows: CsvRow[]) => void} */
 function downloadCsv(name, rows) {
   const columns = Object.keys(rows[0]);
-  const lines = [columns, ...rows.map((row) => columns.map((column) => row[column]))];
-  const text = lines.map((cells) => `${cells.map(csvCell).join(",")}\r\n`).join("");
+  const grid = [columns, ...rows.map((row) => columns.map((column) => row[column]))];
+  const text = grid.map((cells) => `${cells.map(csvCell).join(",")}\r\n`).join("");
   const href = URL.createObjectURL(new Blob([text], { type: "text/csv" }));
   withAttributes(element("a"), { href, download: name }).click();
   URL.revokeObjectURL(href);

@@ -31,12 +31,37 @@ function offer(text, action, choice) {
   return element("p.notice", `${text} `, button);
 }
 
+/** A page of unknown names would make each keystroke slow. */
+const MOST_RESPELT = 10;
+
+/** @type {(word: string, index: number) => string} */
+function withClosest(word, index) {
+  const [closest] = index < MOST_RESPELT ? speltNearly(word.toLowerCase()) : [];
+  return closest ? `${word} (did you mean ${closest.name}?)` : word;
+}
+
+/**
+ * A name with no row may still be dead, so each comes with where it stands.
+ * @type {(view: View, names: Subject[]) => Content}
+ */
+function unchangedNotice(view, names) {
+  /** @param {Subject} subject */
+  const standing = (subject) => {
+    const phase = runAt(subject, columnOf(view.to))?.phase;
+    const words = phase ? PHASE_WORDS[phase] : "not known to exist";
+    return subject.runs.length > 0 && ` (${phase === "removed" ? "already removed" : words})`;
+  };
+  const items = names.flatMap((it, index) => [index > 0 && ", ", subjectLink(it), standing(it)]);
+  const lead = view.tab === "upgrade" ? `No change from ${view.from} to ${view.to}` : "No timeline";
+  return names.length > 0 && element("p.notice", `${lead}: `, ...items, ".");
+}
+
 /**
  * The subjects to show, of those that the tab has a row for, and notices about the others.
  * @type {(view: View, hasRow: (subject: Subject) => boolean) => {shown: Subject[], notices: Content[]}}
  */
 function selection(view, hasRow) {
-  const { found, isGuess } = findSubjects(view.search);
+  const { found, asked, unknown, isGuess } = findSubjects(view.search);
   const candidates = found.filter(hasRow);
   const shown = filtered(view, candidates);
   const hidden = isSearch(view) ? candidates.length - shown.length : 0;
@@ -45,6 +70,12 @@ function selection(view, hasRow) {
   const unfiltered = { kind: "", stage: "", sig: "" };
   const notices = [
     isGuess && element("p.notice", "No name is spelt that way. These are the closest."),
+    unknown.length > 0 &&
+      element("p.notice", `Not known to this report: ${unknown.map(withClosest).join(", ")}.`),
+    unchangedNotice(
+      view,
+      asked.filter((subject) => !hasRow(subject)),
+    ),
     hidden > 0 &&
       offer(`The filters hide ${count(hidden, "name")} that the search found.`, "Show", unfiltered),
     unowned > 0 &&

@@ -59,6 +59,7 @@ function drawSheet(notice) {
 
 /** @param {Partial<View>} choice */
 function choose(choice) {
+  if (choice.tab === currentView.tab || choice.open === currentView.open) return;
   const view = { ...currentView, ...choice };
   if (choice.from || choice.to) {
     picked = { from: choice.from ?? picked.from, to: choice.to ?? picked.to };
@@ -66,7 +67,7 @@ function choose(choice) {
     if (columnOf(view.from) > columnOf(view.to)) view.from = view.to = choice.from ?? view.to;
   }
   currentView = view;
-  if (choice.open) return drawPanel(view);
+  if (choice.open) return openPanel(view);
   drawSheet();
   // A tab is a place to go back to; a keystroke is not.
   history[choice.tab ? "pushState" : "replaceState"](null, "", fragmentOf(view));
@@ -84,7 +85,7 @@ function followFragment() {
     const notice = `This report cannot show part of the link, and ignores it: ${ignored.join(", ")}`;
     drawSheet(ignored.length > 0 && element("p.notice", notice));
   }
-  drawPanel(view);
+  followPanel(view);
 }
 
 /** @param {MouseEvent} event */

@@ -1,24 +1,34 @@
 // @ts-check
-// Opening and closing the detail panel. An open panel is one entry in the browser's history,
-// so Back closes it, and every other way of closing it goes back.
+// Opening and closing the detail panel. Each name that it shows is one entry in the browser's
+// history. Back returns to the name before, and every way of closing it goes back past them all.
 
 const panel = /** @type {HTMLDialogElement} */ (byId("detail"));
-const PANEL_ENTRY = "panel";
 
 let isGoingBack = false;
 let isPressOnBackdrop = false;
 
+/** @type {() => number} How many entries back the page without a panel is. */
+const panelDepth = () => history.state?.panelDepth ?? 0;
+
+/** @param {View} view */
+function openPanel(view) {
+  history.pushState({ panelDepth: panelDepth() + 1 }, "", fragmentOf(view));
+  drawPanel(view);
+}
+
+/** @param {View} view One that Back, Forward or a link has led to. */
+function followPanel(view) {
+  isGoingBack = false;
+  if (!view.open || panelDepth() > 0) return drawPanel(view);
+  // A link to a panel has no entry under it yet.
+  history.replaceState(null, "", fragmentOf({ ...view, open: "" }));
+  openPanel(view);
+}
+
 /** @param {View} view */
 function drawPanel(view) {
-  isGoingBack = false;
   const subject = subjectsByKey.get(view.open);
   if (!subject) return panel.close();
-  if (history.state !== PANEL_ENTRY) {
-    history.replaceState(null, "", fragmentOf({ ...view, open: "" }));
-    history.pushState(PANEL_ENTRY, "", fragmentOf(view));
-  } else {
-    history.replaceState(PANEL_ENTRY, "", fragmentOf(view));
-  }
   fill(panel, [element("article", ...detailContent(subject))]);
   if (panel.open) panel.querySelector("button")?.focus();
   else panel.showModal();
@@ -26,9 +36,9 @@ function drawPanel(view) {
 }
 
 function closePanel() {
-  if (isGoingBack || history.state !== PANEL_ENTRY) return;
+  if (isGoingBack || panelDepth() === 0) return;
   isGoingBack = true;
-  history.back();
+  history.go(-panelDepth());
 }
 
 // The backdrop also gets the second click of a double click on a name, and the click that ends

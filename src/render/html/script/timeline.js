@@ -15,24 +15,28 @@ function timelineSpan(view, shown) {
   return { first: Math.max(0, first), last: releases.length - 1 };
 }
 
-/** @type {(subject: Subject, span: Span) => HTMLElement} */
-function timelineRow(subject, span) {
-  const kubeadm = subject.kind === "kubeadm-gate" && element("small.quiet", " kubeadm");
-  const name = element("span.name", ...breakable(subject.name), kubeadm);
+/** @type {(subject: Subject, span: Span, withSummary: boolean) => HTMLElement} */
+function timelineRow(subject, span, withSummary) {
+  const owner = subject.kind === "kubeadm-gate" ? "kubeadm" : subject.component;
+  const name = element("span.name", ...breakable(subject.name));
+  if (owner) name.append(element("small.quiet", ` ${owner}`));
   const row = detailButton("button.row", subject, name, track(subject, span));
-  if (subject.summary) name.title = subject.summary;
+  if (subject.summary && withSummary) {
+    row.append(element("small.aside.about-row", ...withCode(subject.summary)));
+  } else if (subject.summary) name.title = subject.summary;
   return withAttributes(row, { "aria-label": `${subject.name}: ${subject.status}`, "data-row": "" });
 }
 
 /** @type {(view: View, shown: Subject[]) => HTMLElement} */
 function timelineChart(view, shown) {
   const span = timelineSpan(view, shown);
+  const isSearched = isSearch(view);
   const head = element(
     "div.row.head",
     element("span.name"),
     axis(span, narrowScreen.matches ? 6 : 18),
   );
-  const rows = withRows(element("div.rows"), shown, (subject) => timelineRow(subject, span));
+  const rows = withRows(element("div.rows"), shown, (it) => timelineRow(it, span, isSearched));
   const chosen = { from: columnOf(view.from) - span.first, to: columnOf(view.to) - span.first + 1 };
   return withVariables(chart(span, narrowScreen.matches, head, rows), chosen);
 }
@@ -66,6 +70,7 @@ function timelineCsvRow(subject, to) {
     kep: subject.kep,
     history: steps.join("; "),
     summary: subject.summary,
+    component: subject.component,
   };
 }
 
@@ -74,9 +79,9 @@ function timelineSheet(view) {
   const [from, to] = [columnOf(view.from), columnOf(view.to)];
   /** @param {Run} run */
   const isInRange = (run) => run.phase !== "removed" && run.first <= to && run.last >= from;
-  const { shown, notices } = selection(
-    view,
-    (subject) => isSearch(view) || subject.runs.some(isInRange),
+  const isSearched = isSearch(view);
+  const { shown, notices } = selection(view, (subject) =>
+    isSearched ? subjectsByKey.has(keyOf(subject)) : subject.runs.some(isInRange),
   );
   const drawing =
     shown.length > 0

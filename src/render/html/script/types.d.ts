@@ -1,7 +1,7 @@
 // The shape of `query::report::Report`, for checking the scripts. It is not part of the page.
 
-type Kind = "gate" | "kubeadm-gate" | "metric";
-type Phase = "alpha" | "beta" | "ga" | "deprecated" | "hidden" | "unknown" | "removed";
+type Kind = string;
+type Phase = "alpha" | "beta" | "ga" | "deprecated" | "hidden" | "unknown" | "accepted" | "removed";
 type Basis = "verified" | "documented" | "mined" | "inferred";
 /** An index into `releases`. */
 type Column = number;
@@ -14,6 +14,10 @@ interface GatesReport {
   opening: { from: Column; to: Column; supported: boolean };
   change_groups: { change: string; words: string; dangerous: boolean }[];
   subjects: Subject[];
+  kinds: [kind: Kind, noun: string][];
+  upgrades: Upgrade[];
+  diff_columns: string[];
+  empty_words: string;
   stats: {
     gates: number;
     method: string[];
@@ -29,11 +33,17 @@ interface Release {
   date?: string;
   prerelease: boolean;
   thinly_known: Kind[];
+  lacks_start_up: boolean;
 }
 
-interface Subject {
+interface Named {
   kind: Kind;
   name: string;
+  /** Whose flag, admission plugin or API version it is. */
+  component?: string;
+}
+
+interface Subject extends Named {
   summary?: string;
   status: string;
   outlook?: string;
@@ -45,7 +55,11 @@ interface Subject {
   keps: number[];
   components: string[];
   requires: string[];
+  needs_apis: { from: string; through: string; apis: string[]; fails: boolean }[];
+  needed_by_fields: { from: string; through: string; component: string; field: string }[];
+  guards: string[];
   former_names: string[];
+  renamed: boolean;
   replacement?: string;
   replacement_basis?: Basis;
   metric_type?: string;
@@ -53,7 +67,6 @@ interface Subject {
   first_seen?: string;
   runs: Run[];
   steps: Step[];
-  upgrades: Upgrade[];
   conflicts: { version: string; field: string; winner: Side; loser: Side }[];
   evidence: Testimony[];
 }
@@ -79,15 +92,21 @@ interface Step extends Cited {
   note?: string;
 }
 
-interface Upgrade extends Cited {
+/** A row of `gates diff`. */
+interface DiffRow extends Named, Cited, CsvRow {
   change: string;
-  at: Column;
+  version: string;
   before: string;
   after: string;
   basis: Basis;
   replacement?: string;
   replacement_basis?: Basis;
   patch?: string;
+  feature_stays: boolean;
+}
+
+interface Upgrade {
+  row: DiffRow;
   first_from: Column;
   last_from: Column;
   first_to: Column;
@@ -158,6 +177,17 @@ interface View {
   from: string;
   to: string;
   open: string;
+}
+
+/** What a search found. */
+interface Matches {
+  found: Subject[];
+  /** Those that it named in full, each of which gets a row or a notice. */
+  asked: Subject[];
+  /** The words of a pasted list that name nothing. */
+  unknown: string[];
+  /** `found` holds near spellings only. */
+  isGuess: boolean;
 }
 
 type Content = Node | string | false | undefined;

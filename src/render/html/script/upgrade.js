@@ -1,58 +1,38 @@
 // @ts-check
 // The Upgrade tab: the rows of `gates diff`, which the report holds for every pair of releases.
 
-/** @typedef {Upgrade & {subject: Subject}} Difference */
+/** @typedef {(typeof upgrades)[number]} Difference */
 /** @typedef {GatesReport["change_groups"][number] & {rows: Difference[]}} ChangeGroup */
 
-/** @type {(among: Subject[], view: View) => Difference[]} */
-function differences(among, view) {
+/** @type {(view: View) => Difference[]} */
+function differences(view) {
   const [from, to] = [columnOf(view.from), columnOf(view.to)];
-  /** @param {Upgrade} row */
-  const holds = (row) =>
-    row.first_from <= from && from <= row.last_from && row.first_to <= to && to <= row.last_to;
-  return among.flatMap((subject) =>
-    subject.upgrades.filter(holds).map((row) => ({ ...row, subject })),
+  return upgrades.filter(
+    (it) => it.first_from <= from && from <= it.last_from && it.first_to <= to && to <= it.last_to,
   );
 }
 
-/** @type {(row: Difference) => Content[]} */
-function differenceCells(row) {
-  const { kind, name, summary } = row.subject;
-  const button = detailButton("button.name", row.subject, ...breakable(name));
+/** @type {(difference: Difference) => Content[]} */
+function differenceCells({ row, subject }) {
   return [
     element(
       "span",
-      withAttributes(button, { "data-row": "" }),
-      summary && element("small.aside", ...withCode(summary)),
-      row.replacement && element("small.aside", "Use ", replacementLink(kind, row)),
+      withAttributes(subjectLink(subject), { "data-row": "" }),
+      subject.summary && element("small.aside", ...withCode(subject.summary)),
+      row.replacement && element("small.aside", "Use ", replacementLink(row)),
     ),
-    KIND_NOUNS[row.subject.kind],
-    row.patch ?? releases[row.at].label,
+    kindInWords(subject),
+    row.patch ?? releases[columnOf(row.version)].label,
     row.before,
-    row.after,
+    element("span", row.after, row.feature_stays && element("small.aside", "the feature stays")),
     basisTag(row.basis),
     prLink(row),
   ];
 }
 
-/** @type {(row: Difference) => CsvRow} */
-const differenceCsvRow = (row) => ({
-  project: report.project,
-  kind: row.subject.kind,
-  name: row.subject.name,
-  change: row.change,
-  version: releases[row.at].version,
-  before: row.before,
-  after: row.after,
-  basis: row.basis,
-  pr: row.pr,
-  pr_url: row.pr_url,
-  replacement: row.replacement,
-  prerelease: releases[row.at].prerelease,
-  patch: row.patch,
-  replacement_basis: row.replacement_basis,
-  component: undefined,
-});
+/** @type {(difference: Difference) => CsvRow} */
+const differenceCsvRow = ({ row }) =>
+  Object.fromEntries(report.diff_columns.map((column) => [column, row[column]]));
 
 /** @param {ChangeGroup} group */
 function jumpButton({ change, words, dangerous, rows }) {
@@ -90,11 +70,14 @@ function changeSection({ change, words, dangerous, rows }) {
 
 /** @type {(view: View) => Sheet} */
 function upgradeSheet(view) {
-  const chosen = selection(view, (subject) => differences([subject], view).length > 0);
-  const shown = differences(chosen.shown, view);
-  const filteredOut = differences(subjects, view).length - shown.length;
+  const all = differences(view);
+  const changed = new Set(all.map((difference) => difference.subject));
+  const chosen = selection(view, (subject) => changed.has(subject));
+  const wanted = new Set(chosen.shown);
+  const shown = all.filter((difference) => wanted.has(difference.subject));
+  const filteredOut = all.length - shown.length;
   const groups = report.change_groups
-    .map((group) => ({ ...group, rows: shown.filter((row) => row.change === group.change) }))
+    .map((group) => ({ ...group, rows: shown.filter(({ row }) => row.change === group.change) }))
     .filter((group) => group.rows.length > 0);
   const dangerous = groups.flatMap((group) => (group.dangerous ? group.rows : [])).length;
   const [from, to] = [view.from, view.to].map((version) => releases[columnOf(version)].label);

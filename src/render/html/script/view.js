@@ -88,5 +88,9 @@ function caveats(view) {
     const evidence = "Known only from changelogs or neighbouring releases, so incomplete";
     sentences.push(`${evidence}: ${gaps.join("; ")}.`);
   }
+  const untabled = ends.filter((release) => release.lacks_start_up).map((it) => it.version);
+  if (view.tab === "upgrade" && untabled.length > 0) {
+    sentences.push(`No table has the flags, plugins and APIs of ${untabled.join(" and ")}.`);
+  }
   return sentences.length > 0 && element("p.notice", sentences.join(" "));
 }
