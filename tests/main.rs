@@ -5,6 +5,7 @@ mod common;
 mod mirror;
 
 mod about;
+mod arguments;
 mod branches;
 mod check;
 mod check_binaries;

@@ -1,9 +1,11 @@
 //! The global options and the list of commands; runs the one that is asked for.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::output::Output;
@@ -92,10 +94,7 @@ pub fn run() -> ExitCode {
     }) {
         command = command.bin_name("kubectl gates");
     }
-    let arguments = match command
-        .try_get_matches_from(history::with_flags_as_names(std::env::args_os().collect()))
-        .and_then(|matches| Arguments::from_arg_matches(&matches))
-    {
+    let arguments = match parse(command, std::env::args_os().collect()) {
         Ok(arguments) => arguments,
         Err(usage) => {
             // A closed pipe is the only reason for this to fail, and that is no error.
@@ -112,6 +111,20 @@ pub fn run() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+fn parse(mut command: clap::Command, words: Vec<OsString>) -> Result<Arguments, clap::Error> {
+    let is_history = || {
+        let lenient = Arguments::command().ignore_errors(true).try_get_matches_from(&words);
+        lenient.is_ok_and(|matches| matches.subcommand_name() == Some("history"))
+    };
+    let matches = match command.try_get_matches_from_mut(&words) {
+        Err(error) if error.kind() == ErrorKind::UnknownArgument && is_history() => {
+            command.try_get_matches_from(history::with_flags_as_names(words))
+        }
+        other => other,
+    };
+    Arguments::from_arg_matches(&matches?)
 }
 
 fn dispatch(arguments: Arguments) -> Result<Verdict> {

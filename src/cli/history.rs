@@ -22,8 +22,8 @@ pub struct Args {
     evidence: bool,
 }
 
-/// Takes the dashes off each component's flag that `history` is asked about, so that it is not read
-/// as an option. Any other unknown option is still refused.
+/// Turns `history --anonymous-auth` into `history anonymous-auth`, so that a component's flag is not
+/// read as an option. Any other unknown option is still refused.
 pub fn with_flags_as_names(mut arguments: Vec<OsString>) -> Vec<OsString> {
     let builtin = LazyCell::new(|| Catalog::new(None, KUBERNETES));
     let is_flag =
