@@ -91,8 +91,9 @@ fn the_scripts_pass_the_type_checker() {
 #[test]
 #[ignore = "needs Node.js, and the browsers of .ci/install-browser"]
 fn the_page_works_in_a_browser() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["report", "--out", "built-in.html"]);
     for script in ["report", "finding", "panel", "browsers"] {
-        let sandbox = Sandbox::new();
         let mut node = sandbox.program("node");
         node.arg(repository(&format!("tests/browser/{script}.test.js")));
         Run::of(node.env("GATES_BINARY", BINARY)).exits(0);

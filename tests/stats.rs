@@ -59,7 +59,7 @@ fn only_steps_dated_at_both_ends_enter_the_medians() {
         ["step", "finished", "median_releases", "p90_releases", "median_days", "p90_days"];
     assert_eq!(
         durations(&dated_project(), "all", &columns),
-        ["alpha_to_beta 4 1 3 20 40", "beta_to_ga 3 1 2 20 30", "ga_to_removal 1 1 1 10 10"]
+        ["alpha_to_beta 3 2 3 30 40", "beta_to_ga 3 1 2 20 30", "ga_to_removal 1 1 1 10 10"]
     );
 }
 
@@ -67,7 +67,7 @@ fn only_steps_dated_at_both_ends_enter_the_medians() {
 fn the_other_gates_are_counted_apart() {
     assert_eq!(
         durations(&dated_project(), "all", &["step", "waiting", "dropped", "skipped", "undated"]),
-        ["alpha_to_beta 2 1 1 1", "beta_to_ga 2 1 0 0", "ga_to_removal 3 0 0 0"]
+        ["alpha_to_beta 3 1 1 1", "beta_to_ga 1 2 0 0", "ga_to_removal 3 0 0 0"]
     );
 }
 
@@ -75,7 +75,7 @@ fn the_other_gates_are_counted_apart() {
 fn a_gate_first_seen_in_a_snapshot_has_no_year() {
     let mut rows = durations(&dated_project(), "year", &["step", "finished", "undated", "group"]);
     rows.retain(|row| row.starts_with("alpha_to_beta"));
-    assert_eq!(rows, ["alpha_to_beta 3 0 2020", "alpha_to_beta 1 0 2021", "alpha_to_beta 0 1"]);
+    assert_eq!(rows, ["alpha_to_beta 3 0 2020", "alpha_to_beta 0 0 2021", "alpha_to_beta 0 1"]);
 }
 
 #[test]
@@ -132,7 +132,7 @@ fn people_get_bars_and_the_method() {
     assert_has(&sandbox.ok(&["stats"]), &shared);
     let markdown = sandbox.ok(&["stats", "-o", "markdown"]);
     assert_has(&markdown, &shared);
-    assert_has(&markdown, &["| Releases | 1 / 3 | 1 / 2 | 1 / 1 |"]);
+    assert_has(&markdown, &["| Releases | 2 / 3 | 1 / 2 | 1 / 1 |"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 // What browsers differ in most, Back and downloads, in Chromium and in Firefox. Playwright drives
-// only its own build of Firefox, so these use Puppeteer. tests/report.rs runs this in an empty folder.
+// only its own build of Firefox, so these use Puppeteer.
+// tests/report.rs runs this beside built-in.html.
 
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
@@ -10,8 +11,7 @@ import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
 import { QUIET_CHROMIUM, gates, json, program } from "./harness.js";
 
-gates("report", "--out", "both.html");
-const address = pathToFileURL("both.html").href;
+const address = pathToFileURL("built-in.html").href;
 const [{ name: old, replacement }] = json("history", "PodHasNetworkCondition");
 
 const OPTIONS = {
@@ -76,7 +76,7 @@ for (const [name, options] of Object.entries(OPTIONS)) {
     await shows(page, "NodeSwap");
     await go(page, -1);
     await shows(page, "");
-    assert.match(await page.evaluate(() => location.href), /both\.html#from=/);
+    assert.match(await page.evaluate(() => location.href), /built-in\.html#from=/);
   });
 
   inBrowser("an upgrade downloads as diff's CSV", "#tab=upgrade&from=1.36&to=1.37", async (page) => {

@@ -1,14 +1,13 @@
-// The report's search, filters and links. tests/report.rs runs this in an empty folder.
+// The report's search, filters and links. tests/report.rs runs this beside built-in.html.
 
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
-import { drawn, gates, json, launch, rowNames, tab, visit } from "./harness.js";
+import { drawn, json, launch, rowNames, tab, visit } from "./harness.js";
 
 const browser = await launch();
 after(() => browser.close());
 
-const file = "finding.html";
-gates("report", "--out", file);
+const file = "built-in.html";
 
 const search = (page, text) => page.fill("#search", text).then(() => rowNames(page));
 const range = (page) => Promise.all([page.inputValue("#from"), page.inputValue("#to")]);

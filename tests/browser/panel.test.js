@@ -1,4 +1,4 @@
-// The report's detail panel. tests/report.rs runs this in an empty folder.
+// The report's detail panel. tests/report.rs runs this beside built-in.html.
 
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
@@ -8,8 +8,7 @@ import { gates, json, launch, tab, visit } from "./harness.js";
 const browser = await launch();
 after(() => browser.close());
 
-const file = "panel.html";
-gates("report", "--out", file);
+const file = "built-in.html";
 
 const closed = (page) => page.locator("dialog").waitFor({ state: "hidden" });
 /** Closing goes through the browser's history, so it would take a moment to show. */

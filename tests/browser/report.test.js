@@ -1,4 +1,4 @@
-// Drives the report as a reader would. tests/report.rs runs this in an empty folder.
+// Drives the report as a reader would. tests/report.rs runs this beside built-in.html.
 
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
@@ -9,7 +9,6 @@ const browser = await launch();
 after(() => browser.close());
 
 const file = "built-in.html";
-gates("report", "--out", file);
 
 /** Each row of the Upgrade tab: the change, name, release, before, after and basis. */
 const shownChanges = (page) =>
