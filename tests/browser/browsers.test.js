@@ -9,7 +9,7 @@ import { after, test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import puppeteer from "puppeteer-core";
-import { QUIET_CHROMIUM, gates, json, program } from "./harness.js";
+import { QUIET_CHROMIUM, gates, json, program, sortedLines } from "./harness.js";
 
 const address = pathToFileURL("built-in.html").href;
 const [{ name: old, replacement }] = json("history", "PodHasNetworkCondition");
@@ -84,6 +84,6 @@ for (const [name, options] of Object.entries(OPTIONS)) {
     const file = resolve(downloads, "kubernetes-upgrade.csv");
     const saved = () => (existsSync(file) ? readFileSync(file, "utf8") : "");
     for (let tries = 0; tries < 300 && !saved(); tries++) await setTimeout(100);
-    assert.equal(saved(), gates("diff", "1.36", "1.37", "-o", "csv"));
+    assert.deepEqual(sortedLines(saved()), sortedLines(gates("diff", "1.36", "1.37", "-o", "csv")));
   });
 }

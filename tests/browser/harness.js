@@ -47,6 +47,9 @@ export async function downloadedCsv(page) {
   return readFileSync(await download.path(), "utf8");
 }
 
+/** Within a group of changes, the page may order rows otherwise than `gates diff` does. */
+export const sortedLines = (csv) => csv.split("\r\n").sort();
+
 export const json = (...args) => JSON.parse(gates(...args, "-o", "json"));
 export const drawn = (page) => page.locator('[aria-busy="true"]').first().waitFor({ state: "detached" });
 export const rowNames = (page) =>

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { downloadedCsv, drawn, gates, json, launch, rowNames, tab, visit } from "./harness.js";
+import { downloadedCsv, drawn, gates, json, launch, rowNames, sortedLines, tab, visit } from "./harness.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -77,8 +77,9 @@ test("two picked versions show the changes of gates diff, and download as its CS
         row.basis,
       ]);
       await drawn(page);
-      assert.deepEqual(await shownChanges(page), expected);
-      assert.equal(await downloadedCsv(page), gates("diff", from, to, "-o", "csv"));
+      assert.deepEqual((await shownChanges(page)).sort(), expected.sort());
+      const csv = gates("diff", from, to, "-o", "csv");
+      assert.deepEqual(sortedLines(await downloadedCsv(page)), sortedLines(csv));
     }
     assert.match(await page.innerText(".notice"), /incomplete: kubeadm gates in v1\.19/);
   }));

@@ -29,8 +29,13 @@ pub struct ChangeGroup {
     dangerous: bool,
 }
 
-/// By what orders a diff's rows.
-type Sorted = BTreeMap<(Change, Kind, String, Option<String>), Vec<Upgrade>>;
+/// A diff has at most one row for each.
+type Key = (Change, Kind, String, Option<String>);
+type Sorted = BTreeMap<Key, Vec<Upgrade>>;
+
+fn key(row: &Difference) -> Key {
+    (row.change, row.kind, row.name.clone(), row.component.clone())
+}
 
 pub fn upgrades(catalog: &Catalog) -> Result<Vec<Upgrade>> {
     let mut all = Sorted::new();
@@ -58,8 +63,7 @@ fn starting_from(catalog: &Catalog, from: Column) -> Result<Sorted> {
     let mut strips = Sorted::new();
     for (to, &target) in versions.iter().enumerate().skip(from + 1) {
         for row in diff(catalog, versions[from].into(), target.into(), &Filter::default())? {
-            let key = (row.change, row.kind, row.name.clone(), row.component.clone());
-            let known = strips.entry(key).or_default();
+            let known = strips.entry(key(&row)).or_default();
             match known.last_mut().filter(|last| last.last_to + 1 == to && last.row == row) {
                 Some(last) => last.last_to = to,
                 None => known.push(Upgrade {
@@ -102,7 +106,8 @@ mod tests {
             });
             let shown: Vec<&Difference> = holding.map(|upgrade| &upgrade.row).collect();
             let (from, to) = (versions[from], versions[to]);
-            let rows = diff(&catalog, from.into(), to.into(), &Filter::default()).unwrap();
+            let mut rows = diff(&catalog, from.into(), to.into(), &Filter::default()).unwrap();
+            rows.sort_by_key(key);
             assert!(shown.into_iter().eq(&rows), "{from} to {to}");
             compared += rows.len();
         }
