@@ -191,6 +191,51 @@ fn check_live(root: &Sandbox, arguments: &str) -> Run {
 
 #[test]
 #[ignore = "needs real kube-apiserver, kubectl, etcd and openssl binaries"]
+fn a_hosted_cluster_shows_its_flags_pools_queries_and_requests() {
+    let root = folder(&[
+        ("hosted.yaml", include_str!("fixtures/cluster/hosted.yaml")),
+        ("rule.yaml", include_str!("fixtures/cluster/rule.yaml")),
+    ]);
+    // The first gate is locked from v1.33 on, and the second is at its default and goes in v1.35.
+    let flags = "--emulated-version=1.32 --runtime-config=admissionregistration.k8s.io/v1beta1=true \
+        --feature-gates=SidecarContainers=false,SizeMemoryBackedVolumes=true,ComponentFlagz=true";
+    let _servers = start_cluster(&root.path(""), 34, flags);
+    for command in [
+        "create --validate=false -f hosted.yaml",
+        "wait --for=condition=Established -f hosted.yaml --selector=crd",
+        "create --validate=false -f rule.yaml",
+        "get --raw /apis/admissionregistration.k8s.io/v1beta1/validatingadmissionpolicies",
+    ] {
+        assert!(as_admin(&root.path(""), command), "{command}");
+    }
+    let next = check_live(&root, "--context admin");
+    let cluster = &next.json()["clusters"][0];
+    assert_eq!(
+        [&cluster["from"], &cluster["to"], &cluster["emulated"]],
+        ["v1.34.3", "v1.35", "v1.32"]
+    );
+    assert_eq!(cluster["managed"], true);
+    let errors = [
+        "SizeMemoryBackedVolumes",
+        "apiserver_storage_db_total_size_in_bytes",
+        "etcd_object_counts",
+        "old",
+    ];
+    assert_eq!(Vec::from_iter(next.names("error")), errors, "{}", next.digest());
+    assert_has(
+        &next.stdout,
+        &["no pod shows the flags of kube-controller-manager, kube-scheduler\""],
+    );
+    assert!(!next.digest().contains("requested-api"));
+    let far = check_live(&root, "--context admin --to 1.37").digest();
+    assert_has(
+        &far,
+        &["error emulated-version", "warning requested-api admissionregistration.k8s.io/v1beta1"],
+    );
+}
+
+#[test]
+#[ignore = "needs real kube-apiserver, kubectl, etcd and openssl binaries"]
 fn a_live_cluster_is_read_as_far_as_the_user_may() {
     let root = folder(&[("objects.yaml", include_str!("fixtures/cluster/objects.yaml"))]);
     let servers = start_cluster(&root.path(""), 32, "--feature-gates=SidecarContainers=false");

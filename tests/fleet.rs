@@ -2,6 +2,8 @@
 
 mod coverage;
 mod layers;
+mod nodes;
+mod versions;
 
 use crate::checking::{check, folder};
 use crate::common::{Run, Sandbox, assert_has};
@@ -263,7 +265,9 @@ fn init_writes_a_file_that_check_reads_and_never_a_second() {
     assert_eq!(std::fs::read_to_string(root.path("gates.toml")).unwrap(), "# mine");
 
     let bare = folder(&[("a.yaml", "a: b")]);
-    assert_has(&bare.fails(&["init"]), &["--from"]);
+    assert_has(&bare.ok(&["init"]), &["fill that in"]);
+    assert_has(&bare.fails(&["check"]), &["--from"]);
+    std::fs::remove_file(bare.path("gates.toml")).unwrap();
     bare.ok(&["init", "--from", "1.30"]);
     assert_eq!(moves(&check(bare.path(""), "-o json")), ["default v1.30 v1.31"]);
 }

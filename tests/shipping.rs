@@ -152,8 +152,8 @@ fn pre_commit_stops_a_broken_file_and_lets_others_through() {
     sandbox.write("work/start.sh", BROKEN).write("work/.gitkeep", "");
     let run = |args: &str| shell(&format!("cd work; git add .; \"$PRE_COMMIT\" run {args}"));
     assert_has(&run("gates").exits(1).stdout, &["locked-gate", "start.sh"]);
-    sandbox.write("work/notes.txt", "nothing");
-    run("gates --files .gitkeep ./notes.txt").exits(0);
+    sandbox.write("work/-notes.txt", "nothing");
+    run("gates --files .gitkeep ./-notes.txt").exits(0);
     let cluster = "[[cluster]]\nname = 'one'\nversion = '1.33'\npaths = ['start.sh']\n";
     sandbox.write("work/gates.toml", format!("exclude = ['data']\n{cluster}"));
     sandbox.write("work/data/old.sh", BROKEN);

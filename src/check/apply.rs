@@ -35,6 +35,7 @@ pub fn apply(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Res
             problems.extend(check(usages, facts, surroundings)?);
         }
     }
+    problems.retain(|problem| !problem.site.absent_in.has(facts.to));
     Ok(problems)
 }
 

@@ -44,13 +44,13 @@ pub struct Gate<'a> {
 
 impl<'a> Gate<'a> {
     pub fn look_up_all(list: &'a GateList, facts: &'a Facts<'a>) -> Result<Vec<Self>> {
-        let list_has_bare_names =
-            list.settings.iter().any(|it| it.prefix.is_none() && !it.site.conditional);
+        let settings = || list.settings.iter().filter(|it| !it.site.absent_in.has(facts.to));
+        let list_has_bare_names = settings().any(|it| it.prefix.is_none() && !it.site.conditional);
         let mut later: HashMap<&str, &Setting> = HashMap::new();
         let list_values: Rc<HashMap<&str, &Setting>> =
-            Rc::new(list.settings.iter().map(|it| (it.name.as_str(), it)).collect());
+            Rc::new(settings().map(|it| (it.name.as_str(), it)).collect());
         let mut gates = Vec::new();
-        for setting in list.settings.iter().rev() {
+        for setting in settings().rev() {
             let (subject, timeline, namesake) = identify(&setting.name, list.owner.program, facts)?;
             let is_unknown = timeline.is_none()
                 && list.owner.is_known()

@@ -101,10 +101,3 @@ impl Pool {
 pub fn newest_server_for(node: Minor) -> Minor {
     node.plus(if node < WIDER_SKEW { 2 } else { 3 })
 }
-
-impl Place {
-    /// A whole line, with no text to show.
-    pub fn on_line(path: &str, line: u32) -> Self {
-        Self { path: Some(path.to_owned()), line: Some(line), column: Some(1), ..Self::default() }
-    }
-}

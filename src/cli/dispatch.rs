@@ -1,7 +1,7 @@
 //! The global options and the list of commands; runs the one that is asked for.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -94,7 +94,7 @@ pub fn run() -> ExitCode {
     }) {
         command = command.bin_name("kubectl gates");
     }
-    let arguments = match parse(command, std::env::args_os().collect()) {
+    let arguments = match parse(command, with_files_as_paths(std::env::args_os().collect())) {
         Ok(arguments) => arguments,
         Err(usage) => {
             // A closed pipe is the only reason for this to fail, and that is no error.
@@ -125,6 +125,18 @@ fn parse(mut command: clap::Command, words: Vec<OsString>) -> Result<Arguments, 
         other => other,
     };
     Arguments::from_arg_matches(&matches?)
+}
+
+/// pre-commit puts the files last, with no `--` before them, so `-notes.txt` becomes `./-notes.txt`.
+fn with_files_as_paths(mut words: Vec<OsString>) -> Vec<OsString> {
+    let after_option = words.iter().rev().position(|word| word == "--changed").unwrap_or(0);
+    let last_first = words.iter_mut().rev().take(after_option);
+    for file in last_first.take_while(|word| Path::new(word).is_file()) {
+        if file.as_encoded_bytes().starts_with(b"-") {
+            *file = Path::new(".").join(&*file).into();
+        }
+    }
+    words
 }
 
 fn dispatch(arguments: Arguments) -> Result<Verdict> {

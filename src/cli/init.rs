@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 
 use super::{Settings, Verdict, output};
-use crate::fleet::{FILE_NAME, first_config};
+use crate::fleet::{FILE_NAME, FirstConfig, first_config};
 use crate::input::text::label;
 use crate::model::Version;
 use crate::render::{count, plain};
@@ -34,7 +34,7 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     } else if path.symlink_metadata().is_ok() {
         bail!("{name} already exists, and is left as it is");
     }
-    let (text, clusters) =
+    let FirstConfig { text, clusters, has_version } =
         first_config(&args.folder, &args.exclude, args.from, &settings.catalog()?)?;
     let write = || {
         let mut file =
@@ -44,8 +44,10 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     };
     write().with_context(|| format!("cannot write {name}"))?;
     let clusters = count(clusters, "cluster");
+    let next =
+        if has_version { "Read it through" } else { "No file declares a version, so fill that in" };
     output::print(&format!(
-        "Wrote {} with {clusters}. Read it through, then run `gates check`.\n",
+        "Wrote {} with {clusters}. {next}, then run `gates check`.\n",
         plain(&name)
     ));
     Ok(Verdict::Fine)

@@ -49,6 +49,10 @@ fn cluster(config: &Config, table: &ClusterTable, inventory: &mut Inventory) -> 
     for path in table.paths.get_ref() {
         items.extend(matches(config, path, inventory).map_err(|error| config.fault(path, error))?);
     }
+    let root = |path: &Spanned<String>| {
+        let path = path.get_ref();
+        config.folder().join(fixed_start(path).unwrap_or(path))
+    };
     let place = table.version.as_ref().map(|value| config.place(value));
     Ok(Draft {
         name: table.name.get_ref().clone(),
@@ -57,6 +61,7 @@ fn cluster(config: &Config, table: &ClusterTable, inventory: &mut Inventory) -> 
         goal: config.version(&table.to)?,
         is_one_cluster: true,
         ignore: table.ignore.clone(),
+        roots: table.paths.get_ref().iter().map(root).collect(),
         items: inventory.with_references(items, |_, path| !excluded.matches(path)),
         ..Draft::default()
     })

@@ -1,5 +1,7 @@
 //! A cluster as its source describes it, before the command line has its say.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
 
 use super::goal::{Asked, Goal};
@@ -22,6 +24,8 @@ pub struct Draft {
     pub is_declared_beside_others: bool,
     pub ignore: Vec<String>,
     pub items: Vec<Id>,
+    /// The folders and files that `gates.toml` names for it.
+    pub roots: Vec<PathBuf>,
 }
 
 /// A cluster that is further behind the target is taken for a leftover, which reads no shared file.

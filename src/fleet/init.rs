@@ -1,139 +1,187 @@
 //! A first `gates.toml`, from the versions that the files declare.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use toml::Value;
 
 use super::declared;
 use super::globs::tidy;
+use super::homes::{Home, Resident, homes};
 use super::inventory::{Id, Inventory};
 use super::layout::scanner;
+use super::provider::Providers;
 use super::request::Request;
-use crate::model::Version;
+use super::standing::statements;
+use crate::model::{Project, Version};
 use crate::query::Catalog;
 
-/// The file's text and its number of clusters. Its paths are relative to `folder`. `fallback`
-/// is the version to write if no file declares one.
+pub struct FirstConfig {
+    pub text: String,
+    pub clusters: usize,
+    /// False when the user has to fill it in.
+    pub has_version: bool,
+}
+
+/// One `[[cluster]]`. Its paths are relative to the file.
+#[derive(Default)]
+struct Proposal {
+    name: String,
+    version: Option<Version>,
+    /// The `path:line` that declares the version.
+    source: Option<String>,
+    is_managed: bool,
+    paths: Vec<String>,
+    exclude: Vec<String>,
+}
+
+/// The file for `folder`. `fallback` is the version to write if no file declares one.
 pub fn first_config(
     folder: &Path,
     exclude: &[String],
     fallback: Option<Version>,
     catalog: &Catalog,
-) -> Result<(String, usize)> {
+) -> Result<FirstConfig> {
     let request =
         Request { paths: vec![folder.to_owned()], exclude: exclude.to_vec(), ..Request::default() };
     let mut inventory = Inventory::new(request.exclusions()?);
     let ids = inventory.list(&request.paths)?;
     inventory.scan(ids.iter().copied(), &scanner(std::slice::from_ref(catalog)))?;
     inventory.keep_declarations(&catalog.coverage);
-    let relative = |path: &Path| {
-        let path = tidy(path);
-        let path =
-            path.strip_prefix(tidy(folder)).unwrap_or(&path).to_string_lossy().replace('\\', "/");
-        if path.is_empty() { ".".to_owned() } else { path }
-    };
     let declaring: &[Id] = if catalog.project.profile.clusters_tell_version { &ids } else { &[] };
-    let homes = declared::homes(&inventory, declaring);
-    let home_paths: Vec<String> = homes.values().map(|home| relative(&home.path)).collect();
-    let mut proposals = Vec::new();
-    for (home, path) in homes.values().zip(&home_paths) {
-        let is_inside =
-            |other: &&String| *other != path && (path == "." || Path::new(other).starts_with(path));
-        for own in home.groups() {
-            let rivals = home.declarations.iter().map(|(_, id)| id).filter(|id| !own.contains(id));
-            let rivals = rivals.map(|&id| relative(&inventory.items[id].path));
-            let Some(version) = declared::oldest(&inventory, &own).map(|it| it.version) else {
-                continue;
-            };
-            let file = PathBuf::from(relative(&inventory.items[own[0]].path));
-            proposals.push(Proposal {
-                name: if home.is_shared() { file.with_extension("") } else { path.into() },
-                version,
-                paths: vec![path.clone()],
-                exclude: home_paths
-                    .iter()
-                    .filter(is_inside)
-                    .cloned()
-                    .chain(rivals)
-                    .map(|it| anchored(&it))
-                    .collect(),
-            });
-        }
+    let mut statements = statements(&inventory, declaring, &request.paths);
+    if statements.iter().any(|it| it.is_of_a_cluster() && !it.is_local()) {
+        statements.retain(|it| !it.is_local());
+    }
+    let homes = homes(&statements, &request.paths);
+
+    let (root, providers) = (Root::new(folder, &homes), Providers::new(&inventory));
+    let clusters = homes.iter().flat_map(|home| home.clusters.iter().map(move |it| (home, it)));
+    let mut proposals: Vec<Proposal> =
+        clusters.map(|(home, cluster)| root.proposal(home, cluster, &providers)).collect();
+    if proposals.is_empty() {
+        proposals.push(Proposal { version: fallback, ..Proposal::default() });
     }
     let mut shared = BTreeSet::new();
-    match (proposals.is_empty(), fallback) {
-        (true, None) => bail!(
-            "no file declares a version of {}; say what runs now with --from VERSION",
-            catalog.project.name
-        ),
-        (true, Some(version)) => {
-            proposals.push(Proposal {
-                name: ".".into(),
-                version,
-                paths: vec![".".to_owned()],
-                exclude: Vec::new(),
-            });
-        }
-        (false, _) => {
-            let (_, rest) = declared::clusters(&mut inventory, &ids)?;
-            let has_usages =
-                |id: &&Id| inventory.items[**id].scan.iter().any(|it| !it.files.is_empty());
-            let files =
-                rest.iter().filter(has_usages).map(|&id| relative(&inventory.items[id].path));
-            shared.extend(files.map(|file| widest_without(&file, &home_paths)));
-        }
+    if let [only] = &mut proposals[..] {
+        (only.name, only.paths, only.exclude) = (".".to_owned(), vec![".".to_owned()], Vec::new());
+    } else {
+        let (_, rest) = declared::clusters(&homes, &mut inventory, &ids)?;
+        let items = rest.iter().map(|&id| &inventory.items[id]);
+        let used = items.filter(|item| item.scan.iter().any(|scan| !scan.files.is_empty()));
+        shared.extend(used.map(|item| root.widest_around(&item.path)));
     }
+    shorten_names(&mut proposals);
+
     let mut text = String::from("# The clusters that `gates check` and `gates plan` judge.\n");
     if !shared.is_empty() {
-        text += "# Each was given every other folder that has a usage today. Take those from the\n# clusters that do not read them, and add any that may gain one.\n";
+        text += "# Each was given every other folder that has a usage today. Take those from the\n\
+                 # clusters that do not read them.\n";
     }
     if !exclude.is_empty() {
         text += &format!("exclude = {}\n", Value::from(exclude.to_vec()));
     }
-    for proposal in &proposals {
-        text +=
-            &format!("\n[[cluster]]\nname = {}\n", Value::from(proposal.short_name(&proposals)));
-        text +=
-            &format!("version = \"{}\"\n", proposal.version.to_string().trim_start_matches('v'));
-        let paths: Vec<String> = proposal.paths.iter().chain(&shared).cloned().collect();
-        text += &format!("paths = {}\n", Value::from(paths));
-        if !proposal.exclude.is_empty() {
-            text += &format!("exclude = {}\n", Value::from(proposal.exclude.clone()));
-        }
-        if !catalog.project.is_kubernetes() {
-            text += &format!("project = {}\n", Value::from(catalog.project.name.as_str()));
-        }
-    }
-    Ok((text, proposals.len()))
+    text.extend(proposals.iter().map(|proposal| proposal.table(&shared, &catalog.project)));
+    Ok(FirstConfig { text, clusters: proposals.len(), has_version: proposals[0].version.is_some() })
 }
 
-struct Proposal {
-    name: PathBuf,
-    version: Version,
-    paths: Vec<String>,
-    exclude: Vec<String>,
+/// The folder of the file, and the clusters' folders as seen from it.
+struct Root {
+    folder: PathBuf,
+    homes: Vec<String>,
+}
+
+impl Root {
+    fn new(folder: &Path, homes: &[Home]) -> Self {
+        let mut root = Self { folder: tidy(folder), homes: Vec::new() };
+        root.homes = homes.iter().flat_map(|it| &it.folders).map(|it| root.relative(it)).collect();
+        root
+    }
+
+    fn relative(&self, path: &Path) -> String {
+        let path = tidy(path);
+        let path = path.strip_prefix(&self.folder).unwrap_or(&path);
+        let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        if path.is_empty() { ".".to_owned() } else { path }
+    }
+
+    fn proposal(&self, home: &Home, cluster: &Resident, providers: &Providers) -> Proposal {
+        let first = cluster.first();
+        let paths: Vec<String> = home.folders.iter().map(|it| self.relative(it)).collect();
+        let is_inside = |other: &&String| {
+            let holds = |own: &String| own == "." || Path::new(other).starts_with(own);
+            !paths.contains(other) && paths.iter().any(holds)
+        };
+        let rivals = home.rivals_of(cluster).into_iter().map(|rival| self.relative(&rival.path));
+        let left_out = self.homes.iter().filter(is_inside).cloned().chain(rivals);
+        let name = match (&cluster.label, home.is_shared()) {
+            (Some(label), _) => format!("{}/{label}", paths[0]),
+            (None, true) => self.relative(&first.path.with_extension("")),
+            (None, false) => paths[0].clone(),
+        };
+        Proposal {
+            name,
+            version: Some(first.declared.version),
+            source: Some(format!("{}:{}", self.relative(&first.path), first.declared.line)),
+            is_managed: providers.run(first),
+            exclude: left_out.map(|path| format!("./{}", globset::escape(&path))).collect(),
+            paths,
+        }
+    }
+
+    /// The highest folder around a file that holds no cluster, else the file.
+    fn widest_around(&self, file: &Path) -> String {
+        let file = self.relative(file);
+        let is_free =
+            |folder: &&Path| !self.homes.iter().any(|it| Path::new(it).starts_with(folder));
+        let widest = Path::new(&file).ancestors().take_while(is_free).last();
+        widest.map_or_else(|| file.clone(), |folder| folder.to_string_lossy().into_owned())
+    }
+}
+
+/// The last part of each name, unless another's ends the same. Equal names get a number.
+fn shorten_names(proposals: &mut [Proposal]) {
+    let last = |name: &str| match name.rsplit('/').next() {
+        Some(".") | None => "default".to_owned(),
+        Some(last) => last.to_owned(),
+    };
+    let ends: Vec<String> = proposals.iter().map(|it| last(&it.name)).collect();
+    let mut taken = HashSet::new();
+    for (proposal, end) in proposals.iter_mut().zip(&ends) {
+        let is_unique = ends.iter().filter(|other| *other == end).count() == 1;
+        let wanted = if is_unique || proposal.name == "." { end } else { &proposal.name };
+        let numbered = (2..).map(|number| format!("{wanted}-{number}"));
+        let mut names = [wanted.clone()].into_iter().chain(numbered);
+        proposal.name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();
+    }
 }
 
 impl Proposal {
-    /// The last part of its path, unless another's ends the same.
-    fn short_name(&self, all: &[Self]) -> String {
-        let Some(last) = self.name.file_name() else { return "default".to_owned() };
-        let is_unique =
-            last != "default" && all.iter().filter(|it| it.name.ends_with(last)).count() == 1;
-        if is_unique { last } else { self.name.as_os_str() }.to_string_lossy().into_owned()
+    fn table(&self, shared: &BTreeSet<String>, project: &Project) -> String {
+        let mut text = format!("\n[[cluster]]\nname = {}\n", Value::from(self.name.as_str()));
+        let source =
+            self.source.as_ref().map(|it| format!("  # {}", it.replace(char::is_control, " ")));
+        text += &match self.version.map(|version| version.to_string()) {
+            Some(version) => {
+                format!("version = \"{}\"{}\n", &version[1..], source.unwrap_or_default())
+            }
+            None => {
+                "# No file declares a version. Fill in the one that runs now:\n# version = \"\"\n"
+                    .to_owned()
+            }
+        };
+        if self.is_managed {
+            text += "managed = true\n";
+        }
+        let paths: Vec<String> = self.paths.iter().chain(shared).cloned().collect();
+        text += &format!("paths = {}\n", Value::from(paths));
+        if !self.exclude.is_empty() {
+            text += &format!("exclude = {}\n", Value::from(self.exclude.clone()));
+        }
+        if !project.is_kubernetes() {
+            text += &format!("project = {}\n", Value::from(project.name.as_str()));
+        }
+        text
     }
-}
-
-/// A pattern that matches this path alone.
-fn anchored(path: &str) -> String {
-    format!("./{}", globset::escape(path))
-}
-
-/// The highest folder around a file that holds no cluster, else the file.
-fn widest_without(file: &str, homes: &[String]) -> String {
-    let is_free = |folder: &&Path| !homes.iter().any(|home| Path::new(home).starts_with(folder));
-    let widest = Path::new(file).ancestors().take_while(is_free).last();
-    widest.map_or_else(|| file.to_owned(), |folder| folder.to_string_lossy().into_owned())
 }

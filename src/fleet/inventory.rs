@@ -8,7 +8,7 @@ use anyhow::Result;
 use rayon::prelude::*;
 
 use super::config::FILE_NAME;
-use super::declaration::{Declared, declared_version};
+use super::declaration::Declarations;
 use super::globs::Globs;
 use super::kustomize::{self, Reference};
 use crate::input::text::{is_stdin, label};
@@ -27,7 +27,7 @@ pub struct InventoryItem {
     pub path: PathBuf,
     pub file: Option<Entry>,
     pub scan: Option<Scan>,
-    pub declared: Option<Declared>,
+    pub declared: Declarations,
 }
 
 #[derive(Default)]
@@ -133,7 +133,7 @@ impl Inventory {
                 path: file.path.clone(),
                 file: Some(file),
                 scan: None,
-                declared: None,
+                declared: Declarations::default(),
             });
         }
         id
@@ -153,7 +153,12 @@ impl Inventory {
 
     /// Adds what comes from no file.
     pub fn add_scan(&mut self, path: PathBuf, scan: Scan) -> Id {
-        self.items.push(InventoryItem { path, file: None, scan: Some(scan), declared: None });
+        self.items.push(InventoryItem {
+            path,
+            file: None,
+            scan: Some(scan),
+            declared: Declarations::default(),
+        });
         self.items.len() - 1
     }
 
@@ -172,7 +177,7 @@ impl Inventory {
         let (oldest, newest) = (coverage.versions().first().copied(), coverage.newest());
         let plausible = oldest..=newest.map(|newest| newest.plus(MINORS_PAST_THE_DATA));
         for item in &mut self.items {
-            item.declared.take_if(|it| !plausible.contains(&Some(it.version.minor())));
+            item.declared.versions.retain(|it| plausible.contains(&Some(it.version.minor())));
         }
     }
 
@@ -182,7 +187,7 @@ impl Inventory {
         ids.into_iter().for_each(|id| is_wanted[id] = true);
         let scan = |(item, is_wanted): (&mut InventoryItem, bool)| {
             if let (Some(file), None, true) = (&item.file, &item.scan, is_wanted) {
-                let look = |text: &str| item.declared = declared_version(&label(&file.path), text);
+                let look = |text: &str| item.declared = Declarations::of(&label(&file.path), text);
                 item.scan = Some(scan_file(file, scanner, look)?);
             }
             Ok(())

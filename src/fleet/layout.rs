@@ -1,6 +1,7 @@
 //! Which clusters there are, and which files each reads.
 
 use std::cell::LazyCell;
+use std::collections::HashSet;
 
 use anyhow::{Result, bail};
 
@@ -8,10 +9,12 @@ use super::assemble::{assemble, catalog_of};
 use super::cluster::Fleet;
 use super::draft::Draft;
 use super::globs::{or_here, tidy};
+use super::homes::homes;
 use super::inventory::{Id, Inventory};
 use super::request::Request;
+use super::standing::statements;
 use super::strays::strays;
-use super::{configured, declared, live};
+use super::{configured, declared, live, nodes};
 use crate::model::Minor;
 use crate::query::Catalog;
 use crate::scan::{Scan, Scanner};
@@ -32,6 +35,7 @@ pub fn read(
         Some(drafts) => scan_configured(drafts, request, &mut inventory, &catalogs, &scanner)?,
         None => of_paths(request, &mut inventory, &catalogs[0])?,
     };
+    nodes::mark_shared(&mut drafts);
     let everywhere = request.config.iter().flat_map(|it| &it.file.ignore).chain(&request.ignore);
     drafts.iter_mut().for_each(|draft| draft.ignore.extend(everywhere.clone().cloned()));
     let first = drafts.iter().find(|it| it.is_picked).map_or(0, |it| catalog_of(it, &catalogs));
@@ -72,7 +76,7 @@ fn scan_configured(
         let catalog = catalogs.iter().find(|it| it.project.name == draft.project);
         if catalog.is_some_and(|it| it.project.profile.clusters_tell_version) {
             inventory.scan(draft.items.iter().copied(), scanner)?;
-            draft.version = declared::oldest(inventory, &draft.items);
+            describe_configured(draft, inventory);
         }
     }
     let mut picked: Vec<&mut Draft> = drafts.iter_mut().filter(|it| it.is_picked).collect();
@@ -80,11 +84,9 @@ fn scan_configured(
         inventory.require_some(&draft.items, &format!("the paths of {}", draft.name))?;
         let profile = catalogs[catalog_of(draft, catalogs)].project.profile;
         if profile.clusters_tell_version {
-            let declared = declared::oldest(inventory, &draft.items);
             draft.topology.configured =
                 draft.version.clone().filter(|_| request.asked.from.is_none());
-            draft.topology.control_planes.extend(declared.clone());
-            draft.version = draft.version.take().or(declared);
+            describe_configured(draft, inventory);
         }
     }
     if let Some(live) = &request.live {
@@ -96,6 +98,13 @@ fn scan_configured(
         draft.items.push(inventory.add_scan("cluster:".into(), scan));
     }
     Ok(drafts)
+}
+
+/// Without a `version`, a cluster runs the oldest that its files declare.
+fn describe_configured(draft: &mut Draft, inventory: &Inventory) {
+    let statements = statements(inventory, &draft.items, &draft.roots);
+    nodes::describe(draft, &statements, inventory);
+    draft.version = draft.version.take().or(draft.topology.control_planes.first().cloned());
 }
 
 /// The clusters that the files declare, and one more of whatever is left.
@@ -116,8 +125,16 @@ fn of_paths(request: &Request, inventory: &mut Inventory, catalog: &Catalog) -> 
         }
         if catalog.project.profile.clusters_tell_version {
             inventory.keep_declarations(&catalog.coverage);
-            (drafts, rest.items) = declared::clusters(inventory, &given)?;
-            rest.version = declared::oldest(inventory, &rest.items);
+            let all = statements(inventory, &rest.items, &paths);
+            let is_given: HashSet<Id> = given.iter().copied().collect();
+            let own = Vec::from_iter(all.iter().filter(|it| is_given.contains(&it.id)).cloned());
+            (drafts, rest.items) = declared::clusters(&homes(&own, &paths), inventory, &given)?;
+            for draft in drafts.iter_mut().chain([&mut rest]) {
+                nodes::describe(draft, &all, inventory);
+            }
+            // A kustomization may bring in the version from outside the given paths.
+            rest.version =
+                rest.topology.control_planes.first().cloned().filter(|_| drafts.is_empty());
         }
         if let Some(live) = &request.live {
             let scan = live::read(live, &catalog.project, &scanner, &mut rest.topology)?;

@@ -16,6 +16,11 @@ pub struct Place {
 }
 
 impl Place {
+    /// A whole line, with no text to show.
+    pub fn on_line(path: &str, line: u32) -> Self {
+        Self { path: Some(path.to_owned()), line: Some(line), column: Some(1), ..Self::default() }
+    }
+
     /// `path:line`.
     pub fn location(&self) -> Option<String> {
         Some(format!("{}:{}", self.path.as_ref()?, self.line?))

@@ -1,14 +1,12 @@
 //! Bytes to a scan: unpacks them, decodes them, and moves each place back to them.
 
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context as _, Result};
-use serde_json::Value;
 
 use super::budget::Budget;
-use super::chart::Charts;
+use super::chart::{Charts, Files};
 use super::installer::{INSTALLERS, Installers};
 use super::names::KnownNames;
 use super::owner::Owners;
@@ -17,6 +15,7 @@ use super::scanned::Scan;
 use super::syntax::archive;
 use super::variables::Link;
 use crate::input::text::{self, Decoded};
+use crate::input::walk::{Choice, walk};
 use crate::model::{Project, Subject};
 
 /// The texts of the files with usages stay in memory until they add up to this many bytes.
@@ -56,8 +55,13 @@ impl Scanner {
 
     /// Also reads the assignments to variables that other files pass to a program.
     pub(super) fn text_with(&self, path: &str, decoded: Decoded, links: &[Link]) -> Result<Scan> {
-        let load = |path: &str| text::load(Some(Path::new(path)).filter(|it| it.is_file())?).ok();
-        self.scan(path, decoded, links, &Budget::default(), &|| self.charts.values(path, load))
+        self.scan(
+            path,
+            decoded,
+            links,
+            &Budget::default(),
+            &Files { load: &load_file, list: &list_folder },
+        )
     }
 
     /// Scans the files in gzip or tar, each as `path!/member`.
@@ -66,16 +70,20 @@ impl Scanner {
         let members = archive::unpack(bytes, &budget)?;
         let path_of = |member: &archive::Member| format!("{path}{}", member.path);
         let load = |wanted: &str| {
-            text::decode(members.iter().find(|it| path_of(it) == wanted)?.bytes.clone()).ok()
+            let member = members.iter().find(|it| path_of(it) == wanted);
+            member.map_or_else(|| load_file(wanted), |it| text::decode(it.bytes.clone()).ok())
         };
+        let list = |folder: &str| {
+            members.iter().map(path_of).filter(|it| it.starts_with(folder)).collect()
+        };
+        let files = Files { load: &load, list: &list };
         for member in &members {
             let path = path_of(member);
             match Decoded::new(member.bytes.clone()) {
                 Ok(Decoded { text, .. }) => {
-                    let (decoded, values) =
-                        (Decoded { text, is_utf8: false }, || self.charts.values(&path, load));
+                    let decoded = Decoded { text, is_utf8: false };
                     scan.extend(
-                        self.scan(&path, decoded, &[], &budget, &values)
+                        self.scan(&path, decoded, &[], &budget, &files)
                             .with_context(|| path.clone())?,
                     );
                 }
@@ -94,11 +102,22 @@ impl Scanner {
         decoded: Decoded,
         links: &[Link],
         budget: &Budget,
-        values: &dyn Fn() -> Arc<Value>,
+        files: &Files,
     ) -> Result<Scan> {
         let (plain, offsets) = text::plain(&decoded.text);
         let context = Context::new(&self.owners, &self.names, budget, self.installers, path);
-        let usages = super::text::scan(path, &plain, links, context, values);
+        let usages =
+            super::text::scan(path, &plain, links, context, &|| self.charts.values(path, files));
+        let usages = self.charts.apply(path, &plain, usages, files);
         Scan::of(path, decoded, usages.relocated(|at| offsets.outer(at)))
     }
+}
+
+fn load_file(path: &str) -> Option<String> {
+    text::load(Some(Path::new(path)).filter(|it| it.is_file())?).ok()
+}
+
+fn list_folder(folder: &str) -> Vec<String> {
+    let found = walk(&[folder.into()], |_| Choice::Take).unwrap_or_default();
+    found.files.iter().map(|file| text::label(&file.path)).collect()
 }

@@ -1,6 +1,7 @@
 //! Where a usage stands in the text that was scanned.
 
 use super::syntax::Route;
+use super::syntax::condition::Minors;
 use crate::input::span::Span;
 
 /// Where a usage is written, and what stands between it and the program that reads it.
@@ -17,6 +18,8 @@ pub struct Site {
     pub route: Route,
     /// Behind a condition that may be false.
     pub conditional: bool,
+    /// The versions for which a chart does not render it.
+    pub absent_in: Minors,
     /// In Base64 or the like. Every span then covers the whole encoded text.
     pub encoded: bool,
     /// In a part of a YAML document that an alias repeats.

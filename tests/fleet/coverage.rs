@@ -62,11 +62,11 @@ fn an_exclusion_does_not_match_the_folders_above_the_file() {
 #[test]
 fn changed_files_are_judged_as_their_clusters_read_them() {
     let root = two_sites();
-    root.write("notes.txt", "nothing");
+    root.write("-notes.txt", "nothing");
     let changed = |files: &str| check(root.path(""), &format!("--changed -o json {files}"));
-    assert_eq!(errors(&changed("common/kubelet.yaml notes.txt")), ["east CPUManager"]);
+    assert_eq!(errors(&changed("common/kubelet.yaml -notes.txt")), ["east CPUManager"]);
     changed("sites/east/samples/kubelet.yaml gates.toml").exits(0);
-    changed("--config gates.toml notes.txt").exits(0);
+    changed("--config gates.toml -notes.txt").exits(0);
 }
 
 #[test]

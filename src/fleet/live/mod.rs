@@ -9,16 +9,13 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use crate::check::{Stated, Topology};
+use crate::fleet::words::WORDS;
 use crate::input::text::Decoded;
 use crate::model::{Project, Skipped};
 use crate::scan::{Live, Place, Scan, Scanner};
 
 /// Requests spend their time waiting, so more run at once than there are cores.
 const PARALLEL_REQUESTS: usize = 8;
-
-/// In the version of EKS or GKE, or in the name of a node's label there or on AKS.
-const PROVIDERS: [&str; 5] =
-    ["-eks-", "-gke.", "eks.amazonaws.com/", "cloud.google.com/gke-", "kubernetes.azure.com/"];
 
 const CONFIG_MAPS: [&str; 4] =
     ["kubeadm-config", "kubelet-config", "kube-proxy", "kube-proxy-config"];
@@ -78,7 +75,8 @@ fn components(live: &Live, topology: &mut Topology) -> Result<Vec<Page>> {
     let metrics = Page::new("metrics", live.raw("/metrics"));
     let nodes = nodes::list(live);
     let marks = nodes.iter().flatten().flat_map(nodes::label_names).chain([version.tag.as_str()]);
-    let has_provider = marks.into_iter().any(|mark| PROVIDERS.iter().any(|it| mark.contains(it)));
+    let has_provider =
+        marks.into_iter().any(|mark| WORDS.providers.live.iter().any(|it| mark.contains(it)));
 
     topology.is_managed |= has_provider && hidden.contains(&control_plane::API_SERVER);
     topology.emulated = version.emulated;

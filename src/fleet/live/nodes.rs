@@ -8,18 +8,13 @@ use serde_json::Value;
 
 use super::{Page, name_of, objects};
 use crate::check::{Pool, Region};
+use crate::fleet::words::WORDS;
 use crate::model::Version;
 use crate::scan::owner::Program;
 use crate::scan::{Live, Place};
 
 /// Each node costs a request, and the nodes of a pool are alike.
 const MAX_NODES: usize = 200;
-
-const POOL_LABELS: [&str; 3] = [
-    "eks.amazonaws.com/nodegroup",
-    "cloud.google.com/gke-nodepool",
-    "kubernetes.azure.com/agentpool",
-];
 
 pub fn list(live: &Live) -> Result<Vec<Value>> {
     objects(live, &["nodes"])
@@ -36,7 +31,7 @@ pub fn pools(nodes: &[Value]) -> Vec<Pool> {
         let version = node["status"]["nodeInfo"]["kubeletVersion"].as_str();
         let Some(version) = version.and_then(|it| it.parse::<Version>().ok()) else { continue };
         let labels = &node["metadata"]["labels"];
-        let label = POOL_LABELS.iter().find_map(|label| labels[label].as_str());
+        let label = WORDS.providers.pool_labels.iter().find_map(|label| labels[label].as_str());
         let pool = pools.entry((label, version.minor())).or_insert_with(|| Pool {
             name: label.map_or_else(|| format!("of {}", name_of(node)), str::to_owned),
             program: Program::Kubelet,

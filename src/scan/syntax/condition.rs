@@ -1,10 +1,12 @@
-//! The conditions of a Helm template, as far as the chart's own values decide them.
+//! The conditions of a Helm template, as far as the chart's values and the version decide them.
 
 use std::sync::LazyLock;
 
 use regex::Regex;
 use serde_json::Value;
 
+use super::semver;
+use crate::model::Minor;
 use crate::regexes::pattern;
 
 /// No real condition has more, and it bounds the recursion.
@@ -12,18 +14,59 @@ const MAX_TOKENS: usize = 256;
 
 static TOKEN: LazyLock<Regex> = LazyLock::new(|| pattern(r#""[^"]*"|[()|]|[^\s()|]+"#));
 
-/// `None` is a value that the files do not give, such as a version or a variable.
+/// A set of the minors of Kubernetes 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Minors(u64);
+
+impl Minors {
+    pub fn matching(is_in: impl Fn(u32) -> bool) -> Self {
+        Self((0..u64::BITS).filter(|minor| is_in(*minor)).map(|minor| 1 << minor).sum())
+    }
+
+    pub fn has(self, minor: Minor) -> bool {
+        minor.major == 1 && self.0.checked_shr(minor.minor.into()).is_some_and(|it| it & 1 == 1)
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// What a chart is rendered with.
+#[derive(Clone, Copy)]
+struct Inputs<'i> {
+    values: &'i Value,
+    /// The minor and the patch of `.Capabilities.KubeVersion`.
+    version: Option<(u32, u32)>,
+}
+
+/// `None` is a value that the files do not give, such as a variable.
 type Evaluation = Option<Value>;
 
 /// Whether the test of an `if`, a `with` or a `range` passes, if that can be told.
 pub fn holds(test: &str, values: &Value) -> Option<bool> {
+    evaluate(test, Inputs { values, version: None })
+}
+
+/// The same on one minor of Kubernetes, if its first patch and a late one agree.
+pub fn holds_on(test: &str, values: &Value, minor: u32) -> Option<bool> {
+    let [first, late] =
+        [0, 999].map(|it| evaluate(test, Inputs { values, version: Some((minor, it)) }));
+    first.filter(|_| first == late)
+}
+
+fn evaluate(test: &str, inputs: Inputs) -> Option<bool> {
     let test = test.rsplit(":=").next()?;
     let tokens: Vec<&str> = TOKEN.find_iter(test).map(|token| token.as_str()).collect();
     let mut tokens = (tokens.len() <= MAX_TOKENS).then(|| tokens.into_iter())?;
-    pipeline(&mut tokens, values).as_ref().map(is_true)
+    pipeline(&mut tokens, inputs).as_ref().map(is_true)
 }
 
-fn pipeline<'t>(tokens: &mut impl Iterator<Item = &'t str>, values: &Value) -> Evaluation {
+fn pipeline<'t>(tokens: &mut impl Iterator<Item = &'t str>, inputs: Inputs) -> Evaluation {
     let mut piped = None;
     loop {
         let (mut function, mut arguments, mut goes_on) = (None, Vec::new(), false);
@@ -33,10 +76,10 @@ fn pipeline<'t>(tokens: &mut impl Iterator<Item = &'t str>, values: &Value) -> E
                     goes_on = token == "|";
                     break;
                 }
-                "(" => arguments.push(pipeline(tokens, values)),
+                "(" => arguments.push(pipeline(tokens, inputs)),
                 "true" | "false" => arguments.push(Some(Value::Bool(token == "true"))),
                 _ if token.starts_with(char::is_alphabetic) => function = function.or(Some(token)),
-                _ => arguments.push(operand(token, values)),
+                _ => arguments.push(operand(token, inputs)),
             }
         }
         arguments.extend(piped);
@@ -48,7 +91,15 @@ fn pipeline<'t>(tokens: &mut impl Iterator<Item = &'t str>, values: &Value) -> E
     }
 }
 
-fn operand(token: &str, values: &Value) -> Evaluation {
+fn operand(token: &str, Inputs { values, version }: Inputs) -> Evaluation {
+    if let Some(field) = token.trim_start_matches('$').strip_prefix(".Capabilities.KubeVersion") {
+        let (minor, patch) = version?;
+        return Some(Value::String(match field {
+            ".Major" => "1".to_owned(),
+            ".Minor" => minor.to_string(),
+            _ => format!("v1.{minor}.{patch}"),
+        }));
+    }
     let Some(path) = token.trim_start_matches('$').strip_prefix(".Values.") else {
         return serde_json::from_str(token).ok();
     };
@@ -67,6 +118,21 @@ fn call(function: Option<&str>, arguments: &[Evaluation]) -> Evaluation {
         (None, [only]) => return only.clone(),
         (Some("default"), [fallback, Some(given)]) => {
             return if is_true(given) { Some(given.clone()) } else { fallback.clone() };
+        }
+        (Some("int" | "atoi"), [Some(Value::String(text))]) => {
+            return text.parse::<i64>().ok().map(Value::from);
+        }
+        (Some("toString"), [text @ Some(Value::String(_))]) => return text.clone(),
+        (Some("semverCompare"), [Some(range), Some(version)]) => {
+            semver::allows(range.as_str()?, version.as_str()?)?
+        }
+        (Some(name @ ("lt" | "le" | "gt" | "ge")), [Some(left), Some(right)]) => {
+            let (left, right) = (left.as_i64()?, right.as_i64()?);
+            if left == right {
+                name.ends_with('e')
+            } else {
+                (left < right) == name.starts_with('l')
+            }
         }
         (Some("and"), _) => decided_by(false)?,
         (Some("or"), _) => decided_by(true)?,

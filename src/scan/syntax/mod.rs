@@ -12,6 +12,7 @@ pub mod nesting;
 pub mod promql;
 pub mod quotes;
 mod route;
+mod semver;
 mod shell;
 pub mod template;
 mod text;

@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use regex::Regex;
 use serde_json::Value;
 
-use super::condition;
+use super::condition::{self, Minors};
 use crate::input::span::{Span, covers, joined};
 use crate::regexes::pattern;
 use crate::scan::usage::Usages;
@@ -35,6 +35,9 @@ static TEST: LazyLock<Regex> = LazyLock::new(|| {
 
 /// More arms than these are not followed.
 const MAX_ARMS: usize = 16;
+
+/// Each is evaluated for every minor.
+const MAX_VERSION_TESTS: usize = 200;
 
 pub struct Template<'t> {
     text: Cow<'t, str>,
@@ -110,6 +113,21 @@ impl Template<'_> {
         matches!(self.text, Cow::Owned(_))
     }
 
+    /// The branches that test the version, each with the minors that never get it.
+    pub fn absences(&self) -> Vec<(Span, Minors)> {
+        let absence = |branch: &Branch| {
+            let is_taken =
+                |minor| branch.is_taken(|it| condition::holds_on(it, &Value::Null, minor));
+            (branch.span.clone(), Minors::matching(|minor| is_taken(minor) == Some(false)))
+        };
+        self.branches
+            .iter()
+            .filter(|it| it.asks_version())
+            .take(MAX_VERSION_TESTS)
+            .map(absence)
+            .collect()
+    }
+
     /// Marks what the template makes uncertain: all that the chart's values do not put out.
     pub fn apply(&self, mut usages: Usages, values: &dyn Fn() -> Arc<Value>) -> Usages {
         let mut used = Vec::new();
@@ -118,14 +136,44 @@ impl Template<'_> {
         let holds =
             |test: &str| test.contains(".Values").then(|| condition::holds(test, &values()))?;
         let may_be_skipped = |branch: &&Branch| {
-            branch.test.is_some_and(|test| holds(test) != Some(true))
-                || branch.earlier.iter().any(|test| holds(test) != Some(false))
+            if !branch.asks_version() {
+                return branch.is_taken(holds) != Some(true);
+            }
+            let values = values();
+            let is_unsure = |minor| {
+                let is_taken =
+                    |values| branch.is_taken(|it| condition::holds_on(it, values, minor));
+                is_taken(&Value::Null) != Some(false) && is_taken(&values) != Some(true)
+            };
+            Minors::matching(is_unsure) != Minors::default()
         };
         let branches = self.branches.iter().filter(|branch| covers(&used, &branch.span));
         let unsure = joined(branches.filter(may_be_skipped).map(|it| it.span.clone()).collect());
         usages.mark_conditional(|offset| covers(&unsure, &(offset..offset)));
+        let absences = self.absences();
+        usages.visit(|site| {
+            let around = absences.iter().filter(|(span, _)| span.contains(&site.name.start));
+            site.absent_in = around.fold(site.absent_in, |all, (_, absent)| all.or(*absent));
+        });
         usages.gates_mut().for_each(|list| list.open |= !self.insertions.is_empty());
         usages
+    }
+}
+
+impl Branch<'_> {
+    fn asks_version(&self) -> bool {
+        self.test.iter().chain(&self.earlier).any(|test| test.contains(".Capabilities.KubeVersion"))
+    }
+
+    /// `None` when it depends on a test that `holds` cannot decide.
+    fn is_taken(&self, holds: impl Fn(&str) -> Option<bool>) -> Option<bool> {
+        let earlier = self.earlier.iter().map(|test| holds(test).map(|held| !held));
+        let needs: Vec<Option<bool>> = earlier.chain(self.test.map(&holds)).collect();
+        if needs.contains(&Some(false)) {
+            Some(false)
+        } else {
+            (!needs.contains(&None)).then_some(true)
+        }
     }
 }
 

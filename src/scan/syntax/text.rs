@@ -43,7 +43,6 @@ impl Text {
     }
 
     /// A whole file whose line ends were changed, with the way back to its own bytes.
-    #[expect(dead_code, reason = "fixes parse it")]
     pub fn of_plain(string: &str, offsets: &Offsets) -> Self {
         let mut buffer = Buffer::default();
         for (at, letter) in string.char_indices() {
