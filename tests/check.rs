@@ -13,14 +13,14 @@ fn run(files: &[(&str, &str)], arguments: &str) -> Run {
 
 #[test]
 fn a_diagnostic_shows_the_line_the_evidence_and_the_fix() {
-    let run = run(&[("a.yaml", BROKEN)], "a.yaml --to 1.33");
+    let run = run(&[("a.yaml", &format!("{BROKEN}  MemoryQoS: true\n"))], "a.yaml --to 1.33");
     for part in [
         "error[removed-gate]: feature gate `CPUManager` was removed in v1.33",
         "--> a.yaml:3:3",
         "^^^^^^^^^^ kubelet",
         "evidence: verified (gate-table:v1.33",
         "safe to delete",
-        "Read 1 file with 1 usage",
+        "Read 1 file with 2 usages",
         "API versions",
     ] {
         assert!(run.stdout.contains(part), "{part}\n{}", run.stdout);

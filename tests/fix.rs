@@ -121,6 +121,34 @@ fn a_gate_stays_where_a_switch_or_a_variable_may_take_over() {
 }
 
 #[test]
+fn nothing_is_safe_that_another_layer_or_an_older_pool_may_feel() {
+    let gates = |value: bool| {
+        format!("kubelet:\n  featureGates: {{SidecarContainers: {value}, MemoryQoS: true}}\n")
+    };
+    let object = |kind: &str, spec: &str| {
+        format!("apiVersion: cluster.x-k8s.io/v1beta2\nkind: {kind}\nspec: {spec}\n---\n")
+    };
+    let pools = object("KubeadmControlPlane", "{version: v1.34.3}")
+        + &object("MachineDeployment", "{template: {spec: {version: v1.31.9}}}");
+    for (name, text, other, arguments) in [
+        ("values-prod.yaml", &*gates(true), &*gates(false), HOP),
+        (
+            "kubelet.env",
+            "KUBELET_ARGS='--feature-gates=SidecarContainers=true,MemoryQoS=true'\n",
+            "command: [kubelet, --feature-gates=AllBeta=false]\n",
+            HOP,
+        ),
+        ("a.sh", "kubelet --v=2 --register-schedulable=false\n", &pools, ". --from 1.34 --to 1.35"),
+    ] {
+        for (other, is_fixed) in [(other, false), ("", true)] {
+            let root = folder(&[(name, text), ("values.yaml", other)]);
+            check(root.path(""), &format!("{arguments} --fix"));
+            assert_eq!(read(&root, name) != text, is_fixed, "{name}");
+        }
+    }
+}
+
+#[test]
 fn a_killed_run_leaves_the_old_file_and_no_other() {
     let text = format!("{DEAD}{}", "# padding\n".repeat(1000));
     let root = folder(&[("in/a.sh", &text)]);
@@ -155,7 +183,7 @@ fn names_and_values_are_corrected_and_what_is_missing_is_added() {
         (kubelet("memoryqos: true"), kubelet("MemoryQoS: true"), "--from 1.32 --to 1.33"),
         (kubelet("MemoryQoS: \"true\""), kubelet("MemoryQoS: true"), "--from 1.32 --to 1.33"),
         (
-            "- [kubelet, --feature-gates=RestartAllContainersOnContainerExits=true]\n".to_owned(),
+            "- [kubelet, '--feature-gates=RestartAllContainersOnContainerExits=true']\n".to_owned(),
             "NodeDeclaredFeatures=true,RestartAllContainersOnContainerExits=true".to_owned(),
             "--from 1.35 --to 1.35 --unsafe-fixes",
         ),
@@ -180,7 +208,7 @@ fn a_metric_is_renamed_only_where_the_query_keeps_its_meaning() {
     assert_eq!(after, by_label);
     assert_has(&run.stdout, &["adds the labels: group"]);
     let part = rule("scheduler_binding_duration_seconds_count");
-    let (after, run) = fixed("a.yaml", &part, ". --from 1.23 --to 1.24 --fix");
+    let (after, run) = fixed("a.yaml", &part, ". --from 1.23 --to 1.24 --fix --unsafe-fixes");
     assert_eq!(after, part);
     assert_has(&run.stdout, &["it may measure more"]);
     let keep =
@@ -282,8 +310,9 @@ fn json_and_sarif_carry_the_edits() {
 fn files_that_do_not_all_fit_in_memory_are_judged_and_fixed_alike() {
     let sandbox = Sandbox::new();
     let padding = format!("# {}\n", "pad ".repeat(250)).repeat(3000);
-    let script = |gates: &str| format!("kubelet --feature-gates={gates}NodeSwap=true\n{padding}");
-    let names = ["a.sh", "b.sh", "c.sh", "d.sh", "e.sh", "f.sh", "g.sh"];
+    let script =
+        |gates: &str| format!("command: kubelet --feature-gates={gates}NodeSwap=true\n{padding}");
+    let names = ["a.yml", "b.yml", "c.yml", "d.yml", "e.yml", "f.yml", "g.yml"];
     for name in names {
         sandbox.write(name, script("CPUManager=true,"));
     }

@@ -159,6 +159,15 @@ fn main() -> Result<()> {
     let [unknown, removed] = race(5, [rows("unknown.sh"), rows("removed.sh")])?;
     results.time("check, 10,000 unknown gates", unknown, "one removed gate as often", removed, 3.0);
 
+    let script = |lines| "kubelet --v=2 --feature-gates=CPUManager=true\n".repeat(lines);
+    fs::write(root.join("few.sh"), script(1_000))?;
+    fs::write(root.join("many.sh"), script(10_000))?;
+    for option in ["--output=csv", "--diff"] {
+        let fixes = |file: &str| gates(&["check", file, "--to", "1.34", option]);
+        let [few, many] = race(5, [fixes("few.sh"), fixes("many.sh")])?;
+        results.growth(&format!("check {option}, 1,000 fixes in a file"), many, few);
+    }
+
     let wide = format!("echo {}\n", "x".repeat(94));
     for (what, files, line, lines) in [
         ("60 files of 5 MB", 60, wide.as_str(), 50_000),

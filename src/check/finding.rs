@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use serde::{Serialize, Serializer};
 
-use super::fix::{Fix, When};
+use super::fix::{Fix, Proof, When};
 use super::problem::Problem;
 use super::repair::Repair;
 use super::rule::{Rule, Severity};
@@ -106,7 +106,6 @@ impl Diagnosis {
         let severity = problem.severity();
         let is_inferred = problem.breaks() && problem.basis == Basis::Inferred;
         let mut problem = problem.doubted_if(is_inferred, "no source states this; it is inferred");
-        problem.fix.is_doubted = problem.doubt.is_some();
         // What is broken already has nothing to wait for.
         if severity == Severity::Error && !new {
             problem.fix.when = When::Before;
@@ -133,6 +132,10 @@ impl Diagnosis {
     /// For a problem of a whole cluster, whose place is no usage.
     pub(super) fn at(place: &Place, problem: Problem, new: bool) -> Self {
         Self { place: place.clone(), ..Self::new(problem, None, new) }
+    }
+
+    pub fn with_proof(&self, proof: &Proof) -> Self {
+        Self { fix: Fix { proof: proof.clone(), ..self.fix.clone() }, ..self.clone() }
     }
 
     pub fn about(&self) -> Option<String> {

@@ -49,9 +49,47 @@ pub struct Fix {
     pub changes_behaviour: bool,
     /// How it changes behaviour, or why it does not.
     pub reason: Option<String>,
-    /// The finding may be wrong, so nothing is promised.
-    pub is_doubted: bool,
+    pub proof: Proof,
     pub is_rollback: bool,
+}
+
+/// Whether the edit was shown to change nothing else, for any cluster. `fix` finds this out.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Proof {
+    Untried,
+    Safe,
+    /// With the reason.
+    Failed(String),
+}
+
+impl Remedy {
+    /// What it did, for a list of fixes.
+    pub fn action(&self) -> String {
+        match self {
+            Self::Delete => "deleted".to_owned(),
+            Self::Respell(name) | Self::Rename(name) => format!("renamed to `{name}`"),
+            Self::SetValue(value) => format!("value written as {value}"),
+            Self::DropPrefix(prefix) => format!("dropped the `{prefix}:`"),
+            Self::Add(entries) => format!("added {}", entries.join(", added ")),
+            Self::EnableApi(api) => format!("added {api}=true to the runtime config"),
+            Self::Either(new) => format!("queried as an `or` with `{new}`"),
+            Self::Keep(new) => format!("`{new}` kept too"),
+            Self::Advice(text) => text.clone(),
+        }
+    }
+
+    /// The names that it brings into a file.
+    pub fn written_names(&self) -> Vec<&str> {
+        match self {
+            Self::Respell(name)
+            | Self::Rename(name)
+            | Self::Either(name)
+            | Self::Keep(name)
+            | Self::EnableApi(name) => vec![name],
+            Self::Add(entries) => entries.iter().filter_map(|it| it.split('=').next()).collect(),
+            Self::Delete | Self::SetValue(_) | Self::DropPrefix(_) | Self::Advice(_) => Vec::new(),
+        }
+    }
 }
 
 impl When {
@@ -68,7 +106,7 @@ impl Fix {
             when,
             changes_behaviour: false,
             reason: None,
-            is_doubted: false,
+            proof: Proof::Untried,
             is_rollback: false,
         }
     }
@@ -97,6 +135,11 @@ impl Fix {
         if let Remedy::EnableApi(api) = &self.remedy { Some(api) } else { None }
     }
 
+    /// Nothing that the rules know of speaks against deleting it now.
+    pub fn is_idle_deletion(&self) -> bool {
+        self.remedy == Remedy::Delete && self.when == When::Before && !self.changes_behaviour
+    }
+
     pub fn because(self, reason: impl Into<String>) -> Self {
         Self { reason: Some(reason.into()), ..self }
     }
@@ -112,8 +155,11 @@ impl fmt::Display for Fix {
         match &self.remedy {
             Remedy::Delete => match (self.when, self.changes_behaviour) {
                 (When::Before, true) => out.write_str("deleting it changes behaviour"),
-                (When::Before, false) if self.is_doubted => out.write_str("delete it"),
-                (When::Before, false) => out.write_str("safe to delete"),
+                (When::Before, false) => out.write_str(match self.proof {
+                    Proof::Safe => "safe to delete",
+                    Proof::Untried => "delete it",
+                    Proof::Failed(_) => "delete it with care",
+                }),
                 (when, true) => write!(out, "delete it {when} the {step}, which changes behaviour"),
                 (when, false) => write!(out, "delete it {when} the {step}, and not before"),
             },
@@ -134,7 +180,11 @@ impl fmt::Display for Fix {
             Remedy::Respell(_) => "",
             _ => ";",
         };
-        self.reason.iter().try_for_each(|reason| write!(out, "{separator} {reason}"))
+        self.reason.iter().try_for_each(|reason| write!(out, "{separator} {reason}"))?;
+        match &self.proof {
+            Proof::Failed(reason) => write!(out, "; {reason}"),
+            Proof::Safe | Proof::Untried => Ok(()),
+        }
     }
 }
 

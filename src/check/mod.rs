@@ -30,7 +30,7 @@ mod topology;
 pub use deletion::switch_of;
 pub use explain::explain;
 pub use finding::{Diagnosis, Finding};
-pub use fix::{Remedy, When};
+pub use fix::{Proof, Remedy, When};
 pub use flips::flips;
 pub use judge::Checker;
 pub use readers::{Reader, Readers};

@@ -29,8 +29,8 @@ impl Metric<'_> {
         };
         let name = new.subject.name.clone();
         let mismatch = self.mismatch(new);
-        let is_queried = self.usage.keep_list.is_none();
-        let caveat = self.label_caveat(new).filter(|_| is_queried && mismatch.is_none());
+        let caveat =
+            self.label_caveat(new).filter(|_| self.usage.keep_list.is_none() && mismatch.is_none());
         let mut fix = match (&self.usage.keep_list, &mismatch, when) {
             (Some(_), ..) => Fix::new(Remedy::Keep(name), When::Before),
             (None, Some(_), _) => Fix::advice(format!("use `{name}` instead"), when),
@@ -67,20 +67,22 @@ impl Metric<'_> {
         let has = |it: &Timeline, label: &String| it.labels_at(to).map(|all| all.contains(label));
         let is_lost =
             |label: &&String| has(new, label).is_none() || has(old, label) != has(new, label);
-        let label = self.used_labels().find(is_lost)?;
-        Some(format!("the query relies on the label `{label}`"))
+        if let Some(label) = self.used_labels().find(is_lost) {
+            return Some(format!("the query relies on the label `{label}`"));
+        }
+        // What the old name said may have become a label, as in `…_success_total`.
+        let (old, new) = old.labels_at(to).zip(new.labels_at(to))?;
+        let is_wider = new.iter().any(|label| !old.contains(label));
+        is_wider.then(|| "it may measure more, so filter on its new labels".to_owned())
     }
 
     /// With other labels it has other series, even where the query names none of them.
     fn label_caveat(&self, new: &Timeline) -> Option<&'static str> {
         let to = self.facts.to;
-        let Some((old, new)) = self.timeline.labels_at(to).zip(new.labels_at(to)) else {
-            return Some("it is not known to have the same labels");
-        };
-        if new.iter().any(|label| !old.contains(label)) {
-            return Some("it may measure more, so filter on its new labels");
+        match self.timeline.labels_at(to).zip(new.labels_at(to)) {
+            Some((old, new)) => (old.len() != new.len()).then_some("it has fewer series"),
+            None => Some("it is not known to have the same labels"),
         }
-        (old.len() != new.len()).then_some("it has fewer series")
     }
 
     fn label_differences(&self, new: &Timeline) -> Vec<String> {

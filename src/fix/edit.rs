@@ -1,5 +1,6 @@
 //! A change to a range of a text.
 
+use crate::input::offsets::Offsets;
 use crate::input::span::Span;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,27 +23,25 @@ impl Edit {
     }
 }
 
-/// The text after `edits`, which are in order and do not overlap.
-pub fn apply(text: &str, edits: &[Edit]) -> String {
-    let mut edited = String::with_capacity(text.len());
-    let mut copied = 0;
+/// The text after `edits`. `None` if two of them overlap.
+pub fn apply<'e>(text: &str, edits: impl IntoIterator<Item = &'e Edit>) -> Option<String> {
+    let mut edits = Vec::from_iter(edits);
+    edits.sort_by_key(|edit| edit.span.start);
+    let (mut edited, mut copied) = (String::with_capacity(text.len()), 0);
     for edit in edits {
-        edited.push_str(&text[copied..edit.span.start]);
-        edited.push_str(&edit.text);
+        edited.extend([text.get(copied..edit.span.start)?, &edit.text]);
         copied = edit.span.end;
     }
-    edited + &text[copied..]
+    Some(edited + text.get(copied..)?)
 }
 
-/// Where a span stands after `edits`. `None` when one of them reaches into it.
-pub fn follow(span: &Span, edits: &[Edit]) -> Option<Span> {
-    let mut start = span.start;
+/// The way back from the edited text to `text`. The edits are in order.
+pub fn way_back<'e>(text: &str, edits: impl Iterator<Item = &'e Edit>) -> Offsets {
+    let (mut offsets, mut written, mut copied) = (Offsets::new(text.len()), 0, 0);
     for edit in edits {
-        if edit.span.end <= span.start {
-            start = start + edit.text.len() - edit.span.len();
-        } else if edit.span.start < span.end {
-            return None;
-        }
+        written += edit.span.start - copied + edit.text.len();
+        copied = edit.span.end;
+        offsets.mark(written, copied);
     }
-    Some(start..start + span.len())
+    offsets
 }

@@ -1,12 +1,24 @@
 //! Findings to edits, and edits to files.
+//!
+//! `change` turns a finding into operations on the file's `tree`, `layout` guesses the bytes, and
+//! `proof` accepts a guess only if the new text parses to the old tree with just that change.
+//! `layers`, `references` and `readers` say what else the edit reaches.
 
 mod change;
 mod disk;
 mod edit;
+mod layers;
+mod layout;
 mod offer;
+mod proof;
+mod proposal;
+mod query;
 mod readers;
+mod references;
+mod relabelling;
+mod removal;
 mod rewrite;
-mod text;
+mod tree;
 mod verify;
 
 pub use offer::annotate;

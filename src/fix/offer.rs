@@ -1,47 +1,97 @@
-//! For each place with a finding, the fix that is on offer, and whether it is safe.
+//! For each place with a finding, the fix that is proved, and whether it is safe.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::change::{self, UNKNOWN_LAYOUT};
+use super::change::Editor;
 use super::edit::Edit;
+use super::proof::prove;
+use super::proposal::Proposal;
 use super::readers::Readers;
-use super::text::TextChange;
-use crate::check::{Applicability, Finding, PlacedEdit, Remedy, Repair, When};
+use super::references::References;
+use super::tree::Tree;
+use crate::check::{Applicability, Diagnosis, Finding, PlacedEdit, Proof, Remedy, Repair, When};
 use crate::fleet::Fleet;
 use crate::scan::usage::Site;
 use crate::scan::{Content, Scan, ScannedFile};
 
-/// One fix, for the findings of all the clusters that ask for it.
-pub struct Offer<'s> {
-    pub file: &'s ScannedFile,
-    /// Positions in the findings.
-    pub findings: Vec<usize>,
-    /// Or why it is left to the user.
-    pub plan: Result<EditPlan, String>,
+const MAX_FILE_BYTES: usize = 4 << 20;
+
+/// One file's fixes, from top to bottom.
+pub struct Offers<'o> {
+    pub file: &'o ScannedFile,
+    pub content: &'o Arc<Content>,
+    pub tree: &'o Tree<'o>,
+    pub all: Vec<Offer<'o>>,
 }
 
-pub struct EditPlan {
-    pub changes: Vec<TextChange>,
-    edits: Vec<PlacedEdit>,
-    /// How it changes behaviour.
+/// One fix, for the findings of all the clusters that ask for it.
+pub struct Offer<'o> {
+    /// Positions in the findings.
+    pub findings: &'o [usize],
+    /// Or why it is left to the user.
+    pub plan: Result<Plan<'o>, String>,
+}
+
+pub struct Plan<'o> {
+    pub proposal: &'o Proposal,
+    pub edits: &'o [Edit],
+    /// How it may change behaviour.
     pub risk: Option<String>,
 }
 
-/// File by file, and from top to bottom.
-pub fn offers<'s>(
-    fleet: &'s Fleet,
-    scan: &'s Scan,
+/// Hands over the offers file by file, so that one tree is in memory at a time.
+pub fn offers(
+    fleet: &Fleet,
+    scan: &Scan,
     findings: &[Finding],
-) -> Result<Vec<Offer<'s>>> {
+    mut take: impl FnMut(Offers),
+) -> Result<()> {
+    let by_file = grouped(findings);
+    if by_file.is_empty() {
+        return Ok(());
+    }
+    let (readers, references) = (Readers::new(fleet, scan), References::new(&fleet.inputs, scan));
+    for (path, groups) in by_file {
+        let Some(file) = readers.file(path) else { continue };
+        let content = &file.content()?;
+        let obstacle = obstacle(file, &content.text);
+        let text = if obstacle.is_some() { "" } else { &*content.text };
+        let mut editor = Editor::new(file, text, &references);
+        let asking = |group: &[usize]| Vec::from_iter(group.iter().map(|&at| &findings[at]));
+        let proposals = Vec::from_iter(groups.iter().map(|group| match &obstacle {
+            Some(obstacle) => Err(obstacle.clone()),
+            None => propose(&asking(group), &mut editor),
+        }));
+        let mut proved =
+            prove(&editor.tree, &Vec::from_iter(proposals.iter().flatten())).into_iter();
+        let mut all = Vec::new();
+        for (group, proposal) in groups.iter().zip(&proposals) {
+            let mut plan = proposal.as_ref().map_err(String::clone).and_then(|proposal| {
+                let edits = proved.next().expect("each proposal has a result")?;
+                let own = asking(group).into_iter().find_map(risk);
+                Ok(Plan { proposal, edits, risk: own.or(proposal.risk.map(str::to_owned)) })
+            });
+            if let Ok(Plan { risk: risk @ None, .. }) = &mut plan {
+                *risk = readers.side_effect(path, &asking(group))?;
+            }
+            all.push(Offer { findings: group, plan });
+        }
+        take(Offers { file, content, tree: &editor.tree, all });
+    }
+    Ok(())
+}
+
+/// For each file, the positions of the findings that ask for the same fix at the same place.
+fn grouped(findings: &[Finding]) -> BTreeMap<&str, Vec<Vec<usize>>> {
     let mut by_file: BTreeMap<&str, BTreeMap<usize, Vec<Vec<usize>>>> = BTreeMap::new();
     for (index, finding) in findings.iter().enumerate() {
-        let Some(path) = finding.place.path.as_deref() else { continue };
-        if matches!(finding.fix.remedy, Remedy::Advice(_)) {
-            continue;
-        }
+        let is_editable = !matches!(finding.fix.remedy, Remedy::Advice(_));
+        let path = finding.place.path.as_deref().filter(|path| !path.starts_with("cluster:"));
+        let Some(path) = path.filter(|_| is_editable) else { continue };
         let groups = by_file.entry(path).or_default().entry(finding.site.name.start).or_default();
         let is_same = |it: &Finding| it.fix.remedy == finding.fix.remedy && it.name == finding.name;
         match groups.iter_mut().find(|group| is_same(&findings[group[0]])) {
@@ -49,45 +99,34 @@ pub fn offers<'s>(
             None => groups.push(vec![index]),
         }
     }
-    let readers = Readers::new(fleet, scan);
-    let mut offers = Vec::new();
-    for (path, places) in by_file {
-        let Some(file) = readers.file(path) else { continue };
-        let content = file.content()?;
-        let obstacle = change::file_obstacle(file, &content.text);
-        for group in places.into_values().flatten() {
-            let asking: Vec<&Finding> = group.iter().map(|&index| &findings[index]).collect();
-            let mut plan = plan(&asking, file, &content, obstacle.as_deref());
-            if let Ok(EditPlan { risk: risk @ None, .. }) = &mut plan {
-                *risk = readers.side_effect(path, &asking)?;
-            }
-            offers.push(Offer { file, findings: group, plan });
-        }
-    }
-    Ok(offers)
+    by_file
+        .into_iter()
+        .map(|(path, places)| (path, places.into_values().flatten().collect()))
+        .collect()
 }
 
-fn plan(
-    asking: &[&Finding],
-    file: &ScannedFile,
-    content: &Content,
-    obstacle: Option<&str>,
-) -> Result<EditPlan, String> {
+/// Why no edit can be made to a file.
+fn obstacle(file: &ScannedFile, text: &str) -> Option<String> {
+    Some(if !file.is_utf8 {
+        "the file is packed, or is not plain UTF-8".to_owned()
+    } else if text.len() > MAX_FILE_BYTES {
+        format!("the file is past the limit of {} MiB for fixing", MAX_FILE_BYTES >> 20)
+    } else if text.contains('\r') && !text.contains('\n') {
+        "the file's lines end in a lone carriage return".to_owned()
+    } else {
+        return None;
+    })
+}
+
+fn propose(asking: &[&Finding], editor: &mut Editor) -> Result<Proposal, String> {
     if let Some(waiting) = asking.iter().find(|it| it.when == When::After) {
         let is_alone = asking.iter().all(|it| it.when == When::After);
         let whose = if is_alone { String::new() } else { format!(" of {}", waiting.cluster) };
         return Err(format!("it waits until after the {}{whose}", waiting.fix.step()));
-    }
-    if let Some(obstacle) = obstacle {
-        return Err(obstacle.to_owned());
-    }
-    let changes = change::changes(asking[0], file, &content.text)?;
-    if asking.iter().any(|it| it.doubt.is_some()) {
+    } else if asking.iter().any(|it| it.doubt.is_some()) {
         return Err("the finding has a doubt".to_owned());
     }
-    let edits = change::edits(&content.text, &asking[0].site, &changes).ok_or(UNKNOWN_LAYOUT)?;
-    let edits = edits.iter().map(|edit| placed(edit, content)).collect();
-    Ok(EditPlan { changes, edits, risk: asking.iter().find_map(|it| risk(it)) })
+    Ok(editor.propose(asking[0])?)
 }
 
 fn risk(finding: &Finding) -> Option<String> {
@@ -114,23 +153,40 @@ pub fn annotate(
     findings: &mut [Finding],
     left: impl Fn(&str, &str) -> Option<String>,
 ) -> Result<()> {
-    for offer in offers(fleet, scan, findings)? {
-        let overruled = left(&offer.file.path, &findings[offer.findings[0]].name);
-        let repair = Rc::new(match (&offer.plan, overruled) {
-            (Err(reason), _) => Repair { fix_note: Some(reason.clone()), ..Repair::default() },
-            (_, Some(reason)) => Repair { fix_note: Some(reason), ..Repair::default() },
-            (Ok(plan), None) => Repair {
-                applicability: Some(plan.applicability()),
-                fix_note: plan.risk.clone(),
-                edits: plan.edits.clone(),
-            },
-        });
-        offer.findings.iter().for_each(|&index| findings[index].repair = repair.clone());
+    let mut verdicts = Vec::new();
+    offers(fleet, scan, findings, |Offers { file, content, all, .. }| {
+        for Offer { findings: group, plan } in all {
+            let proof = match &plan {
+                Ok(Plan { risk: None, .. }) => Proof::Safe,
+                Ok(Plan { risk: Some(reason), .. }) | Err(reason) => Proof::Failed(reason.clone()),
+            };
+            let repair = match left(&file.path, &findings[group[0]].name).map_or(plan, Err) {
+                Err(reason) => Repair { fix_note: Some(reason), ..Repair::default() },
+                Ok(plan) => Repair {
+                    applicability: Some(plan.applicability()),
+                    edits: plan.edits.iter().map(|edit| placed(edit, content)).collect(),
+                    fix_note: plan.risk,
+                },
+            };
+            verdicts.push((group.to_vec(), proof, Rc::new(repair)));
+        }
+    })?;
+    for (group, proof, repair) in verdicts {
+        // Clusters that shared a diagnosis still do.
+        let mut proved: HashMap<*const Diagnosis, Rc<Diagnosis>> = HashMap::new();
+        let old = Vec::from_iter(group.iter().map(|&at| findings[at].diagnosis.clone()));
+        for (at, old) in group.into_iter().zip(&old) {
+            findings[at].repair = repair.clone();
+            if old.fix.is_idle_deletion() && old.doubt.is_none() {
+                let new = || Rc::new(old.with_proof(&proof));
+                findings[at].diagnosis = proved.entry(Rc::as_ptr(old)).or_insert_with(new).clone();
+            }
+        }
     }
     Ok(())
 }
 
-impl EditPlan {
+impl Plan<'_> {
     pub fn applicability(&self) -> Applicability {
         if self.risk.is_some() { Applicability::Unsafe } else { Applicability::Safe }
     }

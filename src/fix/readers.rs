@@ -1,4 +1,4 @@
-//! Whether a fix that some clusters ask for is safe for the others that read the file.
+//! Whether a fix is safe beside the cluster's other files, and for the others that read its own.
 
 use std::collections::{HashMap, HashSet};
 
@@ -8,15 +8,24 @@ use crate::check::{Finding, Remedy, switch_of};
 use crate::fleet::{Cluster, Fleet};
 use crate::model::{Kind, State, Subject, Version};
 use crate::query::Catalog;
+use crate::scan::invocation::{Invocation, Layer};
+use crate::scan::usage::{Form, Setting};
 use crate::scan::{Scan, ScannedFile};
 
 pub struct Readers<'r> {
     fleet: &'r Fleet,
     by_path: HashMap<&'r str, (&'r ScannedFile, Vec<&'r Cluster>)>,
-    /// The value of each setting of a gate, by its path and the offset of its name.
-    values: HashMap<(&'r str, usize), Option<bool>>,
-    /// Every gate that any file sets, with each value that it is given.
-    given: HashSet<(&'r str, Option<bool>)>,
+    /// Each setting of a gate, by its path and the offset of its name.
+    settings: HashMap<(&'r str, usize), Given<'r>>,
+    /// The same by the gate, without repeats that add nothing.
+    by_gate: HashMap<&'r str, Vec<Given<'r>>>,
+}
+
+#[derive(Clone, Copy)]
+struct Given<'r> {
+    path: &'r str,
+    invocation: &'r Invocation,
+    value: Option<bool>,
 }
 
 /// A version that reads the file, and for which no rule has judged the fix.
@@ -35,21 +44,31 @@ impl<'r> Readers<'r> {
                 by_path.entry(&file.path).or_insert((file, Vec::new())).1.push(cluster);
             }
         }
-        let (mut values, mut given) = (HashMap::new(), HashSet::new());
+        let (mut settings, mut by_gate) = (HashMap::new(), HashMap::<_, Vec<_>>::new());
         for file in &scan.files {
-            for setting in file.usages.gates().flat_map(|list| &list.settings) {
-                values.insert((&*file.path, setting.site.name.start), setting.value.as_bool());
-                given.insert((&*setting.name, setting.value.as_bool()));
+            let mut seen: HashMap<_, usize> = HashMap::new();
+            for invocation in &file.usages.invocations {
+                let lists =
+                    invocation.gates.iter().filter(|it| !matches!(it.form, Form::Scrape(_)));
+                for Setting { name, value, site, .. } in lists.flat_map(|list| &list.settings) {
+                    let given = Given { path: &file.path, invocation, value: value.as_bool() };
+                    settings.insert((given.path, site.name.start), given);
+                    // Of two, one is not the invocation that is asked about.
+                    let key = (name, given.value, invocation.owner.program, invocation.layer);
+                    if *seen.entry(key).and_modify(|count| *count += 1).or_insert(1) <= 2 {
+                        by_gate.entry(&**name).or_default().push(given);
+                    }
+                }
             }
         }
-        Self { fleet, by_path, values, given }
+        Self { fleet, by_path, settings, by_gate }
     }
 
     pub fn file(&self, path: &str) -> Option<&'r ScannedFile> {
         Some(self.by_path.get(path)?.0)
     }
 
-    /// How the fix may change the behaviour of a cluster that did not ask for it.
+    /// How the fix may change behaviour through another layer, or for a cluster that did not ask.
     pub fn side_effect(&self, path: &str, asking: &[&Finding]) -> Result<Option<String>> {
         let names: HashSet<&str> = asking.iter().map(|it| &*it.cluster).collect();
         let clusters = self.by_path.get(path).into_iter().flat_map(|(_, clusters)| clusters);
@@ -58,6 +77,12 @@ impl<'r> Readers<'r> {
         let Some(catalog) = agreeing.first().map(|it| self.fleet.catalog(it)) else {
             return Ok(None);
         };
+        for cluster in &agreeing {
+            if let Some(other) = self.rival(asking[0], path, cluster)? {
+                return Ok(Some(format!("{other} may give the gate another value")));
+            }
+        }
+        let program = asking[0].component.as_deref().and_then(|name| name.parse().ok());
         let mut bystanders = Vec::new();
         for other in others.iter().filter(|it| self.fleet.catalog(it).project == catalog.project) {
             let (cluster, versions) = (&*other.target.name, other.target.versions);
@@ -67,7 +92,8 @@ impl<'r> Readers<'r> {
         for reader in self.fleet.readers.get(path).into_iter().flatten() {
             let is_judged = |it: &&Cluster| it.target.versions.running == reader.running;
             let is_covered = reader.is_picked && agreeing.iter().any(is_judged);
-            if reader.project == catalog.project.name && !is_covered {
+            let is_reached = program.is_none_or(|program| reader.runs(program));
+            if reader.project == catalog.project.name && is_reached && !is_covered {
                 let (cluster, version) = (&*reader.cluster, reader.running);
                 bystanders.push(Bystander { cluster, version, is_read: reader.is_picked });
             }
@@ -81,6 +107,50 @@ impl<'r> Readers<'r> {
             }
         }
         Ok(None)
+    }
+
+    /// A file of the cluster whose setting would take over from a deleted one, or vie with a
+    /// corrected one. Two whole command lines are alternatives; anything else may be layers.
+    fn rival(&self, finding: &Finding, path: &str, cluster: &Cluster) -> Result<Option<&'r str>> {
+        let Some(own) = self.settings.get(&(path, finding.site.name.start)) else {
+            return Ok(None);
+        };
+        let (name, is_deleted) = match &finding.fix.remedy {
+            Remedy::Delete => (&finding.name, true),
+            Remedy::Respell(name) => (name, false),
+            _ => return Ok(None),
+        };
+        let timeline = self.fleet.catalog(cluster).timeline(&Subject::new(finding.kind, name))?;
+        let state = timeline.as_ref().and_then(|it| it.state(cluster.target.versions.running));
+        let Some(state) = state.filter(|it| !is_locked(finding, it)) else { return Ok(None) };
+        let is_rival = |other: &&Given| {
+            let [ours, theirs] = [own, *other].map(|it| it.invocation);
+            let programs = [ours, theirs].map(|it| it.owner.program);
+            let share_program =
+                programs[0] == programs[1] || programs.iter().any(|it| !it.is_component());
+            let [our_form, their_form] = [ours, theirs].map(|it| Some(it.gates.as_ref()?.form));
+            let are_alternatives =
+                [ours.layer, theirs.layer] == [Layer::Whole; 2] && our_form == their_form;
+            let may_meet = match std::ptr::eq(ours, theirs) {
+                // The rules have weighed a list's own settings.
+                true => !is_deleted,
+                false => share_program && !are_alternatives,
+            };
+            let mut readers = self.by_path.get(other.path).into_iter().flat_map(|it| &it.1);
+            may_meet && readers.any(|it| std::ptr::eq(*it, cluster))
+        };
+        let switch = switch_of(state).filter(|_| is_deleted);
+        Ok(self.opposed([Some(&**name), switch], own.value).find(is_rival).map(|it| it.path))
+    }
+
+    /// The settings of these gates that may give another value.
+    fn opposed(
+        &self,
+        gates: [Option<&str>; 2],
+        value: Option<bool>,
+    ) -> impl Iterator<Item = &Given<'r>> {
+        let settings = gates.map(|gate| self.by_gate.get(gate?)).into_iter().flatten().flatten();
+        settings.filter(move |it| it.value.is_none() || it.value != value)
     }
 
     fn is_harmless(
@@ -118,15 +188,16 @@ impl<'r> Readers<'r> {
     /// Whether a gate has the same value without this setting. Any other kind of name is in use
     /// wherever it is accepted.
     fn is_idle(&self, finding: &Finding, path: &str, state: &State, by: &Bystander) -> bool {
-        let Some(&Some(value)) = self.values.get(&(path, finding.site.name.start)) else {
-            return false;
-        };
-        let is_locked = finding.kind == Kind::Gate && state.is_locked() == Some(true);
-        let opposes = |name: &str| {
-            [None, Some(!value)].into_iter().any(|other| self.given.contains(&(name, other)))
-        };
-        let may_be_opposed =
-            !by.is_read || opposes(&finding.name) || switch_of(state).is_some_and(opposes);
-        state.default_value() == Some(value) && (is_locked || !may_be_opposed)
+        let value = self.settings.get(&(path, finding.site.name.start)).and_then(|it| it.value);
+        let mut opposed = self.opposed([Some(&finding.name), switch_of(state)], value);
+        let is_unopposed = by.is_read && opposed.next().is_none();
+        value.is_some()
+            && state.default_value() == value
+            && (is_locked(finding, state) || is_unopposed)
     }
+}
+
+/// kubeadm declares locks, and enforces none.
+fn is_locked(finding: &Finding, state: &State) -> bool {
+    finding.kind == Kind::Gate && state.is_locked() == Some(true)
 }

@@ -1,21 +1,24 @@
-//! Applies the fixes in memory, pass after pass, and takes back those that do harm.
+//! Makes the fixes in memory, pass after pass, and takes back those that bring a new finding.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::edit::{apply, follow};
-use super::offer::{EditPlan, Offer, annotate, offers};
-use super::{change, disk, verify};
+use super::edit::way_back;
+use super::offer::{Offer, Offers, Plan, annotate, offers};
+use super::proposal::UNPROVED;
+use super::{disk, proof, verify};
 use crate::check::{Applicability, Finding, Fixed};
 use crate::fleet::Fleet;
+use crate::input::offsets::Offsets;
 use crate::input::text::Decoded;
 use crate::scan::usage::Site;
 use crate::scan::{Content, Scan, ScannedFile, Scanner};
 
-/// One fix can uncover another, as a corrected name does a lock.
-const MAX_PASSES: usize = 8;
+/// Of neighbours, a pass takes every other one. And one fix can uncover another, as a corrected
+/// name does a lock.
+const MAX_PASSES: usize = 32;
 
 pub struct Rewritten {
     pub path: String,
@@ -34,8 +37,17 @@ pub struct Outcome {
 struct Edited {
     original: ScannedFile,
     text: String,
-    /// Each with the names that it wrote.
-    fixed: Vec<(Fixed, Vec<String>)>,
+    /// From each pass's text to the one before.
+    ways_back: Vec<Offsets>,
+    fixed: Vec<Done>,
+}
+
+struct Done {
+    fixed: Fixed,
+    /// Of the finding, in the text that it was fixed in.
+    offset: usize,
+    /// The gates or series that it brought into the file.
+    written: Vec<String>,
 }
 
 /// What one pass made of a file.
@@ -44,7 +56,8 @@ struct Pass {
     /// `None` when no usage is left.
     file: Option<ScannedFile>,
     text: String,
-    fixed: Vec<(Fixed, Vec<String>)>,
+    way_back: Offsets,
+    fixed: Vec<Done>,
 }
 
 struct Rewriter<'r> {
@@ -85,8 +98,7 @@ pub fn rewrite(
         if rewriter.left.0.len() == known {
             break;
         }
-        let paths: Vec<String> = rewriter.edited.keys().cloned().collect();
-        paths.iter().for_each(|path| rewriter.restore(path, scan));
+        rewriter.restore(rewriter.edited.keys().cloned().collect(), scan);
     }
     if write {
         rewriter.write(scan);
@@ -94,13 +106,14 @@ pub fn rewrite(
     let mut findings = fleet.judge(scan)?;
     annotate(fleet, scan, &mut findings, |path, name| rewriter.left.reason(path, name).cloned())?;
     let (mut files, mut fixed) = (Vec::new(), Vec::new());
-    for (path, edited) in rewriter.edited {
-        files.push(Rewritten {
-            path,
-            before: edited.original.content()?.text.clone(),
-            after: edited.text,
-        });
-        fixed.extend(edited.fixed.into_iter().map(|(fixed, _)| fixed));
+    for (path, mut edited) in rewriter.edited {
+        let before = edited.original.content()?;
+        edited.fixed.sort_by_key(|done| done.offset);
+        fixed.extend(edited.fixed.into_iter().map(|Done { fixed, offset, .. }| Fixed {
+            line: before.place(&Site::at(offset..offset)).line,
+            ..fixed
+        }));
+        files.push(Rewritten { path, before: before.text.clone(), after: edited.text });
     }
     Ok(Outcome { files, fixed, findings })
 }
@@ -113,125 +126,106 @@ impl Rewriter<'_> {
     fn run_passes(&mut self, scan: &mut Scan, mut findings: Vec<Finding>) -> Result<Vec<Finding>> {
         for pass in 1.. {
             let mut results = Vec::new();
-            for offers in
-                offers(self.fleet, scan, &findings)?.chunk_by(|a, b| a.file.path == b.file.path)
-            {
-                let (file, wanted) = (offers[0].file, self.wanted(offers, &findings));
+            offers(self.fleet, scan, &findings, |offers| {
+                let wanted = self.wanted(&offers, &findings);
                 if !wanted.is_empty() {
-                    results.push((file.path.clone(), self.edit(file, &wanted, pass)));
+                    results.push((offers.file.path.clone(), self.edit(&offers, wanted, pass)));
                 }
-            }
+            })?;
             if results.is_empty() {
                 break;
             }
+            let mut passes = HashMap::new();
             for (path, result) in results {
                 match result {
-                    Ok(pass) => self.accept(path, pass, scan),
+                    Ok(pass) => drop(passes.insert(path, pass)),
                     Err(error) => self.leave(&path, format!("{error:#}")),
                 }
             }
+            let files = std::mem::take(&mut scan.files).into_iter();
+            scan.files.extend(files.filter_map(|file| match passes.remove(&file.path) {
+                Some(pass) => self.accept(file, pass),
+                None => Some(file),
+            }));
             findings = self.fleet.judge(scan)?;
         }
         Ok(findings)
     }
 
-    fn wanted<'o>(
-        &self,
-        offers: &'o [Offer],
-        findings: &'o [Finding],
-    ) -> Vec<(&'o Finding, &'o EditPlan)> {
+    /// The fixes that can be made at once. The rest wait for a later pass.
+    fn wanted<'o>(&self, offers: &'o Offers, findings: &'o [Finding]) -> Vec<Wanted<'o>> {
+        let mut written = HashSet::new();
         let wanted = |offer: &'o Offer| {
             let finding = &findings[offer.findings[0]];
             let plan = offer.plan.as_ref().ok().filter(|it| it.applicability() <= self.up_to)?;
-            self.left.reason(&offer.file.path, &finding.name).is_none().then_some((finding, plan))
+            let mut names = finding.fix.remedy.written_names().into_iter();
+            let is_free = self.left.reason(&offers.file.path, &finding.name).is_none();
+            (is_free && names.all(|name| written.insert((plan.proposal.collection, name))))
+                .then_some((finding, plan))
         };
-        offers.iter().filter_map(wanted).collect()
+        let all = Vec::from_iter(offers.all.iter().filter_map(wanted));
+        let groups = proof::apart(all.iter().map(|(_, plan)| &plan.proposal.reach));
+        groups.first().into_iter().flatten().map(|at| all[*at]).collect()
     }
 
-    /// Each fix is worked out on the text that the one before left, which may have emptied its
-    /// list. One whose place is gone or changed waits for the next pass.
-    fn edit(
-        &self,
-        file: &ScannedFile,
-        wanted: &[(&Finding, &EditPlan)],
-        pass: usize,
-    ) -> Result<Pass> {
+    fn edit(&self, offers: &Offers, mut wanted: Vec<Wanted>, pass: usize) -> Result<Pass> {
+        let Offers { file, content, tree, .. } = *offers;
         ensure!(pass <= MAX_PASSES, "the fixes in this file do not settle");
-        let before = file.content()?;
         if !self.edited.contains_key(&file.path) {
-            disk::require_replaceable(&file.path, &before.text)?;
+            disk::require_replaceable(&file.path, &content.text)?;
         }
-        let mut sites: Vec<Option<Site>> =
-            wanted.iter().map(|(it, _)| Some(it.site.clone())).collect();
-        let (mut text, mut fixed) = (before.text.clone(), Vec::new());
-        for (index, (finding, plan)) in wanted.iter().enumerate() {
-            let is_repeat = |(done, _): &(&Finding, &EditPlan)| done.site.name == finding.site.name;
-            let site = sites[index].take();
-            if wanted[..index].last().is_some_and(is_repeat) {
-                continue;
+        // What is written is proved as a whole, too.
+        let text = loop {
+            wanted.first().context(UNPROVED)?;
+            let chosen = Vec::from_iter(wanted.iter().map(|(_, plan)| (plan.proposal, plan.edits)));
+            match proof::edited(tree, &chosen) {
+                Some(text) => break text,
+                None => wanted.truncate(wanted.len() / 2),
             }
-            let Some(edits) = site.and_then(|site| change::edits(&text, &site, &plan.changes))
-            else {
-                continue;
-            };
-            text = apply(&text, &edits);
-            for site in &mut sites[index..] {
-                *site = site.take().and_then(|site| {
-                    let (name, entry) = (follow(&site.name, &edits)?, follow(&site.entry, &edits)?);
-                    let value = site.value.as_ref().and_then(|value| follow(value, &edits));
-                    Some(Site { name, entry, value, ..site })
-                });
-            }
-            let actions: Vec<String> = plan.changes.iter().map(change::action).collect();
-            let done = Fixed {
-                path: file.path.clone(),
-                line: finding.place.line,
-                rule: finding.rule,
-                name: finding.name.clone(),
-                action: actions.join(", "),
-                changes: plan.risk.clone(),
-            };
-            fixed.push((done, plan.changes.iter().filter_map(change::written_name).collect()));
-        }
-        Ok(Pass { file: self.rescan(file, [&before.text, &text], wanted)?, before, text, fixed })
-    }
-
-    fn rescan(
-        &self,
-        before: &ScannedFile,
-        [old_text, text]: [&str; 2],
-        wanted: &[(&Finding, &EditPlan)],
-    ) -> Result<Option<ScannedFile>> {
-        let path = &before.path;
-        let scan = |text: &str| self.scanner.text(path, Decoded::new(text.as_bytes().to_vec())?);
-        let mut after = scan(text)?;
-        let parses = verify::parses(path, text) || !verify::parses(path, old_text);
-        let is_whole =
-            after.skipped.is_empty() || after.skipped.len() <= scan(old_text)?.skipped.len();
-        ensure!(parses && is_whole, "the edited file would no longer parse");
-        let was_fixed = |site: &Site| wanted.iter().any(|(it, _)| it.site.name == site.name);
-        if let Some(name) = verify::lost_usage(before, after.files.first(), was_fixed) {
+        };
+        let after = self.scanner.text(&file.path, Decoded::new(text.clone().into())?)?.files.pop();
+        let changed = wanted.iter().map(|(finding, _)| finding.site.name.start).collect();
+        if let Some(name) = verify::lost_usage(file, after.as_ref(), &changed) {
             bail!("the edit would disturb `{name}`");
         }
-        Ok(after.files.pop())
+        let done = |(finding, plan): &Wanted| Done {
+            fixed: Fixed {
+                path: file.path.clone(),
+                line: None,
+                rule: finding.rule,
+                name: finding.name.clone(),
+                action: finding.fix.remedy.action(),
+                changes: plan.risk.clone(),
+            },
+            offset: finding.site.name.start,
+            written: finding.fix.remedy.written_names().into_iter().map(str::to_owned).collect(),
+        };
+        let way_back = way_back(tree.file, wanted.iter().flat_map(|(_, plan)| plan.edits));
+        let fixed = wanted.iter().map(done).collect();
+        Ok(Pass { before: content.clone(), file: after, text, way_back, fixed })
     }
 
-    fn accept(&mut self, path: String, Pass { before, file, text, fixed }: Pass, scan: &mut Scan) {
-        let Some(mut original) = swap(scan, &path, file) else { return };
-        original.keep_in_memory(before);
-        let edited = self.edited.entry(path).or_insert(Edited {
+    /// Returns what takes the file's place in the scan.
+    fn accept(&mut self, mut original: ScannedFile, pass: Pass) -> Option<ScannedFile> {
+        original.keep_in_memory(pass.before);
+        let edited = self.edited.entry(original.path.clone()).or_insert(Edited {
             original,
             text: String::new(),
+            ways_back: Vec::new(),
             fixed: Vec::new(),
         });
-        edited.text = text;
-        edited.fixed.extend(fixed);
+        for done in pass.fixed {
+            let offset = edited.ways_back.iter().rfold(done.offset, |at, way| way.outer(at));
+            edited.fixed.push(Done { offset, ..done });
+        }
+        edited.ways_back.push(pass.way_back);
+        edited.text = pass.text;
+        pass.file
     }
 
-    fn restore(&mut self, path: &str, scan: &mut Scan) {
-        if let Some(edited) = self.edited.remove(path) {
-            swap(scan, path, Some(edited.original));
-        }
+    fn restore(&mut self, paths: HashSet<String>, scan: &mut Scan) {
+        scan.files.retain(|file| !paths.contains(&file.path));
+        scan.files.extend(paths.iter().filter_map(|path| Some(self.edited.remove(path)?.original)));
     }
 
     /// Leaves the fix that wrote the gained finding's name; else its file; else its cluster's files.
@@ -239,9 +233,8 @@ impl Rewriter<'_> {
         let reason = format!("the edit would bring a new finding: {}", gained.message);
         let path = gained.place.path.clone().unwrap_or_default();
         if let Some(edited) = self.edited.get(&path) {
-            let wrote_it = |written: &String| written.starts_with(&gained.name);
-            let culprit = edited.fixed.iter().find(|(_, written)| written.iter().any(wrote_it));
-            self.left.0.entry((path, culprit.map(|(it, _)| it.name.clone()))).or_insert(reason);
+            let culprit = edited.fixed.iter().find(|it| it.written.contains(&gained.name));
+            self.left.0.entry((path, culprit.map(|it| it.fixed.name.clone()))).or_insert(reason);
             return;
         }
         let clusters =
@@ -254,20 +247,13 @@ impl Rewriter<'_> {
     }
 
     fn write(&mut self, scan: &mut Scan) {
-        let failures = self.edited.iter().filter_map(|(path, edited)| {
+        let failures = Vec::from_iter(self.edited.iter().filter_map(|(path, edited)| {
             let replace = |before: Arc<Content>| disk::replace(path, &before.text, &edited.text);
             Some((path.clone(), edited.original.content().and_then(replace).err()?))
-        });
-        for (path, error) in failures.collect::<Vec<_>>() {
-            self.restore(&path, scan);
-            self.leave(&path, format!("{error:#}"));
-        }
+        }));
+        failures.iter().for_each(|(path, error)| self.leave(path, format!("{error:#}")));
+        self.restore(failures.into_iter().map(|(path, _)| path).collect(), scan);
     }
 }
 
-/// Puts `new` in the place of a file of the scan, and returns what was there.
-fn swap(scan: &mut Scan, path: &str, new: Option<ScannedFile>) -> Option<ScannedFile> {
-    let old = scan.files.iter().position(|it| it.path == path).map(|at| scan.files.remove(at));
-    scan.files.extend(new);
-    old
-}
+type Wanted<'w> = (&'w Finding, &'w Plan<'w>);

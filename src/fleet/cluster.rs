@@ -20,7 +20,6 @@ pub struct Fleet {
     pub readers: Readers,
     pub usages: usize,
     /// Every file, also of the clusters that `--only` leaves out.
-    #[expect(dead_code)]
     pub inputs: Vec<PathBuf>,
     /// The paths of the files that hold usages.
     pub(super) paths: Vec<String>,

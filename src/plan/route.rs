@@ -10,6 +10,7 @@ use serde::Serialize;
 use super::hop::Hop;
 use super::outlook::{Removable, removable};
 use crate::check::{Checker, ClusterFiles, ClusterSummary, Severity, Target, Versions};
+use crate::fix::annotate;
 use crate::fleet::Fleet;
 use crate::model::{Minor, Skipped, Version};
 use crate::query::Catalog;
@@ -84,6 +85,9 @@ pub fn plan(fleet: &Fleet, scan: &Scan) -> Result<Plan> {
     }
     let mut hops: Vec<Hop> = hops.into_values().collect();
     hops.retain(|hop| hop.from < hop.to || !hop.flips.is_empty() || !hop.changes.is_empty());
+    for hop in &mut hops {
+        annotate(fleet, scan, &mut hop.findings, |_, _| None)?;
+    }
     outlook.retain(|gate| hops.iter().any(|hop| hop.clusters.contains(&gate.cluster)));
     let catalog = &fleet.catalogs[0];
     Ok(Plan {

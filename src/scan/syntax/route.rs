@@ -42,7 +42,6 @@ impl Route {
     }
 
     /// From the file inwards.
-    #[expect(dead_code, reason = "fixes follow it")]
     pub fn syntaxes(self) -> Option<Vec<Syntax>> {
         let shifts = (0..self.0.checked_ilog2()?).step_by(4).rev();
         shifts.map(|shift| Syntax::from_repr((self.0 >> shift & 15) as u8)).collect()
