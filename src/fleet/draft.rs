@@ -18,6 +18,8 @@ pub struct Draft {
     /// What its control plane runs.
     pub version: Option<Stated>,
     pub topology: Topology,
+    /// What folders such as `old/` declare. They are not checked as clusters, but one may still run.
+    pub set_aside: Vec<Stated>,
     pub goal: Option<Goal>,
     /// False for the files that no cluster claims, which may be those of several.
     pub is_one_cluster: bool,
@@ -49,7 +51,12 @@ impl Draft {
         let pools = self.topology.pools.iter();
         let pools =
             pools.filter(|it| Some(it.version.minor()) != self.running().map(Version::minor));
-        own.into_iter().chain(pools.map(move |it| reader(it.title(), it.version, Some(it.program))))
+        let pools = pools.map(move |it| reader(it.title(), it.version, Some(it.program)));
+        let set_aside = self.set_aside.iter().map(move |it| {
+            let place = it.place.location().unwrap_or_default();
+            reader(format!("the cluster of {place}"), it.version, None)
+        });
+        own.into_iter().chain(pools).chain(set_aside)
     }
 
     /// `peers` are the versions that the clusters of its project run.

@@ -7,12 +7,13 @@ use anyhow::{Result, bail};
 
 use super::assemble::{assemble, catalog_of};
 use super::cluster::Fleet;
+use super::declaration::Weight;
 use super::draft::Draft;
 use super::globs::{or_here, tidy};
 use super::homes::homes;
 use super::inventory::{Id, Inventory};
 use super::request::Request;
-use super::standing::statements;
+use super::standing::{decisive, statements};
 use super::strays::strays;
 use super::{configured, declared, live, nodes};
 use crate::model::Minor;
@@ -131,6 +132,11 @@ fn of_paths(request: &Request, inventory: &mut Inventory, catalog: &Catalog) -> 
             (drafts, rest.items) = declared::clusters(&homes(&own, &paths), inventory, &given)?;
             for draft in drafts.iter_mut().chain([&mut rest]) {
                 nodes::describe(draft, &all, inventory);
+            }
+            if !drafts.is_empty() {
+                let left = statements(inventory, &rest.items, &paths);
+                let stated = left.iter().filter(|it| it.declared.weight == Weight::Stated);
+                rest.set_aside = decisive(stated).iter().map(|it| it.stated()).collect();
             }
             // A kustomization may bring in the version from outside the given paths.
             rest.version =
