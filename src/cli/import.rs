@@ -3,16 +3,16 @@ use std::path::PathBuf;
 use anyhow::{Result, bail};
 
 use super::{Settings, Verdict, output};
-use crate::import::{self, Batch, Dating, Destination, Summary};
+use crate::import::{self, Batch, Dating, Destination, Summary, Tagging};
 use crate::model::{Conventions, Release};
 use crate::parallel;
 use crate::query::Catalog;
 use crate::render::{self, Table};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  gates import ~/src/kubernetes")]
+#[command(after_help = "Examples:\n  gates import ~/src/kubernetes\n  gates import --project kueue ~/src/kueue")]
 pub struct Args {
-    /// Files, folders or checkouts, recognised by content; - is standard input
+    /// Files, folders, checkouts or bare repositories, recognised by content; - is standard input
     #[arg(required_unless_present = "conventions", value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -23,6 +23,10 @@ pub struct Args {
     /// The major version meant by headings that name two, such as v1.65.0/v0.159.0
     #[arg(long, value_name = "MAJOR")]
     series: Option<u16>,
+
+    /// Read the tags that start with this, in a repository that tags several products
+    #[arg(long, value_name = "PREFIX")]
+    tag_prefix: Option<String>,
 
     /// How the project treats its gates: none, or some of starts-as-alpha, beta-is-on, ga-is-locked
     /// and ga-is-refused
@@ -43,6 +47,8 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     let project = settings.target_project();
     if project.is_kubernetes() && args.conventions.is_some() {
         bail!("--conventions is for another project; pass --project NAME");
+    } else if project.is_kubernetes() && args.tag_prefix.is_some() {
+        bail!("--tag-prefix is for another project; pass --project NAME");
     }
     parallel::join_the_pool();
     let progress = output::progress("Reading");
@@ -77,16 +83,26 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
         },
     )?;
     drop(progress);
+    let has_notes = summary.formats.iter().any(|row| row.notes > 0);
+    if !project.is_kubernetes() && has_notes && summary.gates == 0 {
+        output::warn(&format!(
+            "no gate of {} was found in these files, so they give `check` no gate to judge",
+            project.name
+        ));
+    }
     show_summary(&summary, settings)
 }
 
 fn dating(args: &Args, settings: &Settings) -> Result<Dating> {
-    let mut dating = Dating { release: args.release, series: args.series, ..Dating::default() };
+    let tagging = Tagging { prefix: args.tag_prefix.clone().unwrap_or_default(), stored: Vec::new() };
+    let mut dating = Dating { release: args.release, series: args.series, tagging, ..Dating::default() };
     if !settings.target_project().is_kubernetes()
         && let Some(database) = settings.database()?
         && database.projects()?.contains_key(&settings.project)
     {
-        let coverage = Catalog::new(Some(database), &settings.project)?.coverage;
+        let catalog = Catalog::new(Some(database), &settings.project)?;
+        dating.tagging.stored = catalog.imported_documents()?;
+        let coverage = catalog.coverage;
         dating.known = coverage.versions().iter().copied().collect();
         dating.newest = dating.known.iter().copied().rfind(|&it| !coverage.is_prerelease(it));
     }

@@ -47,6 +47,7 @@ fn save(batch: Batch, target: &Destination<'_>, database: &Database) -> Result<S
         project: project.name.clone(),
         conventions: project.conventions.to_string(),
         files: batch.files,
+        tags: batch.tags,
         unchanged_files: batch.unchanged_files,
         skipped: batch.skipped,
         ..Summary::default()

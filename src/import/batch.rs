@@ -7,6 +7,8 @@ use crate::model::{Conventions, Document, Download, Skipped};
 #[derive(Default)]
 pub struct Batch {
     pub files: usize,
+    /// The tags whose declarations were read, and not taken from an earlier import.
+    pub tags: usize,
     /// Files that the server says are as they were at the last sync.
     pub unchanged_files: usize,
     pub downloads: Vec<Download>,
@@ -22,6 +24,7 @@ pub struct Batch {
 impl Batch {
     pub fn absorb(&mut self, other: Self) {
         self.files += other.files;
+        self.tags += other.tags;
         self.downloads.extend(other.downloads);
         self.documents.extend(other.documents);
         for (repository, files) in other.repositories {

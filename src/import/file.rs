@@ -36,7 +36,10 @@ impl<'a> OpenedInput<'a> {
         asked: Option<Release>,
     ) -> Result<Option<Self>> {
         let file = |content| Ok(Some(Self { input, project, asked, content }));
-        let text = text::load(&input.path)?;
+        let text = match &input.committed {
+            Some(bytes) => text::decode(bytes.clone())?,
+            None => text::load(&input.path)?,
+        };
         let text = text::unfenced(&text);
         let is_changelog = !project.is_kubernetes() && is_named_as_changelog(&input.path);
         let format = if input.is_candidate { None } else { read::recognise(text) };

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::batch::Batch;
+use super::declared::DeclaredNames;
 use super::joining::RealMetrics;
 use super::plausibility;
 use crate::mine::{KnownName, Miner, StartUpMiner};
@@ -67,6 +68,7 @@ pub struct Mining<'a> {
     miner: Miner,
     start_up: StartUpMiner,
     real_metrics: RealMetrics<'a>,
+    declared: DeclaredNames<'a>,
 }
 
 impl<'a> Mining<'a> {
@@ -86,6 +88,7 @@ impl<'a> Mining<'a> {
             miner,
             start_up: StartUpMiner::new(builtin.iter().chain(imported)),
             real_metrics: RealMetrics::new(builtin.iter().chain(imported), project),
+            declared: DeclaredNames::new(imported),
         })
     }
 
@@ -102,12 +105,14 @@ impl<'a> Mining<'a> {
         let mut claims = self.miner.claims(release, note);
         self.real_metrics.join(&mut claims);
         claims.extend(claims.iter().filter_map(former_name).collect::<Vec<_>>());
+        self.declared.correct(&mut claims);
         claims.extend(self.start_up.claims(release, note));
         claims
     }
 }
 
-/// A rename is told of the old name. This tells the new one too.
+/// From "`Old` was renamed to `New`", which is a claim about `Old`, the claim that `New` was once
+/// called `Old`.
 fn former_name(claim: &Claim) -> Option<Claim> {
     let told = claim
         .event()

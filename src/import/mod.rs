@@ -2,6 +2,7 @@
 
 mod apply;
 mod batch;
+mod declared;
 mod file;
 mod find;
 mod gather;
@@ -14,6 +15,7 @@ mod summary;
 
 pub use apply::{Destination, apply, forget};
 pub use batch::Batch;
+pub use declared::Tagging;
 pub use gather::{Dating, gather};
 pub use mining::{DryRun, dry_run, with_builtin};
 pub use plausibility::dropped_zeros;

@@ -30,6 +30,8 @@ pub struct Summary {
     pub skipped: Vec<Skipped>,
     /// The project's, joined by commas, or `none`.
     pub conventions: String,
+    /// The tags whose declarations were read, and not taken from an earlier import.
+    pub tags: usize,
 }
 
 row! {

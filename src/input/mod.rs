@@ -3,8 +3,10 @@
 pub mod git;
 pub mod lines;
 pub mod offsets;
+pub mod repository;
 pub mod samples;
 pub mod save;
 pub mod span;
 pub mod text;
+pub mod tree;
 pub mod walk;

@@ -29,7 +29,7 @@ pub enum Quality {
     /// A scrape, which shows some of what exists.
     Sampled,
     Documented,
-    /// Upstream's generated list, which leaves some names out.
+    /// Upstream's generated list or a project's own declarations, which leave some names out.
     Listed,
     /// A table of every name that the release accepts.
     Complete,
@@ -130,6 +130,9 @@ impl Coverage {
                 Format::MetricTable if covered && here => Quality::Complete,
                 Format::MetricTable if kind == Kind::Metric && here => Quality::Sampled,
                 Format::FeatureList | Format::MetricList if covered && here => Quality::Listed,
+                // A program also accepts the gates of its libraries.
+                Format::Declarations if covered && here => Quality::Listed,
+                Format::Declarations if kind == Kind::Gate && here => Quality::Sampled,
                 // A list dates the gates that it still holds, and has forgotten the removed ones.
                 Format::FeatureList if covered && spanned => Quality::Sampled,
                 Format::MetricPage if covered && here => Quality::Documented,

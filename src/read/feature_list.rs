@@ -31,6 +31,12 @@ struct Spec {
     version: Spanned<String>,
 }
 
+/// The name of the Kubernetes gate that has this Go constant.
+pub fn gate_of_identifier(identifier: &str) -> &str {
+    let mut rows = GO_IDENTIFIERS.lines();
+    rows.find_map(|row| row.strip_prefix(identifier)?.strip_prefix(',')).unwrap_or(identifier)
+}
+
 pub fn recognises(text: &str) -> bool {
     value::has_key(text, "versionedSpecs") && !text.contains("```")
 }
@@ -56,10 +62,7 @@ pub fn read(text: &str, path: &str, branch: Option<Minor>) -> Result<Vec<Documen
         gates.iter().zip(&histories).filter(|(gate, _)| !Subject::is_switch(&gate.name.value))
     {
         let written = value::located(&gate.name, value::name)?;
-        let renamed = GO_IDENTIFIERS
-            .lines()
-            .find_map(|line| line.strip_prefix(written.as_str())?.strip_prefix(','));
-        let subject = Subject::new(Kind::Gate, renamed.unwrap_or(&written));
+        let subject = Subject::new(Kind::Gate, gate_of_identifier(&written));
         let mut observe = |from: Minor, spec: &Spec, reach: Reach, introduces: bool| {
             let stage = value::located(&spec.pre_release, |stage| {
                 value::stage(if stage.is_empty() { "ga" } else { stage })

@@ -3,7 +3,7 @@
 use super::text::range;
 use super::{Page, Table, count};
 use crate::import::{DryRun, Summary};
-use crate::model::{KUBERNETES, Skipped};
+use crate::model::{Format, KUBERNETES, Skipped};
 
 const MOST_NAMED: usize = 6;
 
@@ -21,20 +21,16 @@ pub fn summary(page: &mut Page, summary: &Summary) {
         ));
     }
     let conventions = format!("Conventions of {}: {}.", summary.project, summary.conventions);
-    if summary.files == 0 && summary.project != KUBERNETES {
+    if summary.formats.is_empty() && summary.project != KUBERNETES {
         return page.line(&conventions);
-    } else if summary.files == 0 {
+    } else if summary.files == 0 && summary.project == KUBERNETES {
         return page.line("Nothing is new: the database is up to date.");
     }
-    page.heading(
-        1,
-        &format!(
-            "Read {} of {} into {}",
-            count(summary.files, "file"),
-            summary.project,
-            summary.database
-        ),
-    );
+    let mut read = count(summary.files, "file");
+    if summary.formats.iter().any(|row| row.format == Format::Declarations) {
+        read += &format!(" and {}", count(summary.tags, "new tag"));
+    }
+    page.heading(1, &format!("Read {read} of {} into {}", summary.project, summary.database));
     let mut table = Table::new(&["Format", "Sources", "Releases", "Notes", "Claims"]);
     for row in &summary.formats {
         table.push([
