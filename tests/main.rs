@@ -15,6 +15,7 @@ mod check_outputs;
 mod citations;
 mod corpus;
 mod database;
+mod declarations;
 mod differential;
 mod docs;
 mod export;

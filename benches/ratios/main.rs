@@ -1,9 +1,10 @@
 //! Times `gates` beside tools that do a part of the same work, in one run, and prints the ratios.
 //! Fails when one misses its limit.
-//! Needs `sqlite3`, `rg` and GNU `time`. With `GATES_CORPUS` set it imports the real changelogs.
+//! Needs `sqlite3`, `git`, `rg` and GNU `time`. With `GATES_CORPUS` set it imports the real changelogs.
 
 mod inputs;
 mod measure;
+mod repository;
 
 use std::fs;
 use std::path::Path;
@@ -107,6 +108,13 @@ fn main() -> Result<()> {
     )?;
     results.time("import", small, "sqlite3 into FTS5", fts, 3.0);
     results.growth("import", large, small);
+
+    let tags = repository::go_project(&root.join("mill.git"))?;
+    let grep = ["-C", "mill.git", "grep", "-c", "FeatureSpec"];
+    let grep: Vec<&str> = grep.into_iter().chain(tags.iter().map(String::as_str)).collect();
+    let import = gates(&["--db", "mill.db", "--project", "mill", "import", "mill.git"]);
+    let [import, grep] = race(3, [import.removing("mill.db"), Job::new(root, "git", &grep)])?;
+    results.time("import, 20 minors of a Go project", import, "git grep over its tags", grep, 3.0);
 
     if let Some(corpus) = inputs::corpus() {
         gates(&["--db", "1.db", "import", &corpus.display().to_string()]).output()?;
