@@ -11,7 +11,8 @@ struct Mill(Sandbox);
 /// A file that declares each `Name: {spec}`, with a constant of the same name.
 fn features(entries: &[&str]) -> String {
     let name = |entry: &&str| entry.split(':').next().unwrap().to_owned();
-    let constants: String = entries.iter().map(name).map(|it| format!("{it} = \"{it}\"\n")).collect();
+    let constants: String =
+        entries.iter().map(name).map(|it| format!("{it} = \"{it}\"\n")).collect();
     let entries: String = entries.iter().map(|entry| format!("{entry},\n")).collect();
     format!(
         "package features\nconst (\n{constants})\nvar all = map[fg.Feature]fg.FeatureSpec{{\n{entries}}}\n"
@@ -63,7 +64,8 @@ impl Mill {
     }
 
     fn cells(&self, command: &str, columns: &str) -> Vec<String> {
-        let command: Vec<&str> = ["--project", "mill"].into_iter().chain(command.split(' ')).collect();
+        let command: Vec<&str> =
+            ["--project", "mill"].into_iter().chain(command.split(' ')).collect();
         self.0.cells(&command, &columns.split(' ').collect::<Vec<_>>())
     }
 
@@ -77,7 +79,9 @@ fn tags_give_states_and_dates_and_the_changelog_gives_pull_requests() {
     let mill = Mill::with_three_minors();
     let notes = "# Changelog\n\n## 0.2.0\n\n- Promoted the `Sieve` feature gate to beta. (#7)\n\
         - Added the `NotOurs` feature gate. (#8)\n\n## 0.1.0\n\n- First.\n";
-    mill.write("CHANGELOG.md", notes).write(FEATURES, &features(&["Unreleased: {}"])).tag("v0.4.0-rc1");
+    mill.write("CHANGELOG.md", notes)
+        .write(FEATURES, &features(&["Unreleased: {}"]))
+        .tag("v0.4.0-rc1");
     mill.git(&["clone", "-q", "--bare", ".", "../bare.git"]);
     for repository in ["mill", "bare.git"] {
         assert_eq!(mill.gates(&["import", repository]).exits(0).stderr, "");
@@ -90,7 +94,10 @@ fn tags_give_states_and_dates_and_the_changelog_gives_pull_requests() {
         ];
         assert_eq!(mill.states(), expected);
         let steps = mill.cells("export transitions", "name version event date basis pr");
-        assert_has(&steps.join("\n"), &["Sieve v0.2 beta 2024-05-06 verified 7", "Oil v0.3 removed"]);
+        assert_has(
+            &steps.join("\n"),
+            &["Sieve v0.2 beta 2024-05-06 verified 7", "Oil v0.3 removed"],
+        );
         assert_eq!(mill.cells("export timelines", "name"), ["Oil", "Sieve"]);
         mill.gates(&["sources", "--forget", "mill"]).exits(0);
     }
@@ -100,9 +107,15 @@ fn tags_give_states_and_dates_and_the_changelog_gives_pull_requests() {
 fn check_reports_a_removed_gate_in_helm_values() {
     let mill = Mill::with_three_minors();
     mill.import();
-    mill.0.write("values.yaml", "image:\n  repository: example.com/mill\nfeatureGates: \"Oil=true\"\n");
+    mill.0.write(
+        "values.yaml",
+        "image:\n  repository: example.com/mill\nfeatureGates: \"Oil=true\"\n",
+    );
     let run = mill.gates(&["check", "values.yaml", "--from", "0.2", "--to", "0.3"]).exits(1);
-    assert_has(&run.stdout, &["error[removed-gate]", "`Oil` was removed in v0.3", "declarations:v0.3.0"]);
+    assert_has(
+        &run.stdout,
+        &["error[removed-gate]", "`Oil` was removed in v0.3", "declarations:v0.3.0"],
+    );
 }
 
 #[test]
@@ -136,7 +149,10 @@ var parts = map[string]FeatureSpec{"NoGate": {Size: 3}}
     for path in ["vendor/a/f.go", "pkg/f_test.go", "test/e2e/f.go", "pkg/testdata/f.go"] {
         mill.write(path, &features(&["NotOurs: {}"]));
     }
-    mill.write("CHANGELOG.md", "## 1.0.0\n\n- Promoted the `HopperGate` feature gate to beta. (#4)\n");
+    mill.write(
+        "CHANGELOG.md",
+        "## 1.0.0\n\n- Promoted the `HopperGate` feature gate to beta. (#4)\n",
+    );
     mill.tag("v1.0.0");
     assert_eq!(mill.import().stderr, "");
     let expected = [
@@ -172,7 +188,10 @@ fn versioned_specs_give_the_one_in_force_and_dependencies() {
     mill.import();
     assert_eq!(mill.states(), ["Oil v2.0 ga true false", "Sieve v2.0 beta false false"]);
     let both = mill.0.json(&["--project", "mill", "history", "Sieve", "Oil"]);
-    assert_eq!([both[0]["requires"].to_string(), both[1]["requires"].to_string()], [r#"["Oil"]"#, "[]"]);
+    assert_eq!(
+        [both[0]["requires"].to_string(), both[1]["requires"].to_string()],
+        [r#"["Oil"]"#, "[]"]
+    );
 }
 
 #[test]
@@ -180,25 +199,34 @@ fn a_kubernetes_tree_gives_a_complete_table_with_kubeadms_gates() {
     let sandbox = Sandbox::new();
     let kubeadm = "package features\ntype FeatureList map[string]Feature\n\
         var Init = FeatureList{\"Oil\": {FeatureSpec: fg.FeatureSpec{PreRelease: fg.Alpha}, Hidden: true}}\n";
-    sandbox.write("tree/go.mod", "module k8s.io/kubernetes\n").write("tree/CHANGELOG/README.md", "None.");
+    sandbox
+        .write("tree/go.mod", "module k8s.io/kubernetes\n")
+        .write("tree/CHANGELOG/README.md", "None.");
     sandbox.write(&format!("tree/{FEATURES}"), VERSIONED.replace("1.9", "1.3"));
     sandbox.write("tree/cmd/kubeadm/app/features/features.go", kubeadm);
     let import = |release| sandbox.run(&["import", "--no-builtin", "tree", "--release", release]);
     assert_has(&import("1.38").exits(2).stderr, &["last changed for v1.39"]);
     import("1.39.2").exits(0);
     let states = sandbox.cells(&["export", "states"], &["kind", "name", "stage", "basis"]);
-    assert_eq!(states, ["gate Oil ga verified", "gate Sieve beta verified", "kubeadm-gate Oil alpha verified"]);
+    assert_eq!(
+        states,
+        ["gate Oil ga verified", "gate Sieve beta verified", "kubeadm-gate Oil alpha verified"]
+    );
     assert_eq!(sandbox.cells(&["sources"], &["gates", "gate_table"]), ["complete v1.39.2"]);
 }
 
 #[test]
 fn two_files_that_disagree_are_a_conflict() {
     let mill = Mill::new();
-    mill.write(FEATURES, &features(&[SIEVE_ALPHA])).write("webhook/gates.go", &features(&[SIEVE_BETA]));
+    mill.write(FEATURES, &features(&[SIEVE_ALPHA]))
+        .write("webhook/gates.go", &features(&[SIEVE_BETA]));
     mill.tag("v1.0.0");
     mill.import();
     let conflicts = mill.gates(&["conflicts", "-o", "csv"]).stdout;
-    assert_has(&conflicts, &["v1.0.0:pkg/features/features.go", "v1.0.0:webhook/gates.go", "stage"]);
+    assert_has(
+        &conflicts,
+        &["v1.0.0:pkg/features/features.go", "v1.0.0:webhook/gates.go", "stage"],
+    );
 }
 
 #[test]
@@ -218,10 +246,14 @@ fn a_second_import_reads_only_new_and_moved_tags() {
 #[test]
 fn a_prefix_picks_one_products_tags_and_folder() {
     let mill = Mill::new();
-    mill.write("oven/gates.go", &features(&[OIL_GA])).write("sifter/gates.go", &features(&[SIEVE_ALPHA]));
+    mill.write("oven/gates.go", &features(&[OIL_GA]))
+        .write("sifter/gates.go", &features(&[SIEVE_ALPHA]));
     mill.tag("oven/v3.0.0");
     mill.tag("sifter-1.2.0");
-    assert_has(&mill.gates(&["import", "mill"]).exits(2).stderr, &[r#"could be "oven/", "sifter-""#]);
+    assert_has(
+        &mill.gates(&["import", "mill"]).exits(2).stderr,
+        &[r#"could be "oven/", "sifter-""#],
+    );
     mill.gates(&["import", "mill", "--tag-prefix", "sifter-"]).exits(0);
     assert_eq!(mill.states(), ["Sieve v1.2 alpha false false"]);
 }
@@ -242,7 +274,9 @@ fn what_is_not_understood_is_named_and_removes_nothing() {
         assert_has(&mill.import().stderr, &expected);
     }
     assert_eq!(mill.cells("export timelines", "name"), ["Belt", "Oil", "Sieve"]);
-    assert!(mill.cells("export states", "name version basis").contains(&"Sieve v0.5 inferred".into()));
+    assert!(
+        mill.cells("export states", "name version basis").contains(&"Sieve v0.5 inferred".into())
+    );
 }
 
 #[test]

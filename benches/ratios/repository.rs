@@ -38,12 +38,16 @@ pub fn go_project(folder: &Path) -> Result<Vec<String>> {
 }
 
 fn code(file: usize, tag: &str) -> String {
-    let function = |line| format!("func step{file}x{line}(in string) (string, error) {{ return in, nil }}\n");
+    let function =
+        |line| format!("func step{file}x{line}(in string) (string, error) {{ return in, nil }}\n");
     format!("package p // {tag}\n{}", (0..160).map(function).collect::<String>())
 }
 
 fn gates(minor: usize) -> String {
-    let entry = |gate| format!("\"Gate{gate}\": {{Default: true, PreRelease: featuregate.Beta}},\n");
+    let entry =
+        |gate| format!("\"Gate{gate}\": {{Default: true, PreRelease: featuregate.Beta}},\n");
     let entries: String = (minor * 3..minor * 3 + 40).map(entry).collect();
-    format!("package features\nvar all = map[featuregate.Feature]featuregate.FeatureSpec{{\n{entries}}}\n")
+    format!(
+        "package features\nvar all = map[featuregate.Feature]featuregate.FeatureSpec{{\n{entries}}}\n"
+    )
 }

@@ -10,7 +10,9 @@ use crate::query::Catalog;
 use crate::render::{self, Table};
 
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  gates import ~/src/kubernetes\n  gates import --project kueue ~/src/kueue")]
+#[command(
+    after_help = "Examples:\n  gates import ~/src/kubernetes\n  gates import --project kueue ~/src/kueue"
+)]
 pub struct Args {
     /// Files, folders, checkouts or bare repositories, recognised by content; - is standard input
     #[arg(required_unless_present = "conventions", value_name = "PATH")]
@@ -94,8 +96,10 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
 }
 
 fn dating(args: &Args, settings: &Settings) -> Result<Dating> {
-    let tagging = Tagging { prefix: args.tag_prefix.clone().unwrap_or_default(), stored: Vec::new() };
-    let mut dating = Dating { release: args.release, series: args.series, tagging, ..Dating::default() };
+    let tagging =
+        Tagging { prefix: args.tag_prefix.clone().unwrap_or_default(), stored: Vec::new() };
+    let mut dating =
+        Dating { release: args.release, series: args.series, tagging, ..Dating::default() };
     if !settings.target_project().is_kubernetes()
         && let Some(database) = settings.database()?
         && database.projects()?.contains_key(&settings.project)

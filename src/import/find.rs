@@ -150,7 +150,13 @@ fn files_at_head(
                     None => skip(&path, "the repository lacks its content".to_owned()),
                     committed => {
                         let (checkout, is_candidate) = (Some(top.clone()), is_only_a_page(&inside));
-                        inputs.push(Input { path, named: false, checkout, is_candidate, committed });
+                        inputs.push(Input {
+                            path,
+                            named: false,
+                            checkout,
+                            is_candidate,
+                            committed,
+                        });
                     }
                 },
             }
@@ -168,7 +174,9 @@ fn as_checkout(entry: &Entry, project: &Project) -> Option<(String, Choice)> {
     let has = |path: &&str| entry.is_folder && entry.path.join(path).exists();
     if !project.is_kubernetes() {
         let is_root = CHECKOUT_SIGNS.split(' ').any(|sign| has(&sign));
-        return is_root.then(|| ("its changelogs, gate references and declarations".to_owned(), Choice::Take));
+        return is_root.then(|| {
+            ("its changelogs, gate references and declarations".to_owned(), Choice::Take)
+        });
     }
     let fits = |layout: &&CheckoutLayout| has(&layout.folder) && layout.signs.iter().any(has);
     let layout = KUBERNETES_LAYOUTS.iter().find(fits)?;

@@ -44,7 +44,8 @@ pub fn gather(
     for checkout in &found.checkouts {
         batch.absorb(read_declarations(checkout, project, dating, progress)?);
     }
-    let declared: BTreeSet<Minor> = batch.documents.iter().filter_map(|it| it.source.minor()).collect();
+    let declared: BTreeSet<Minor> =
+        batch.documents.iter().filter_map(|it| it.source.minor()).collect();
     let opened: Vec<_> = found
         .inputs
         .par_iter()
@@ -109,9 +110,11 @@ fn read_declarations(
         Some(Ok(read)) => batch = read,
         // Its changelogs can be read all the same.
         Some(Err(error)) => batch.warnings.push(format!("its tags were not read: {error:#}")),
-        None if has_source && dating.release.is_none() && !project.is_kubernetes() => batch
-            .warnings
-            .push("no git repository; to read its Go declarations as they are, pass --release".into()),
+        None if has_source && dating.release.is_none() && !project.is_kubernetes() => {
+            batch.warnings.push(
+                "no git repository; to read its Go declarations as they are, pass --release".into(),
+            )
+        }
         None => {}
     }
     batch.warnings.iter_mut().for_each(|it| *it = format!("{}: {it}", text::label(checkout)));

@@ -41,12 +41,16 @@ impl Repository {
     fn git(&self, arguments: &[&str]) -> Command {
         let mut git = Command::new("git");
         // Inside a hook, these variables describe another repository.
-        for variable in ["GIT_WORK_TREE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_INDEX_FILE"] {
+        for variable in
+            ["GIT_WORK_TREE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR", "GIT_INDEX_FILE"]
+        {
             git.env_remove(variable);
         }
         // A partial clone would fetch what it lacks, through programs that its settings name.
         git.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
-        git.env("GIT_DIR", &self.git_directory).args(["-c", "core.fsmonitor=false"]).args(arguments);
+        git.env("GIT_DIR", &self.git_directory)
+            .args(["-c", "core.fsmonitor=false"])
+            .args(arguments);
         git
     }
 
@@ -89,7 +93,13 @@ impl Repository {
         };
         let reader = self.reader.insert(reader);
         let request = format!("{}\n", item.id.display());
-        reader.get_mut().0.stdin.as_mut().context("git has no input")?.write_all(request.as_bytes())?;
+        reader
+            .get_mut()
+            .0
+            .stdin
+            .as_mut()
+            .context("git has no input")?
+            .write_all(request.as_bytes())?;
         let mut header = String::new();
         reader.read_line(&mut header)?;
         let (id, size): (&str, u64) = match header.split_whitespace().collect::<Vec<_>>()[..] {
@@ -117,7 +127,8 @@ impl Tree for Repository {
             let head = String::from_utf8_lossy(&rest[..end]);
             let (mode, name) = head.split_once(' ').context("a damaged tree")?;
             let id;
-            (id, rest) = rest[end + 1..].split_at_checked(own_id.len() / 2).context("a damaged tree")?;
+            (id, rest) =
+                rest[end + 1..].split_at_checked(own_id.len() / 2).context("a damaged tree")?;
             // The other modes are links and submodules.
             let (is_folder, is_file) = (mode.ends_with("40000"), mode.starts_with("100"));
             if is_folder || is_file {

@@ -81,7 +81,7 @@ pub struct Source {
     pub covers: Vec<Kind>,
     /// The oldest and newest minor that its ranges name.
     pub span: Option<(Minor, Minor)>,
-    /// Of a KEP.
+    /// Of a KEP. For declarations, the git object that they were read from.
     pub title: Option<String>,
 }
 

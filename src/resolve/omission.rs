@@ -14,6 +14,7 @@ pub fn listings_without<'a, T>(case: &Case<'a>, present: &[Vote<'a, T>]) -> Vec<
     let speaks = |source: &Source| match source.id.format {
         // Upstream's list has none of client-go's gates, so it counts once it has held the name.
         Format::FeatureList => first_listed.is_some_and(|first| Some(first) < source.minor()),
+        Format::Declarations => true,
         format => format.is_table() && in_scope,
     };
     let listings = case.coverage.listings_for(case.subject);

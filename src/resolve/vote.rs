@@ -50,6 +50,7 @@ impl Strength {
         let format = source.id.format;
         match format {
             _ if format.is_table() => Self::Table,
+            Format::Declarations => Self::Table,
             _ if source.is_stale(project) => Self::Unchecked,
             Format::FeatureList | Format::MetricList => Self::List,
             Format::Scrape => Self::Scrape,

@@ -35,18 +35,30 @@ pub fn of_release(found: &Found, release: Release, origin: &str) -> Vec<Document
 }
 
 /// Kubernetes' tree holds its libraries too, so its declarations make a complete table.
-pub fn kubernetes_table(declared: &Declared, release: Release, label: &str) -> Result<Vec<Document>> {
+pub fn kubernetes_table(
+    declared: &Declared,
+    release: Release,
+    label: &str,
+) -> Result<Vec<Document>> {
     if let Some(fault) = declared.not_understood.first() {
         bail!("{label}/{fault}; a table must list every gate, so nothing was imported");
     }
     let mut gates: BTreeMap<Subject, (&Gate, Claim)> = BTreeMap::new();
     for gate in &declared.gates {
-        let kind = if gate.path.starts_with("cmd/kubeadm/") { Kind::KubeadmGate } else { Kind::Gate };
+        let kind =
+            if gate.path.starts_with("cmd/kubeadm/") { Kind::KubeadmGate } else { Kind::Gate };
         let claim = Claim { line: 0, ..claim(gate, kind, release) };
         let (first, known) = gates.entry(claim.subject.clone()).or_insert((gate, claim.clone()));
         if *known != claim {
             let (here, there) = ((&gate.path, gate.line), (&first.path, first.line));
-            bail!("{label}/{}:{}: {} has other values in {}:{}", here.0, here.1, gate.name, there.0, there.1);
+            bail!(
+                "{label}/{}:{}: {} has other values in {}:{}",
+                here.0,
+                here.1,
+                gate.name,
+                there.0,
+                there.1
+            );
         }
     }
     let mut table = Document::new(SourceId::new(Format::GateTable, Some(release), ""), label);
@@ -63,7 +75,12 @@ fn claim(gate: &Gate, kind: Kind, release: Release) -> Claim {
         locked: gate.spec.map(|spec| spec.locked),
         ..Observation::default()
     };
-    Claim::new(Subject::new(kind, &gate.name), Some(release), gate.line, Statement::Observation(seen))
+    Claim::new(
+        Subject::new(kind, &gate.name),
+        Some(release),
+        gate.line,
+        Statement::Observation(seen),
+    )
 }
 
 fn dependencies(declared: &Declared, release: Release, origin: &str) -> Vec<Document> {
@@ -73,7 +90,12 @@ fn dependencies(declared: &Declared, release: Release, origin: &str) -> Vec<Docu
         for gate in of_file.iter().filter(|gate| !gate.requires.is_empty()) {
             let details = Details { requires: gate.requires.clone(), ..Details::default() };
             let subject = Subject::new(Kind::Gate, &gate.name);
-            list.claims.push(Claim::new(subject, Some(release), gate.line, Statement::Details(details)));
+            list.claims.push(Claim::new(
+                subject,
+                Some(release),
+                gate.line,
+                Statement::Details(details),
+            ));
         }
         list
     });

@@ -34,7 +34,8 @@ pub fn read_tree(folder: &Path, release: Release, project: &Project) -> Result<B
         batch.documents = documents::kubernetes_table(&found.declared, release, &label)?;
     } else {
         batch.documents = documents::of_release(&found, release, &format!("{label}/"));
-        batch.warnings = found.declared.not_understood.iter().map(|it| format!("{label}/{it}")).collect();
+        batch.warnings =
+            found.declared.not_understood.iter().map(|it| format!("{label}/{it}")).collect();
     }
     batch.files = found.files;
     Ok(batch)

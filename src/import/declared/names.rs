@@ -13,7 +13,8 @@ pub struct DeclaredNames<'a> {
 
 impl<'a> DeclaredNames<'a> {
     pub fn new(documents: &'a [Document]) -> Self {
-        let declarations = || documents.iter().filter(|it| it.source.id.format == Format::Declarations);
+        let declarations =
+            || documents.iter().filter(|it| it.source.id.format == Format::Declarations);
         let claims = || declarations().flat_map(|document| &document.claims);
         let constants = claims().map(|it| (it.written.as_str(), it.subject.name.as_str()));
         let names = claims().map(|it| (it.subject.name.as_str(), it.subject.name.as_str()));

@@ -121,7 +121,9 @@ impl<'t, T: Tree> GoSources<'t, T> {
                 let text = String::from_utf8_lossy(&bytes);
                 let line = text.lines().find_map(|line| line.trim().strip_prefix("module "));
                 let module = line.and_then(|line| line.split_whitespace().next());
-                survey.modules.extend(module.map(|it| (String::new(), it.trim_matches('"').into())));
+                survey
+                    .modules
+                    .extend(module.map(|it| (String::new(), it.trim_matches('"').into())));
             }
             Some(bytes) => {
                 (survey.has_go, survey.mentions_gates) = (true, MENTION.is_match(&bytes));

@@ -32,12 +32,17 @@ pub fn product_folder(prefix: &str) -> &str {
     bare.unwrap_or(prefix).trim_end_matches(['/', '-', '_', '@'])
 }
 
-pub fn read_tags(repository: &mut Repository, tagging: &Tagging, progress: &ProgressBar) -> Result<Batch> {
+pub fn read_tags(
+    repository: &mut Repository,
+    tagging: &Tagging,
+    progress: &ProgressBar,
+) -> Result<Batch> {
     let mut batch = Batch::default();
     let all = repository.tags()?;
     if repository.is_shallow()? {
         batch.warnings.push(
-            "a shallow clone, which may lack releases; `git fetch --unshallow --tags` gets them".into(),
+            "a shallow clone, which may lack releases; `git fetch --unshallow --tags` gets them"
+                .into(),
         );
     }
     let tags = chosen(&all, &tagging.prefix);
@@ -55,12 +60,17 @@ pub fn read_tags(repository: &mut Repository, tagging: &Tagging, progress: &Prog
             batch.documents.extend(earlier);
             continue;
         }
-        let found = sources.read(&Repository::top(&tag.target), product_folder(&tagging.prefix), None);
+        let found =
+            sources.read(&Repository::top(&tag.target), product_folder(&tagging.prefix), None);
         let found = found.with_context(|| format!("at {}", tag.name))?;
         let mut documents = documents::of_release(&found, release, &format!("{}:", tag.name));
         if !release.is_patch() {
             let version = release.minor;
-            documents[0].dates.push(ReleaseDates { version, released: tag.date, end_of_life: None });
+            documents[0].dates.push(ReleaseDates {
+                version,
+                released: tag.date,
+                end_of_life: None,
+            });
         }
         // A tag with a fault is left unmarked, so that the next import reads it and warns again.
         if found.declared.not_understood.is_empty() {
@@ -80,10 +90,14 @@ pub fn read_tags(repository: &mut Repository, tagging: &Tagging, progress: &Prog
     batch.warnings.extend(faults.iter().map(|(fault, tags)| format!("{}: {fault}", at(tags))));
     if batch.documents.iter().all(|document| document.claims.is_empty()) {
         batch.documents.clear();
-        batch.warnings.push("no tag declares a gate in a Go map of FeatureSpec or VersionedSpecs".into());
+        batch
+            .warnings
+            .push("no tag declares a gate in a Go map of FeatureSpec or VersionedSpecs".into());
     } else if !incomplete.is_empty() {
         let tags = at(&incomplete);
-        batch.warnings.push(format!("{tags}: not every gate could be read, so no removal is known"));
+        batch
+            .warnings
+            .push(format!("{tags}: not every gate could be read, so no removal is known"));
     }
     Ok(batch)
 }
@@ -113,7 +127,8 @@ fn stored(tag: &Tag, documents: &[Document]) -> Vec<Document> {
 
 fn why_none(all: &[Tag], prefix: &str) -> String {
     if all.is_empty() {
-        return "it has no tags, so no declarations were read; `git fetch --tags` may get them".into();
+        return "it has no tags, so no declarations were read; `git fetch --tags` may get them"
+            .into();
     }
     let prefix_of = |tag: &Tag| Some(format!("{:?}", &TAG.captures(&tag.name)?[1]));
     let others: BTreeSet<String> = all.iter().filter_map(prefix_of).collect();
