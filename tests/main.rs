@@ -15,7 +15,6 @@ mod check_outputs;
 mod citations;
 mod corpus;
 mod database;
-mod declarations;
 mod differential;
 mod docs;
 mod export;

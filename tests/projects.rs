@@ -1,8 +1,8 @@
 //! Other projects, from their files to `check`.
 
-use std::fs;
+mod declarations;
 
-use crate::common::{Sandbox, assert_has, corpus, repository};
+use crate::common::{Sandbox, assert_has, corpus};
 
 const CHANGELOG: &str = "# Changelog\n\n## 0.3.0 - 2024-03-01\n\n\
     - The `mill.oilCan` feature gate moves to GA.\n\n\
@@ -101,17 +101,20 @@ fn a_projects_table_is_not_taken_for_kubernetes() {
 
 #[test]
 #[ignore = "needs GATES_CORPUS"]
-fn the_manuals_worked_example_holds() {
-    let page = fs::read_to_string(repository("docs/projects.md")).unwrap();
-    let fenced = page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-    let blocks: Vec<&str> =
-        fenced.filter(|(kind, _)| *kind != "sh").map(|(_, text)| text).collect();
+fn one_check_judges_kubernetes_and_strimzi_each_at_its_own_versions() {
+    let operator = "kind: Deployment\nspec:\n  template:\n    spec:\n      containers:\n      \
+        - image: quay.io/strimzi/operator:0.39.0\n        env:\n        \
+        - {name: STRIMZI_FEATURE_GATES, value: '-KafkaNodePools,+UseKRaft'}\n";
+    let clusters = "[[cluster]]\nname = 'prod'\nversion = '1.32'\npaths = ['prod']\n\
+        [[cluster]]\nname = 'kafka'\nproject = 'strimzi'\nversion = '0.39'\nto = '0.41'\npaths = ['prod']\n";
     let sandbox = Sandbox::new();
-    for (path, text) in
-        ["prod/operator.yaml", "prod/kubelet.yaml", "gates.toml"].iter().zip(&blocks)
-    {
-        sandbox.write(path, text);
-    }
+    sandbox.write("prod/operator.yaml", operator).write("gates.toml", clusters);
+    sandbox.write(
+        "prod/kubelet.yaml",
+        "kind: KubeletConfiguration\nfeatureGates:\n  AppArmor: true\n",
+    );
     sandbox.ok(&["import", "--project", "strimzi", &corpus("projects/strimzi")]);
-    assert_has(&sandbox.run(&["check"]).exits(1).stdout, &blocks[3].lines().collect::<Vec<_>>());
+    let expected =
+        ["`AppArmor` was removed in v1.33", "`KafkaNodePools` is GA since v0.41, and strimzi"];
+    assert_has(&sandbox.run(&["check"]).exits(1).stdout, &expected);
 }

@@ -81,7 +81,8 @@ impl<'t, T: Tree> GoSources<'t, T> {
         files.retain(|(path, _)| path.starts_with(&within));
         let mut packages = Packages { sources: self, top, modules: &survey.modules };
         let mut declared = go::declared(&files, version, &mut packages)?;
-        declared.note_missing(&survey.missing);
+        let missing = survey.missing.iter().filter(|path| path.starts_with(&within));
+        declared.note_missing(&Vec::from_iter(missing.cloned()));
         let has_no_gates = survey.has_go && !survey.mentions_gates;
         Ok(Found { declared, files: files.len(), has_no_gates })
     }

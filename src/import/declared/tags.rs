@@ -72,14 +72,13 @@ pub fn read_tags(
                 end_of_life: None,
             });
         }
-        // A tag with a fault is left unmarked, so that the next import reads it and warns again.
-        if found.declared.not_understood.is_empty() {
-            documents.iter_mut().for_each(|it| it.source.title = Some(tag.target.clone()));
-        }
         let follows_declarations = batch.documents.iter().any(|it| !it.claims.is_empty());
         let lists_all = !documents[0].source.covers.is_empty();
+        // A tag that gets a warning is left unmarked, so that the next import warns again.
         if !lists_all && (found.declared.may_lack_gates || follows_declarations) {
             incomplete.push(tag.name.as_str());
+        } else if found.declared.not_understood.is_empty() {
+            documents.iter_mut().for_each(|it| it.source.title = Some(tag.target.clone()));
         }
         for fault in found.declared.not_understood {
             faults.entry(fault).or_default().push(&tag.name);

@@ -43,7 +43,7 @@ impl Expression {
             return None;
         }
         let text = |node: Node<'_>| source[node.byte_range()].to_owned();
-        let inner = |node| Self::nested(node, source, depth + 1).unwrap_or(Self::Other);
+        let inner = |node: Node<'_>| Self::nested(node, source, depth + 1).unwrap_or(Self::Other);
         let field = |name| node.child_by_field_name(name);
         Some(match node.kind() {
             "true" | "false" => Self::Bool(node.kind() == "true"),

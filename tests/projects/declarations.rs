@@ -202,7 +202,7 @@ fn a_kubernetes_tree_gives_a_complete_table_with_kubeadms_gates() {
     sandbox
         .write("tree/go.mod", "module k8s.io/kubernetes\n")
         .write("tree/CHANGELOG/README.md", "None.");
-    sandbox.write(&format!("tree/{FEATURES}"), VERSIONED.replace("1.9", "1.3"));
+    sandbox.write(&format!("tree/{FEATURES}"), VERSIONED.replace("98", "38").replace("99", "39"));
     sandbox.write("tree/cmd/kubeadm/app/features/features.go", kubeadm);
     let import = |release| sandbox.run(&["import", "--no-builtin", "tree", "--release", release]);
     assert_has(&import("1.38").exits(2).stderr, &["last changed for v1.39"]);
