@@ -49,7 +49,7 @@ pub struct Clusters {
 }
 
 impl Clusters {
-    /// A live cluster stands for itself, unless `--only` says which of the file's it is.
+    /// `--cluster` ignores gates.toml, unless `--only` names the entry that the live cluster is.
     pub fn config(&self, is_live: bool) -> Result<Option<PathBuf>> {
         let wants_nearest = self.paths.is_empty() && !(is_live && self.only.is_empty());
         if self.config.is_none() && wants_nearest {

@@ -18,7 +18,8 @@ pub struct Args {
     #[arg(required_unless_present = "conventions", value_name = "PATH")]
     paths: Vec<PathBuf>,
 
-    /// The release of what names none in its headings or its path
+    /// The release of files that name none in their headings or their path, or of a folder of Go
+    /// source
     #[arg(long, value_name = "VERSION")]
     release: Option<Release>,
 

@@ -65,8 +65,8 @@ pub fn width() -> Option<u16> {
         .filter(|&width| width > 0)
 }
 
-/// What a command has printed, and what it has said since. A pager may take it slowly, so it is
-/// written only once the command has ended and let go of the database.
+/// Standard output, and any warnings that follow it, held back until the command ends. Otherwise
+/// `gates list | less` would keep the database locked while the user reads.
 static HELD: Mutex<Vec<Piece>> = Mutex::new(Vec::new());
 
 enum Piece {
@@ -83,7 +83,7 @@ fn held() -> MutexGuard<'static, Vec<Piece>> {
 /// For stdout. Colours are dropped for a pipe and under `NO_COLOR`.
 pub fn print(text: &str) {
     held().push(match anstream::stdout().current_choice() {
-        // Stripping first makes one write of what the stream would write piece by piece.
+        // The stream would strip colours too, but with a system call for each piece between them.
         anstream::ColorChoice::Never => {
             Piece::Exact(anstream::adapter::strip_str(text).to_string())
         }
@@ -119,7 +119,7 @@ pub fn finish() -> Result<()> {
     Ok(())
 }
 
-/// Says on stderr what the data on stdout has no place for.
+/// Writes to stderr, after any output that is held back.
 pub fn inform(text: &str) {
     let mut held = held();
     if held.is_empty() {

@@ -79,7 +79,7 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     if args.scope != Some(Scope::Names) {
         notes = search::notes(&catalog, &text, &filter)?;
     }
-    // Programs that read these formats take every row for a note.
+    // Scripts written when search had only notes expect every CSV or JSON row to be one.
     let is_for_programs = matches!(format, Output::Csv | Output::Json);
     if is_for_programs && has_notes && args.scope.is_none() && !names.is_empty() {
         let left_out = render::count(names.len(), "matching name");

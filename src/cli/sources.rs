@@ -66,7 +66,7 @@ fn forget(what: Option<String>, settings: &Settings) -> Result<Verdict> {
     Ok(Verdict::Fine)
 }
 
-/// By its identity, by its file or a folder above that, by its tag or by its minor.
+/// `--forget` takes `changelog:v1.30.0`, a file or a folder, `v1.30.2` or `1.30`.
 fn is_called(source: &Source, what: &str) -> bool {
     let same_release = if what.matches('.').count() == 1 {
         what.parse::<Minor>().is_ok_and(|minor| source.minor() == Some(minor))

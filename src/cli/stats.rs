@@ -25,7 +25,7 @@ enum StatsPart {
 
 pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     let catalog = settings.catalog()?;
-    // It fails, with advice, when there is no release to count in.
+    // Called only for its error, which explains an empty database.
     versions::newest(&catalog)?;
     let stats = stats(&catalog)?;
     versions::warn_of_gaps(&catalog, stats.as_of.as_slice(), &[Kind::Gate]);

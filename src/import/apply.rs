@@ -26,7 +26,7 @@ struct Imports<'a> {
     project: &'a Project,
     builtin: Vec<Document>,
     documents: Vec<Document>,
-    /// The row of each of `documents`, if it has one yet.
+    /// The database row of each of `documents`; `None` until it is saved.
     keys: Vec<Option<SourceKey>>,
     changed: bool,
 }
@@ -96,7 +96,7 @@ fn stored_project(database: &Database, project: &Project) -> Result<Project> {
     Ok(database.projects()?.remove(&project.name).unwrap_or_else(|| project.clone()))
 }
 
-/// A document of notes has no claims until it is mined, so those are not compared.
+/// A changelog that was just read has not been mined yet, so its claims are not compared.
 fn same_content(stored: &Document, new: &Document) -> bool {
     stored.source == new.source
         && stored.notes == new.notes
@@ -143,7 +143,8 @@ impl<'a> Imports<'a> {
             stored.entry(&document.source.id).or_default().push(document);
         }
         incoming.retain(|id, copies| {
-            // Of identical copies one is enough, and which one must not depend on their order.
+            // Keep one of identical files. Sorting first picks the same one in any order of
+            // arguments.
             copies.sort_by(|a, b| a.source.cmp(&b.source));
             copies.dedup_by(|a, b| {
                 (&a.notes, &a.claims, &a.dates, &a.rows) == (&b.notes, &b.claims, &b.dates, &b.rows)
@@ -180,7 +181,8 @@ impl<'a> Imports<'a> {
     }
 
     /// Mines, resolves and saves. Writes nothing when nothing differs.
-    /// SQLite works on this thread throughout, beside the others' mining and resolving.
+    /// The connection cannot leave this thread, so it writes here while other threads mine and
+    /// resolve.
     fn settle(&mut self) -> Result<()> {
         let (coverage, calendar) = self.coverage()?;
         let (database, project) = (self.database, self.project);

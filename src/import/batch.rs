@@ -15,7 +15,7 @@ pub struct Batch {
     pub documents: Vec<Document>,
     /// How many files link most to each GitHub repository.
     pub repositories: BTreeMap<String, usize>,
-    /// They replace the project's.
+    /// From `--conventions`, to replace those that the project has.
     pub conventions: Option<Conventions>,
     pub skipped: Vec<Skipped>,
     pub warnings: Vec<String>,

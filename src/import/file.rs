@@ -63,7 +63,8 @@ impl<'a> OpenedInput<'a> {
         }
     }
 
-    /// Adds the major versions that it names plainly.
+    /// Notes the major versions that this file uses, which settle a heading such as
+    /// `v1.65.0/v0.159.0` in another.
     pub fn add_majors(&self, series: &mut Series) {
         match &self.content {
             Recognised::Reference(reference) => {
@@ -76,7 +77,8 @@ impl<'a> OpenedInput<'a> {
         }
     }
 
-    /// Whether it describes the newest release that the files beside it name.
+    /// Whether it says how things stand "today", so that the changelogs must be read first to learn
+    /// which release that is.
     pub fn waits_for_release(&self) -> bool {
         match self.content {
             Recognised::Reference(_) => true,
@@ -98,7 +100,8 @@ impl<'a> OpenedInput<'a> {
                 (documents, reference.warnings.clone())
             }
             Recognised::Text(format, text) => {
-                // Kubernetes' own repository is known, so only a stray file needs looking at.
+                // For Kubernetes, the links serve only to spot another project's changelog in a
+                // folder.
                 if format.holds_notes() && !(self.input.named && self.project.is_kubernetes()) {
                     repository = changelog::repository(text);
                 }

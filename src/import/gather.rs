@@ -16,7 +16,7 @@ use crate::input::text;
 use crate::model::{Format, Minor, Project, Release, Skipped};
 use crate::read::changelog::Series;
 
-/// What dates the files that do not date themselves.
+/// What decides the release of an input that names none.
 #[derive(Default)]
 pub struct Dating {
     /// From `--release`.
@@ -60,7 +60,7 @@ pub fn gather(
     let mut series = Series { chosen: dating.series, in_references, ..Series::default() };
     files.iter().for_each(|file| file.add_majors(&mut series));
 
-    // By checkout; the files that are in none go together.
+    // The newest release that each checkout's files name. Loose files share the key `None`.
     let mut newest: HashMap<&Option<PathBuf>, Option<Minor>> = HashMap::new();
     let (waiting, ready): (Vec<OpenedInput>, Vec<OpenedInput>) =
         files.into_iter().partition(OpenedInput::waits_for_release);
@@ -73,7 +73,7 @@ pub fn gather(
         for (file, result) in files.iter().zip(results) {
             let Some(read) = unless_skipped(result, file.input, &mut batch)? else { continue };
             let releases = read.documents.iter().filter_map(|it| it.source.id.release);
-            // A release branch's list is that of its own minor, even before that is out.
+            // On Kubernetes' release-1.38 branch the metric list is 1.38's, even during its rc.
             let out = releases.filter(|it| project.is_kubernetes() || !it.is_prerelease());
             let beside = newest.entry(&file.input.checkout).or_default();
             *beside = out.map(|it| it.minor).max().max(*beside);

@@ -23,7 +23,7 @@ pub fn release_in_path(path: &Path, project: &Project) -> Option<Release> {
     if text::is_stdin(path) {
         return None;
     }
-    // Folders further up are the user's own, and a number in one is no release.
+    // Only the last three names count: `/home/ann/work-2.0/` further up is no release.
     let path = std::path::absolute(path).ok()?;
     path.iter()
         .rev()

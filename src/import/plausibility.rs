@@ -9,12 +9,13 @@ use crate::store::builtin;
 
 /// Tables further apart than this many minors differ too much to be compared.
 const FARTHEST_NEIGHBOUR: u16 = 2;
-/// The percentage of shared names that a table may lack, between two tables and past the last.
+/// Of the names that its neighbours share, the percentage that a table may lack: first when it lies
+/// between two tables, then when it is the oldest or the newest.
 const MOST_MISSING: [usize; 2] = [10, 30];
-/// Among few names, any change is a large share.
+/// Fewer missing names than this are never refused, or a small table could lose none.
 const FEWEST_MISSING: usize = 10;
 
-/// Holds the `new` documents against each other and against those that are `known`.
+/// Refuses `new` documents that do not fit the others, or the `known` ones.
 pub fn check(new: &[Document], known: &[&Document], project: &Project) -> Result<()> {
     refuse_leaps(new, known, project)?;
     let tables = new.iter().filter(|document| document.source.id.format.is_table());

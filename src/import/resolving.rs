@@ -22,7 +22,7 @@ pub struct Mined<'a> {
 }
 
 pub struct Cited {
-    /// Those that gained a citation or a KEP. Their states are as they were.
+    /// The gates that gained a citation or a KEP. No state changes by that.
     pub gates: Vec<Timeline>,
     /// Each with the index of its imported document.
     pub claims: Vec<(usize, Claim)>,
@@ -48,8 +48,8 @@ impl<'a> Mined<'a> {
         all.filter(move |item| wanted(item.claim.subject.kind))
     }
 
-    /// What the search finds must not depend on what it found for the built-in facts, so these
-    /// gates and metrics lack that too.
+    /// The timelines without any citation, built-in ones included. The search for citations starts
+    /// from these, so that its earlier results cannot sway it.
     pub fn uncited_timelines(&self) -> Vec<Timeline> {
         let evidence = self.evidence(|kind| !kind.is_start_up());
         resolve_all(evidence.filter(|item| !cite::is_cited(item)), self.coverage, self.project)

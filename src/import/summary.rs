@@ -25,7 +25,7 @@ pub struct Summary {
     pub new_releases: Vec<Minor>,
     /// Those of them that are still in alpha, beta or rc.
     pub prereleases: Vec<Minor>,
-    /// The newest tag of each minor whose notes now go further.
+    /// For each known minor that gained a later patch's notes, that patch.
     pub new_tags: Vec<Release>,
     pub skipped: Vec<Skipped>,
     /// The project's, joined by commas, or `none`.

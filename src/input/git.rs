@@ -11,7 +11,7 @@ use ignore::gitignore::Gitignore;
 use super::text;
 use super::walk::Entry;
 
-/// Only `.gitignore` files count, so that the result does not depend on who asks.
+/// Only `.gitignore` files count. A user's global ignore file would give each user another result.
 #[derive(Default)]
 pub struct IgnoreRules {
     folders: HashMap<PathBuf, Rc<Folder>>,
@@ -23,7 +23,8 @@ pub struct IgnoreRules {
 pub enum Status {
     Wanted,
     Ignored,
-    /// A rule matches, and git could not be asked whether it tracks the file all the same.
+    /// A rule matches, but the file may have been added with `git add -f`, and git could not be run
+    /// to find out.
     Unknown,
 }
 

@@ -10,7 +10,8 @@ const BLOCK: usize = 1024;
 /// An index of one text. Lines and columns are counted from 0.
 #[derive(Debug)]
 pub struct Lines {
-    /// The first is after any byte-order mark. The limit on a file keeps them within 32 bits.
+    /// Where each line starts, the first after any byte-order mark. No file is too large for 32
+    /// bits.
     starts: Vec<u32>,
     end: usize,
     /// How many characters come before each block.

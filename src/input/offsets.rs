@@ -1,8 +1,8 @@
 //! From offsets in a derived text to offsets in its source.
 
 pub struct Offsets {
-    /// Where each stretch that was copied unchanged starts, in both texts. A file may have one
-    /// for each line, and its limit keeps them within 32 bits.
+    /// Where each stretch that was copied unchanged starts: (in the derived text, in the source). A
+    /// CRLF file has one for each line, so they are kept small.
     stretches: Vec<(u32, u32)>,
     end: usize,
 }

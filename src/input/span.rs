@@ -5,7 +5,7 @@ use std::ops::Range;
 /// In bytes.
 pub type Span = Range<usize>;
 
-/// The same stretches, sorted and apart.
+/// Sorts spans and joins those that overlap.
 pub fn joined(mut spans: Vec<Span>) -> Vec<Span> {
     spans.retain(|span| !span.is_empty());
     spans.sort_unstable_by_key(|span| span.start);

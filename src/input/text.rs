@@ -14,7 +14,7 @@ pub const MAX_LINE_BYTES: usize = 16 << 20;
 
 pub struct Decoded {
     pub text: String,
-    /// The text is the file's own bytes, with any byte-order mark.
+    /// Nothing was converted or replaced, so an offset in `text` is an offset in the file.
     pub is_utf8: bool,
 }
 
@@ -90,7 +90,8 @@ impl Decoded {
     }
 }
 
-/// The text with `\n` line ends, plain spaces and no byte-order mark, and the way back.
+/// The text with `\n` line ends, plain spaces and no byte-order mark, and a map from its offsets to
+/// those of the original.
 pub fn plain(text: &str) -> (Cow<'_, str>, Offsets) {
     let carriage_return = if line_break(text) == b'\r' { "\n" } else { "" };
     let (mut plain, mut offsets, mut copied) = (String::new(), Offsets::new(text.len()), 0);

@@ -43,7 +43,7 @@ struct Walk<C> {
     found: Found,
     choose: C,
     seen: HashSet<PathBuf>,
-    /// Links wait until the rest is done, so that a file goes by its own name.
+    /// Links are followed last, so that a file with a link to it is reported under its real path.
     links: VecDeque<Entry>,
 }
 

@@ -20,7 +20,7 @@ pub struct Binary {
 
 pub struct Exit {
     pub succeeded: bool,
-    /// Both streams.
+    /// Standard output and standard error together.
     pub text: String,
 }
 
@@ -86,8 +86,8 @@ impl Binary {
     }
 }
 
-/// The `known` names that the help does not list and that are worth a question. A program holds
-/// the text of each name that it accepts, unless it is a wrapper, which lacks the `listed` ones too.
+/// The `known` names that the help omits and that the binary's bytes contain. If the bytes lack
+/// most `listed` names too, the file is a wrapper script, and every omitted name is returned.
 pub fn unlisted<'n>(
     bytes: &[u8],
     known: &[&'n str],

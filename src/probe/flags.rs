@@ -10,14 +10,14 @@ use super::programs::ProbedProgram;
 use super::table::ProbedTable;
 use crate::model::Format;
 
-/// A flag says that it is deprecated only once it has taken a value of its type.
+/// A program warns of a deprecated flag only after parsing its value, so one of each type is tried.
 const VALUES: [&str; 4] = ["1", "1s", "127.0.0.1", "a=1"];
 
 const UNKNOWN: &str = "unknown flag";
 
 enum FlagReply {
     Unknown,
-    /// Whether it is deprecated, unless it took none of the values.
+    /// Whether the flag is deprecated; `None` if it accepted none of the trial values.
     Exists(Option<bool>),
 }
 

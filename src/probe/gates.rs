@@ -69,7 +69,8 @@ fn listed(help: &str) -> Result<BTreeMap<&str, Observation>> {
     Ok(gates.into_iter().map(|(name, listed)| (name, seen(listed))).collect())
 }
 
-/// Sets every gate against its default. A refusal may name just one of the locked ones.
+/// Flips all gates at once and reads from the error which are locked. The error may name only one,
+/// so this repeats with the rest.
 fn find_locks(binary: &Binary, gates: &mut BTreeMap<&str, Observation>) -> Result<()> {
     loop {
         let open = gates.iter().filter(|(_, seen)| seen.locked != Some(true));
@@ -111,8 +112,8 @@ fn ask(binary: &Binary, name: &str) -> Result<Option<Observation>> {
     Ok(exists.then(|| Observation { stage, default, locked, ..Observation::default() }))
 }
 
-/// Words that may be gates which no source has named. Go's linker stores strings by length with
-/// nothing between them, so gates that are equally long and of one package stand side by side.
+/// Guesses at gates that no source has named. Go's linker packs strings of equal length together,
+/// as in `...NodeSwapKMSv2KDF...`, so the 8 bytes beside a gate of 8 letters may be another gate.
 fn neighbours<'b>(bytes: &'b [u8], gates: &[&str]) -> Result<BTreeSet<&'b str>> {
     let word = |start: usize, length: usize| {
         let word = str::from_utf8(bytes.get(start..start + length)?).ok()?;

@@ -67,7 +67,8 @@ pub fn probe(request: &ProbeRequest) -> Result<Probed> {
     Ok(outcome)
 }
 
-/// All of a program's tables, or none: one that lacks a name says that the name is gone.
+/// All of a program's tables, or an error. A partial table would make its missing names look
+/// removed.
 fn ask(program: &ProbedProgram, request: &ProbeRequest) -> Result<Vec<ProbedTable>> {
     let known = |kind: Kind| request.known.iter().filter(move |subject| subject.kind == kind);
     if program.component == KUBEADM {

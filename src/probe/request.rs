@@ -12,7 +12,7 @@ pub struct ProbeRequest<'a> {
     pub out: &'a Path,
     /// The release of a binary that does not say its own.
     pub release: Option<Release>,
-    /// For each question.
+    /// For each run of a binary.
     pub timeout: Duration,
     /// The names to ask for, since `--help` leaves some out.
     pub known: &'a [Subject],

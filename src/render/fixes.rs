@@ -66,7 +66,7 @@ fn distinct(findings: &[Finding]) -> Vec<&Finding> {
 /// A unified diff, for `git apply` or `patch -p1` in the folder `here`.
 pub fn patch(files: &[Rewritten], here: &Path) -> String {
     let diff = |file: &Rewritten| {
-        // Neither tool writes through a link.
+        // `git apply` and `patch` refuse a path through a symbolic link, so give the real one.
         let real = Path::new(&file.path).canonicalize().unwrap_or_default();
         let path = real.strip_prefix(here).map_or(file.path.clone(), |it| it.display().to_string());
         let [old, new] =

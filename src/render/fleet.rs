@@ -8,7 +8,7 @@ use super::text::or_blank;
 use crate::check::{ClusterSummary, Finding};
 use crate::model::KUBERNETES;
 
-/// More names than this are counted.
+/// Past this many, a list ends in "and 12 more".
 const MOST_NAMES: usize = 8;
 
 pub fn summary_table(clusters: &[ClusterSummary]) -> Table {
@@ -32,7 +32,7 @@ pub fn summary_table(clusters: &[ClusterSummary]) -> Table {
     table.without_blank_columns()
 }
 
-/// The findings that say the same, together, in the order in which each first comes.
+/// Groups the findings that have the same rule and words, in the order of first appearance.
 pub fn same_problems<'f>(findings: impl Iterator<Item = &'f Finding>) -> Vec<Vec<&'f Finding>> {
     let mut groups: Vec<Vec<&Finding>> = Vec::new();
     let (mut by_text, mut by_diagnosis) = (HashMap::new(), HashMap::new());

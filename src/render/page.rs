@@ -60,7 +60,7 @@ impl Page {
         }
     }
 
-    /// A line that is drawn, so it keeps its spacing. It must hold no imported text.
+    /// A line of a chart, neither wrapped nor escaped. It must hold no imported text.
     pub fn drawing(&mut self, text: &str) {
         if self.is_markdown {
             self.gap();
@@ -99,7 +99,7 @@ impl Page {
         }
     }
 
-    /// An indented passage in which every second piece is stressed.
+    /// An indented quotation. Pieces alternate between plain and bold, as in `["the ", "match"]`.
     pub fn passage(&mut self, pieces: &[String]) {
         let mark = |(index, piece): (usize, &String)| match index % 2 {
             0 => piece.clone(),

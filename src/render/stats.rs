@@ -8,7 +8,7 @@ use crate::query::stats::{Durations, Grouping, ReleaseActivity, StageChange, Sta
 
 const BAR_WIDTH: usize = 8;
 const LONGEST_SHOWN: usize = 15;
-/// The widths from which the further columns leave room for whole names.
+/// The terminal widths from which the optional columns fit without wrapping names.
 const WIDTH_FOR_BARS: u16 = 100;
 const WIDTH_FOR_DETAILS: u16 = 120;
 
