@@ -76,6 +76,32 @@ fn no_format_prints_what_shares_a_line_with_a_finding() {
 }
 
 #[test]
+fn the_setting_that_a_finding_is_about_is_shown_with_its_value() {
+    let shown = |name: &str, text: &str| {
+        let sandbox = Sandbox::new();
+        sandbox.write(name, text).run(&["check", ".", "--to", "1.35"]).stdout
+    };
+    for line in [
+        "kubelet --container-runtime=remote --v=2",
+        "kubelet --network-plugin cni",
+        "kubelet --pod-infra-container-image=registry.k8s.io/pause:3.9",
+        "kubelet --feature-gates=MemoryQoS=maybe",
+        "kube-scheduler --emulated-version=1.30",
+        "kube-apiserver --enable-admission-plugins=NodeRestriction,PodSecurityPolicy,LimitRanger",
+        "kube-apiserver --runtime-config=batch/v1=true,resource.k8s.io/v1alpha2=true",
+    ] {
+        assert_has(&shown("a.sh", line), &[&format!("1 | {line}\n")]);
+    }
+    let config = "kind: KubeletConfiguration\nfeatureGates:\n  MemoryQoS: maybe\n";
+    assert_has(&shown("a.yaml", config), &["3 |   MemoryQoS: maybe\n"]);
+    for flag in ["--password=hunter2", "--mirror=https://hunter2:b@c", "--id=hunter2hunter2hunter2"]
+    {
+        let printed = shown("a.sh", &format!("kubelet {flag}"));
+        assert!(printed.contains("unknown-flag") && !printed.contains("hunter2"), "{printed}");
+    }
+}
+
+#[test]
 fn a_masked_line_keeps_its_true_column() {
     let sandbox = Sandbox::new();
     sandbox.write("a.sh", "kubelet --token=0123456789 --feature-gates=CPUManager=true\n");

@@ -52,12 +52,11 @@ impl Content {
         let number = lines.line_of(site.name.start);
         let line = lines.span(number);
         let start = text.floor_char_boundary(site.name.start).max(line.start);
-        let usage = start - line.start..site.name.end.clamp(start, line.end) - line.start;
         Place {
             path: Some(self.path.clone()),
             line: Some(number as u32 + 1),
             column: Some(lines.column_of(text, start) as u32 + 1),
-            excerpt: Excerpt::new(&text[line], usage, site.encoded),
+            excerpt: Excerpt::new(text, line, site),
         }
     }
 }

@@ -1,11 +1,15 @@
 //! The line of a finding, fit for a public log. No list of what secrets look like is complete, so
-//! this lists what cannot be one, and masks all the rest.
+//! this lists what is harmless, and masks all the rest.
 
 use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::owner::words::words;
+use super::site::Site;
+use super::vocabulary::WORDS;
+use crate::input::span::Span;
 use crate::regexes::pattern;
 
 const MASK: &str = "***";
@@ -14,43 +18,86 @@ const MARGIN: usize = 100;
 /// What stands between words. It is shown, except between two masked ones.
 const PUNCTUATION: &str = " \t\"'\\,;=:()[]{}";
 
-/// Each counts only at the start of a word, and the part in the group is shown.
-const HARMLESS: [&str; 8] = [
+/// Each counts at the start of any word, and the part in the group is shown.
+const NAMES: [&str; 8] = [
     r#"(--[a-z][a-z0-9_-]*)(?:[= "',\]]|$)"#,
     r#"([\w.-]*(?i:feature[_-]?gate)[\w.-]*)"#,
-    r#"((?:(?:kube:)?[\w-]+\\?["']? ?[=:] ?\\?["']?)?(?i:true|false))(?:[ "',;)}\]\\]|$)"#,
+    r#"((?:(?:kube:)?[\w./-]+\\?["']? ?[=:] ?\\?["']?)?(?i:true|false))(?:[ "',;)}\]\\]|$)"#,
     // Keys: in JSON, of a variable, and of a label.
     r#"([A-Za-z_][\w./-]*)\\?" ?:"#,
     r"([A-Z]+_[A-Z0-9_]+)=(?u:[^=])",
     r#"([a-z_]+(?:=~|!~|!=|=))\\?"(?u:[^ ,])"#,
-    r"(sum|min|max|avg|count|i?rate|increase|absent|histogram_quantile|by|without|on|or|and) ?\(",
-    r"([0-9]{1,3}[smhdw])\]",
+    r"((?:(?:sum|min|max|avg|count) )?(?:by|without|on|ignoring) ?\([a-z_, ]*\))",
+    r"(sum|min|max|avg|count|i?rate|increase|absent|histogram_quantile|or|and) ?\(",
 ];
 
-static HARMLESS_WORD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(&format!("(?-u)^(?:{})", HARMLESS.join("|"))));
+/// Whole words that are shown right after something that is shown, unless that names a secret.
+const VALUES: [&str; 6] = [
+    r"-?[0-9]{1,5}(?:\.[0-9]{1,4})?(?:[KMGT]i?|%)?",
+    r"(?:[0-9]{1,4}(?:ms|[smhdw]))+",
+    r"v?[0-9]\.[0-9]{1,2}\.[0-9]{1,2}",
+    r"[a-z0-9.]+/v[0-9](?:(?:alpha|beta)[0-9])?",
+    r"/(?:etc|var|run|usr|opt|bin)/[a-z0-9./_-]*",
+    r"[-+*/<>]|and|or|unless",
+];
+
+static NAME: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("(?-u)^(?:{})", NAMES.join("|"))));
+static VALUE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!("(?-u)^(?:{})$", VALUES.join("|"))));
 
 /// A list's dash, and the key that the line starts with.
 static LEAD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?-u)^[ \t]*(?:- +)*(?:[A-Za-z_][\w./-]*(?:: | = ))?"));
 
-/// A usage and the text on each side of it.
+/// A usage and the text on each side of it. The ranges are of `text`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Excerpt {
     text: String,
     usage: Range<usize>,
+    /// The usage's own value, or a metric's selector.
+    value: Range<usize>,
+    /// The list that a gate or a plugin is in.
+    list: Range<usize>,
     starts_line: bool,
     is_encoded: bool,
 }
 
+/// Goes through an excerpt from left to right.
+struct Masker<'e> {
+    excerpt: &'e Excerpt,
+    program: &'e str,
+    /// Nothing has been masked since the last word that was shown.
+    follows_shown: bool,
+    /// The last name was like `--token`.
+    expects_secret: bool,
+}
+
 impl Excerpt {
-    /// `usage` is a range of `line`.
-    pub(super) fn new(line: &str, usage: Range<usize>, is_encoded: bool) -> Self {
-        let end = line.ceil_char_boundary(usage.end.clamp(usage.start, usage.start + 2 * MARGIN));
-        let from = line.ceil_char_boundary(usage.start.saturating_sub(MARGIN));
-        let to = line.ceil_char_boundary(end + MARGIN);
-        let text = line[from..end].to_owned() + line[end..to].trim_end();
-        Self { text, usage: usage.start - from..end - from, starts_line: from == 0, is_encoded }
+    /// `line` and the site's spans are of `file`.
+    pub(super) fn new(file: &str, line: Span, site: &Site) -> Self {
+        let start = file.floor_char_boundary(site.name.start).max(line.start);
+        let boundary =
+            |at: usize| file.ceil_char_boundary(at.clamp(line.start, line.end.max(start)));
+        let end = boundary(site.name.end.clamp(start, start + 2 * MARGIN));
+        let from = boundary(start.saturating_sub(MARGIN));
+        let text = file[from..end].to_owned() + file[end..boundary(end + MARGIN)].trim_end();
+        let inside = |at: usize| text.ceil_char_boundary(at.saturating_sub(from));
+        let within = |span: &Span| inside(span.start)..inside(span.end);
+        let usage = start - from..end - from;
+        let selector = text[usage.end..].strip_prefix('{').and_then(|rest| rest.find('}'));
+        let selector = selector.map(|length| usage.end..usage.end + 1 + length);
+        let is_capitalised = text[usage.clone()].starts_with(char::is_uppercase);
+        Self {
+            // A URL may hold a password or a signature.
+            value: (site.value.as_ref().map(within).or(selector))
+                .filter(|value| !text[value.clone()].contains(['@', '?']))
+                .unwrap_or_default(),
+            list: site.holder.as_ref().filter(|_| is_capitalised).map(within).unwrap_or_default(),
+            usage,
+            starts_line: from == line.start,
+            is_encoded: site.encoded,
+            text,
+        }
     }
 
     /// How many characters the usage takes up in the file.
@@ -61,56 +108,99 @@ impl Excerpt {
     /// What comes before the usage, the usage, and what comes after. `program` is the name of
     /// what reads it, which is no secret.
     pub fn masked(&self, program: &str) -> [String; 3] {
-        let (before, rest) = self.text.split_at(self.usage.start);
-        let (usage, after) = rest.split_at(self.usage.len());
-        let lead = match LEAD.find(before) {
+        let lead = match LEAD.find(&self.text[..self.usage.start]) {
             Some(lead) if self.starts_line => lead.as_str(),
             _ => "",
         };
+        let mut masker = Masker {
+            excerpt: self,
+            program,
+            follows_shown: !lead.trim().is_empty(),
+            expects_secret: names_secret(lead),
+        };
+        let before = lead.to_owned() + &masker.mask(lead.len()..self.usage.start, self.starts_line);
+        let usage = &self.text[self.usage.clone()];
         let usage = if self.is_encoded {
+            masker.follows_shown = false;
             MASK.to_owned()
         } else if usage.contains([' ', '\t', '=', '"', '\'', '@']) {
             // A usage that could not be placed exactly covers more than its name.
-            mask(usage, true, program)
+            masker.mask(self.usage.clone(), true)
         } else {
+            // `LegacyServiceAccountToken` is a gate, and holds no token.
+            masker.expects_secret = names_secret(usage) && self.list.is_empty();
+            masker.follows_shown = true;
             usage.to_owned()
         };
-        let before = lead.to_owned() + &mask(&before[lead.len()..], self.starts_line, program);
-        [before, usage, mask(after, false, program)]
+        [before, usage, masker.mask(self.usage.end..self.text.len(), false)]
     }
 }
 
-fn mask(text: &str, starts_word: bool, program: &str) -> String {
-    let is_punctuation = |c: char| PUNCTUATION.contains(c);
-    let mut shown = String::new();
-    let mut show = |between: &str, word: &str| {
-        let secret = between.trim_matches(is_punctuation);
-        shown +=
-            &if secret.is_empty() { between.into() } else { between.replacen(secret, MASK, 1) };
-        shown += word;
-    };
-    let (mut done, mut may_start) = (0, starts_word);
-    for (at, c) in text.char_indices() {
-        if may_start
-            && at >= done
-            && let Some(length) = harmless_length(&text[at..], program)
-        {
-            show(&text[done..at], &text[at..at + length]);
-            done = at + length;
+impl Masker<'_> {
+    fn mask(&mut self, part: Range<usize>, starts_word: bool) -> String {
+        let text = &self.excerpt.text;
+        let mut shown = String::new();
+        let mut show = |between: &str, word: &str| {
+            let secret = between.trim_matches(is_punctuation);
+            shown +=
+                &if secret.is_empty() { between.into() } else { between.replacen(secret, MASK, 1) };
+            shown += word;
+        };
+        let (mut done, mut may_start) = (part.start, starts_word);
+        for (at, c) in text[part.clone()].char_indices().map(|(at, c)| (part.start + at, c)) {
+            if at >= done && !is_punctuation(c) {
+                let length = may_start.then(|| self.harmless_length(at..part.end)).flatten();
+                self.follows_shown = length.is_some();
+                if let Some(length) = length {
+                    show(&text[done..at], &text[at..at + length]);
+                    done = at + length;
+                }
+            }
+            may_start = is_punctuation(c);
         }
-        may_start = is_punctuation(c);
+        show(&text[done..part.end], "");
+        shown
     }
-    show(&text[done..], "");
-    shown
+
+    /// How much of the start of `rest` may be shown.
+    fn harmless_length(&mut self, rest: Range<usize>) -> Option<usize> {
+        let Excerpt { text, value, list, is_encoded, .. } = self.excerpt;
+        let (at, text) = (rest.start, &text[rest]);
+        if let Some(name) = NAME.captures(text).and_then(|it| it.iter().skip(1).flatten().next()) {
+            self.expects_secret = names_secret(name.as_str());
+            return Some(name.end());
+        }
+        let word = text.split(is_punctuation).next()?;
+        if word == self.program {
+            return Some(word.len());
+        }
+        let is_own_value = value.contains(&at) && !looks_random(word);
+        let is_listed_name = list.contains(&at)
+            && word.starts_with(char::is_uppercase)
+            && word.chars().all(|c| c.is_ascii_alphabetic());
+        let is_harmless = is_own_value || self.follows_shown && VALUE.is_match(word);
+        let is_shown = !is_encoded && !self.expects_secret && (is_harmless || is_listed_name);
+        let is_key = text[word.len()..].starts_with(['=', ':']);
+        self.expects_secret |= is_key && names_secret(word);
+        is_shown.then_some(word.len())
+    }
 }
 
-fn harmless_length(text: &str, program: &str) -> Option<usize> {
-    if !program.is_empty()
-        && text.strip_prefix(program).is_some_and(|rest| rest.starts_with([' ', '"', '\'']))
-    {
-        return Some(program.len());
-    }
-    Some(HARMLESS_WORD.captures(text)?.iter().skip(1).flatten().next()?.end())
+fn is_punctuation(c: char) -> bool {
+    PUNCTUATION.contains(c)
+}
+
+/// True for `--token` and `dbPassword`, and false for `--token-auth-file`.
+fn names_secret(name: &str) -> bool {
+    let words = words(name);
+    let is_secret = |word: &String| WORDS.keys.secrets.iter().any(|it| word.contains(it));
+    words.iter().any(is_secret) && !words.last().is_some_and(|last| WORDS.keys.paths.has(last))
+}
+
+/// Keys and tokens have a long run of letters mixed with digits.
+fn looks_random(word: &str) -> bool {
+    let is_mixed = |run: &str| run.contains(char::is_numeric) && run.contains(char::is_alphabetic);
+    word.split(|c: char| !c.is_alphanumeric()).any(|run| run.len() > 12 && is_mixed(run))
 }
 
 #[cfg(test)]
@@ -119,7 +209,11 @@ mod tests {
 
     fn shown(line: &str, name: &str) -> String {
         let start = line.find(name).unwrap();
-        Excerpt::new(line, start..start + name.len(), false).masked("kubelet").concat()
+        whole(line, &Site::at(start..start + name.len()))
+    }
+
+    fn whole(line: &str, site: &Site) -> String {
+        Excerpt::new(line, 0..line.len(), site).masked("kubelet").concat()
     }
 
     #[test]
@@ -130,6 +224,8 @@ mod tests {
             "  Old: false",
             r#"{"featureGates": {"Old": true, "Other": "false"}}"#,
             "  expr: sum(rate(Old[5m]))",
+            r#"  expr: sum by (type, le) (rate(Old{job="etcd"}[1h30m])) > 0.5"#,
+            "kubelet --v=2 --config /etc/kubelet.yaml --sync-frequency=30s --feature-gates=Old=true",
         ] {
             assert_eq!(shown(line, "Old"), line);
         }
@@ -143,6 +239,10 @@ mod tests {
                 "DB_PASSWORD=*** kubelet --token '***' --feature-gates=Old=true --url=***",
             ),
             (r#"{"key":"a\"b","Old":true} # was xyz"#, r#"{"key":"***","Old":true} ***"#),
+            (
+                "kubelet --password='12 34' -p 56 Old --pin 78",
+                "kubelet --password='*** Old --pin ***",
+            ),
             (r#"expr: Old{token="abc"}"#, r#"expr: Old{token="***"}"#),
         ] {
             assert_eq!(shown(line, "Old"), expected);
@@ -164,10 +264,10 @@ mod tests {
 
     #[test]
     fn encoded_text_and_an_inexact_usage_are_masked_too() {
-        assert_eq!(Excerpt::new("config: YWJj", 8..12, true).masked("").concat(), "config: ***");
         assert_eq!(
-            Excerpt::new("Old=true --key=abc", 0..18, false).masked("").concat(),
-            "Old=true --key=***"
+            whole("config: YWJj", &Site { encoded: true, ..Site::at(8..12) }),
+            "config: ***"
         );
+        assert_eq!(whole("Old=true --key=abc", &Site::at(0..18)), "Old=true --key=***");
     }
 }

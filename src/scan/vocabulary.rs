@@ -34,6 +34,8 @@ pub struct KeyWords {
     pub queries: WordList,
     pub packages: WordList,
     pub files: WordList,
+    pub secrets: WordList,
+    pub paths: WordList,
     pub conditions: WordList,
     pub prose: WordList,
     pub captions: WordList,
