@@ -61,6 +61,8 @@ pub enum Format {
     ObjectKinds,
     /// The fields that lead from one type to another.
     ObjectTypes,
+    /// The gates that a Go project declares at one tag.
+    Declarations,
 }
 
 /// What a source covers. A later import with the same identity replaces the earlier one.
@@ -142,6 +144,7 @@ impl Format {
             | Self::ObjectGates
             | Self::ObjectKinds
             | Self::ObjectTypes
+            | Self::Declarations
             | Self::GateDependencies => Basis::Verified,
             Self::GatePage | Self::MetricPage | Self::Kep | Self::Schedule => Basis::Documented,
             Self::Changelog | Self::ReleaseNotes | Self::ReleaseNotesJson => Basis::Mined,

@@ -2,11 +2,12 @@
 
 pub mod changelog;
 mod delimited;
-mod feature_list;
+pub mod feature_list;
 mod field_tables;
 mod gate_page;
 pub mod gate_reference;
 mod gate_table;
+pub mod go;
 mod kep;
 mod metric_list;
 mod metric_page;
@@ -17,7 +18,7 @@ mod scrape;
 mod start_up;
 pub mod value;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use crate::model::{Document, Format, Release};
 
@@ -98,6 +99,7 @@ pub fn read(
         | Format::ObjectGates
         | Format::ObjectKinds
         | Format::ObjectTypes => field_tables::read(format, text, path),
+        Format::Declarations => bail!("Go source is read as a whole tree; name its top folder"),
         Format::Kep => kep::read(text, path),
         Format::Schedule if schedule::recognises_table(text) => schedule::read_table(text, path),
         Format::Schedule => schedule::read_yaml(text, path),

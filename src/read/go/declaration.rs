@@ -69,7 +69,8 @@ pub fn declared(
             };
             if !Subject::is_switch(&name) {
                 let identifier = key.identifier().map(str::to_owned);
-                let gate = Gate { name, identifier, path: path.clone(), line: entry.line, spec: None };
+                let gate =
+                    Gate { name, identifier, path: path.clone(), line: entry.line, spec: None };
                 histories.push((is_assigned, gate, specs));
             }
         }
@@ -133,4 +134,3 @@ impl Declared {
         }));
     }
 }
-

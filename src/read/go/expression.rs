@@ -65,9 +65,7 @@ impl Expression {
             }
             "unary_expression" if field("operator")?.kind() == "&" => inner(field("operand")?),
             "parenthesized_expression" => inner(*parts(node).first()?),
-            "literal_element" => {
-                Self::nested(*parts(node).first()?, source, depth)?
-            }
+            "literal_element" => Self::nested(*parts(node).first()?, source, depth)?,
             "composite_literal" => Self::nested(field("body")?, source, depth)?,
             "literal_value" => {
                 let element = |part: Node<'_>| Element {
@@ -103,7 +101,8 @@ impl Expression {
 
     /// Whether a literal that gives a stage lies anywhere inside.
     pub fn gives_stage(&self) -> bool {
-        self.field("PreRelease").is_some() || self.elements().iter().any(|it| it.value.gives_stage())
+        self.field("PreRelease").is_some()
+            || self.elements().iter().any(|it| it.value.gives_stage())
     }
 }
 

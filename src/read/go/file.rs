@@ -92,7 +92,8 @@ impl GoFile {
 
     fn add_map(&mut self, literal: Node<'_>, map_type: Node<'_>, source: &str) {
         let type_of = |part| map_type.child_by_field_name(part).map(|it| last_name(it, source));
-        let (key, value) = (type_of("key").unwrap_or_default(), type_of("value").unwrap_or_default());
+        let (key, value) =
+            (type_of("key").unwrap_or_default(), type_of("value").unwrap_or_default());
         let map = Expression::of(literal, source);
         // An operator's API may have a `FeatureSpec` of its own, which has no stage.
         let has_gate_types = key == "Feature" && SPEC_TYPES.contains(&value);

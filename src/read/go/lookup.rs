@@ -64,7 +64,8 @@ impl<S: Scope> Lookup<'_, S> {
     fn definition(&mut self, name: &Name, place: &Place) -> Result<Option<(Expression, Place)>> {
         let Name { package, identifier } = name;
         let found = |folder: &str, file: &Rc<GoFile>| {
-            let at = || Place { folder: folder.to_owned(), file: file.clone(), steps: place.steps + 1 };
+            let at =
+                || Place { folder: folder.to_owned(), file: file.clone(), steps: place.steps + 1 };
             file.values.get(identifier).map(|value| (value.clone(), at()))
         };
         if package.is_none() {
@@ -79,11 +80,14 @@ impl<S: Scope> Lookup<'_, S> {
         let qualifier = package.as_deref().unwrap_or(".");
         // A package need not be named as its folder is, so any import without an alias may be it.
         let imports = &place.file.imports;
-        for import in imports.iter().filter(|it| it.alias.as_deref().is_none_or(|it| it == qualifier)) {
+        for import in
+            imports.iter().filter(|it| it.alias.as_deref().is_none_or(|it| it == qualifier))
+        {
             let is_aliased = import.alias.is_some();
             if let Some(folder) = self.0.folder_of(&import.path)? {
                 let files = self.0.files_with(&folder, identifier)?;
-                let mut of_package = files.iter().filter(|it| is_aliased || it.package == qualifier);
+                let mut of_package =
+                    files.iter().filter(|it| is_aliased || it.package == qualifier);
                 if let Some(imported) = of_package.find_map(|file| found(&folder, file)) {
                     return Ok(Some(imported));
                 }
@@ -115,7 +119,11 @@ impl<S: Scope> Lookup<'_, S> {
         Ok(self.text(key, place)?.filter(|name| value::is_name(name)))
     }
 
-    pub fn dependency(&mut self, entry: &Element, place: &Place) -> Result<Option<(String, Vec<String>)>> {
+    pub fn dependency(
+        &mut self,
+        entry: &Element,
+        place: &Place,
+    ) -> Result<Option<(String, Vec<String>)>> {
         let name = self.name(entry.key.as_ref().unwrap_or(&Expression::Other), place)?;
         let needed = entry.value.elements().iter().map(|it| self.name(&it.value, place));
         Ok(name.zip(needed.collect::<Result<_>>()?))
@@ -190,7 +198,9 @@ impl<S: Scope> Lookup<'_, S> {
             return Ok(None);
         };
         Ok(match &arguments[..] {
-            &[Expression::Number(major), Expression::Number(minor)] => Some(Minor::new(major, minor)),
+            &[Expression::Number(major), Expression::Number(minor)] => {
+                Some(Minor::new(major, minor))
+            }
             [text] => self.text(text, &place)?.and_then(|text| text.parse().ok()),
             _ => None,
         })
