@@ -246,6 +246,36 @@ fn each_unknown_part_of_an_invocation_is_listed_and_a_mere_value_is_not() {
 }
 
 #[test]
+fn a_sentence_that_quotes_a_command_is_none() {
+    for sentence in [
+        "We removed kubelet --feature-gates=CPUManager=true in March",
+        "Run kube-apiserver --cloud-provider=external only on old clusters.",
+        "check whether kubelet --feature-gates=CPUManager=true still works",
+        "`kubelet --pod-infra-container-image=pause` was dropped",
+        "kubelet version $(kubelet --version)",
+    ] {
+        assert_eq!(digest(&[("a.yaml", &format!("log:\n- \"{sentence}\"\n"))]), "", "{sentence}");
+    }
+}
+
+#[test]
+fn flags_are_read_in_files_of_no_known_installer() {
+    for (name, text) in [
+        ("a.ini", "[program:node]\ncommand=/bin/kubelet --container-runtime=remote\n"),
+        ("a.json", r#"{"kubeletConfig": {"--container-runtime": "remote"}}"#),
+        ("a.nix", r#"{ kubelet.extraArgs = [ "--v=2" "--container-runtime=remote" ]; }"#),
+        ("a.sh", ": \"${MORE:=--container-runtime=remote}\"\nkubelet $MORE\n"),
+        ("a.sh", "supervise --name=a /bin/kubelet --container-runtime=remote\n"),
+    ] {
+        let found = digest(&[(name, text)]);
+        assert!(
+            found.starts_with("error removed-flag --container-runtime") && !found.contains('\n'),
+            "{text}: {found}"
+        );
+    }
+}
+
+#[test]
 fn the_net_warns_of_a_dead_flag_plugin_or_api_only_beside_its_component() {
     for (text, name) in [
         (

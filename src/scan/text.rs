@@ -51,7 +51,8 @@ pub fn scan(
     }
     usages.visit(|site| claimed.push(site.name.clone()));
     claimed.append(&mut usages.foreign_flags);
-    usages.extend(net::scan(source, &joined(claimed), context));
+    let sentences = joined(std::mem::take(&mut usages.sentences));
+    usages.extend(net::scan(source, &joined(claimed), &sentences, context));
     let mut nesting = None;
     for Blob { span, bytes } in blobs {
         let nesting = nesting.get_or_insert_with(|| Nesting::new(text));

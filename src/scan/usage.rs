@@ -28,6 +28,8 @@ pub struct Usages {
     pub assigned: Vec<String>,
     /// The flags of programs that are no components, which the net leaves alone.
     pub foreign_flags: Vec<Span>,
+    /// What looked like a command, and reads as English.
+    pub sentences: Vec<Span>,
     /// How many usages [`Self::extend`] has added.
     pub added: usize,
 }

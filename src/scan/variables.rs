@@ -28,8 +28,10 @@ impl Link {
     pub(super) fn assignments<'t>(&'t self, text: &'t str) -> impl Iterator<Item = usize> + 't {
         text.match_indices(&self.name).map(|(at, _)| at).filter(|&at| {
             let (before, after) = (&text[..at], &text[at + self.name.len()..]);
-            let is_whole =
-                !before.bytes().next_back().is_some_and(|it| is_word_byte(it) || it == b'{');
+            let is_whole = !before
+                .bytes()
+                .next_back()
+                .is_some_and(|it| is_word_byte(it) || (it == b'{' && !after.starts_with(":=")));
             let sign = after.trim_start_matches([' ', '+', '?', ':']);
             let is_declared = before.ends_with("variable \"") && after.starts_with('"');
             let line = before.bytes().rev().take(256).take_while(|byte| *byte != b'\n');

@@ -92,8 +92,3 @@ impl WordList {
         words.last().is_some_and(|last| self.has(last)) || self.has(&words.concat())
     }
 }
-
-/// True for the plain words of a text that reads as English, and not as a command or a query.
-pub fn is_sentence(plain_words: &[&str]) -> bool {
-    plain_words.len() >= 3 && plain_words.iter().any(|word| WORDS.text.sentence.has(word))
-}

@@ -1,18 +1,14 @@
 //! Flags, from values and words that are known to be one component's arguments.
 
 use super::carrier::{Carrier, Name};
-use super::fields::item_value;
-use super::{Reader, Reading, Scope};
+use super::{Reader, Scope};
 use crate::input::span::Span;
 use crate::scan::installer::Holds;
-use crate::scan::invocation::{
-    EMULATED_VERSION, FEATURE_GATES, FlagUse, Invocation, Item, ItemValue, Layer, PLUGIN_FLAGS,
-    RUNTIME_CONFIG, Spelling,
-};
+use crate::scan::invocation::{FlagUse, Invocation, Layer, Spelling};
 use crate::scan::syntax::Text;
 use crate::scan::syntax::detect::is_dynamic;
 use crate::scan::syntax::tree::{Node, Shape};
-use crate::scan::syntax::words::{commas, pair, words};
+use crate::scan::syntax::words::{pair, words};
 use crate::scan::usage::Site;
 
 /// What may stand around a name or a value without being part of it.
@@ -35,6 +31,15 @@ pub(super) enum Argument<'n> {
         entry: Span,
     },
     Operand(&'n Node),
+}
+
+impl<'n> Argument<'n> {
+    pub fn operand(&self) -> Option<&'n str> {
+        match self {
+            Self::Operand(word) => word.text(),
+            Self::Flag { .. } => None,
+        }
+    }
 }
 
 /// Pairs each flag with its value. With `Holds::Arguments`, `max-pods=50` is a flag too.
@@ -165,7 +170,8 @@ impl Reader<'_> {
             0
         };
         let written = &written.part(0..written.len() - signs).trimmed(&WRAPPING);
-        let Some(name) = flag_name(written) else {
+        let needs_dashes = given.carrier.holds == Holds::DashedArguments;
+        let Some(name) = flag_name(written).filter(|_| is_flag(written) || !needs_dashes) else {
             match value {
                 _ if is_dynamic(written) => {
                     drop(self.unknown(written, Holds::Arguments, to, scope))
@@ -187,124 +193,6 @@ impl Reader<'_> {
         };
         let value = last.filter(|it| !is_dynamic(it)).map(|it| it.to_string());
         to.flags.push(FlagUse { site, name, value, items, spelling: Spelling::Entry });
-    }
-
-    /// A key from which an installer makes a flag, such as `featureGates` or `runtimeConfig`.
-    pub(super) fn derived_flag(
-        &mut self,
-        flag: &'static str,
-        key: &Text,
-        given: &Given,
-        to: &mut Invocation,
-        scope: Scope,
-    ) {
-        // An option that is only named after the components' belongs to an installer.
-        let is_installers = key.starts_with("--") && !key.starts_with("--feature");
-        let reading = if is_installers { Reading::Short } else { scope.reading };
-        let mut items = self.value_of(flag, given, to, Scope { reading, ..scope });
-        items.iter_mut().for_each(|item| item.name = item.name.trim().to_owned());
-        items.retain(|item| match flag {
-            _ if item.value == ItemValue::Unknown => true,
-            RUNTIME_CONFIG => item.name.contains('/'),
-            _ => super::gates::is_capitalised(&item.name),
-        });
-        if let Some(first) = items.first() {
-            let (site, name) = (Site::at(first.site.name.clone()), flag.to_owned());
-            to.flags.push(FlagUse { site, name, value: None, items, spelling: Spelling::Derived });
-        }
-    }
-
-    /// Reads the value of the flags whose parts are judged. Gates go to the invocation's list.
-    fn value_of(
-        &mut self,
-        flag: &str,
-        given: &Given,
-        to: &mut Invocation,
-        scope: Scope,
-    ) -> Vec<Item> {
-        let mut items = Vec::new();
-        let mut listed = PLUGIN_FLAGS.into_iter().chain([RUNTIME_CONFIG]);
-        match flag {
-            FEATURE_GATES => self.gate_flag(given, to, scope),
-            EMULATED_VERSION => self.emulation(given.node, to, scope),
-            _ if let Some(flag) = listed.find(|it| *it == flag) => {
-                self.items(Holds::Flag(flag), given, &mut items, to, scope);
-            }
-            _ => {}
-        }
-        items.iter_mut().for_each(|item| item.site.holder = Some(given.holder.clone()));
-        items
-    }
-
-    fn items(
-        &mut self,
-        holds: Holds,
-        given: &Given,
-        items: &mut Vec<Item>,
-        to: &mut Invocation,
-        scope: Scope,
-    ) {
-        let node = given.node;
-        match (&node.shape, node.get("name").and_then(Node::scalar)) {
-            (_, Some(name)) => {
-                let site = self.site(name, node.span.clone(), scope);
-                let value = if is_dynamic(name) { ItemValue::Unknown } else { ItemValue::Missing };
-                items.push(Item { site, name: name.to_string(), value });
-            }
-            (Shape::Map(entries), _) if holds == Holds::Flag(RUNTIME_CONFIG) => {
-                for entry in entries.iter() {
-                    let site = self.site(&entry.key, entry.span.clone(), scope);
-                    let site = Site { value: entry.value.scalar().map(Text::span), ..site };
-                    let value = item_value(&entry.key, &entry.value);
-                    items.push(Item { site, name: entry.key.to_string(), value });
-                }
-            }
-            (Shape::Scalar(list), _) => {
-                for written in commas(list) {
-                    let entry = if written.len() == list.len() {
-                        node.span.clone()
-                    } else {
-                        written.span()
-                    };
-                    let Some(mut item) = self.item(&written, entry, list, scope) else { continue };
-                    item.site.route = if written.len() == list.len() && node.span != list.span() {
-                        list.route
-                    } else {
-                        item.site.route
-                    };
-                    let default =
-                        is_dynamic(&item.name).then(|| self.unknown(&written, holds, to, scope));
-                    items.push(item);
-                    if let Some(default) = default.flatten() {
-                        let given = Given { node: &default.into(), ..given.clone() };
-                        self.items(holds, &given, items, to, scope.conditional_if(true));
-                    }
-                }
-            }
-            _ => {
-                for (node, scope) in self.literal_parts(node, holds, to, scope) {
-                    self.items(holds, &Given { node, ..given.clone() }, items, to, scope);
-                }
-            }
-        }
-    }
-
-    /// A blank after a comma stays in the name, as it does for the component.
-    fn item(&mut self, written: &Text, entry: Span, list: &str, scope: Scope) -> Option<Item> {
-        let word = Some(written.trimmed(&WRAPPING)).filter(|word| !word.is_empty())?;
-        let (name, value) = pair(&word).unzip();
-        let name = word.part(0..name.map_or(word.len(), |name| name.len())).trimmed(&WRAPPING);
-        let value = value.map(|value| value.trimmed(&WRAPPING));
-        let site = Site { value: value.as_ref().map(Text::span), ..self.site(&name, entry, scope) };
-        let value = match value {
-            _ if is_dynamic(&word) => ItemValue::Unknown,
-            Some(value) if !value.is_empty() => ItemValue::Plain(value.to_string()),
-            _ => ItemValue::Missing,
-        };
-        let is_first = list.trim_start().starts_with(&**written);
-        let is_padded =
-            written.byte_before() == Some(b' ') && !is_first && !list.contains(['\n', '\\', '$']);
-        Some(Item { site, name: format!("{}{}", if is_padded { " " } else { "" }, &*name), value })
     }
 
     /// minikube's `--extra-config=kubelet.max-pods=50`.
@@ -355,8 +243,10 @@ pub fn is_flag(word: &str) -> bool {
 
 /// Variables may come before the first flag.
 pub(super) fn starts_with_flag(items: &[Node]) -> bool {
-    let texts = items.iter().map_while(Node::text).flat_map(str::split_whitespace);
-    texts.take(100).find(|word| is_flag(word) || !is_dynamic(word)).is_some_and(is_flag)
+    let cut = |text: &Text| words(&text.part(0..text.floor_char_boundary(1000)));
+    let mut all = items.iter().map_while(Node::scalar).flat_map(cut).take(100);
+    let telling = all.find(|word| word.text().is_some_and(|it| is_flag(it) || !is_dynamic(it)));
+    telling.as_ref().and_then(Node::text).is_some_and(is_flag)
 }
 
 /// `--max-pods` for `max_pods`, and `None` for what is not written as a flag is.

@@ -13,7 +13,7 @@ use crate::scan::owner::words::words;
 use crate::scan::owner::{MatchBy, Owner, Program};
 use crate::scan::syntax::Text;
 use crate::scan::syntax::detect::Language;
-use crate::scan::syntax::tree::{Node, Shape};
+use crate::scan::syntax::tree::{Entry, Node, Shape};
 use crate::scan::vocabulary::WORDS;
 
 #[derive(Clone, Copy)]
@@ -202,8 +202,9 @@ impl<'n> Name<'n> {
         // A name such as `extraArgs` says nothing of whose they are.
         let is_generic = self.stem == 0;
         let named = self.component(scope.context).or(scope.adjacent.filter(|_| is_generic));
-        let is_file =
-            self.has("config") && !value.entries().is_empty() && value.get("kind").is_none();
+        let is_field = |entry: &Entry| !entry.key.starts_with("--") && &*entry.key != "kind";
+        let has_fields = !value.entries().is_empty() && value.entries().iter().all(is_field);
+        let is_file = self.has("config") && has_fields;
         if let Some(owner) = named.filter(|it| is_file && it.program == Program::Kubelet) {
             return Some((owner, Holds::Fields));
         }
@@ -216,7 +217,7 @@ impl<'n> Name<'n> {
         let owner = named.or(is_own_file.then_some(scope.context.owner)).or(around)?;
         let holds = match self.holds() {
             Some(Holds::Arguments) if named.is_some() || !is_variable => Holds::Arguments,
-            None if !is_variable => return None,
+            None if !is_variable && (named.is_none() || is_generic) => return None,
             _ => Holds::DashedArguments,
         };
         Some((owner, holds))

@@ -2,12 +2,15 @@
 //!
 //! `walk` goes down the tree, and into every text that a string or a here-document embeds. At each
 //! key, variable and option, `carrier` says whether the value is bound for a program. If it is,
-//! `arguments`, `gates` or `fields` reads it. `script` and `program` do the same for commands.
+//! `arguments`, `gates` or `fields` reads it. `script`, `command` and `program` do the same for commands.
 
 mod arguments;
 mod carrier;
+mod command;
+mod editors;
 mod fields;
 mod gates;
+mod items;
 mod program;
 mod script;
 mod unknown;
@@ -16,7 +19,7 @@ mod walk;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-pub use script::without_search_patterns;
+pub use editors::without_search_patterns;
 pub use walk::too_deep;
 
 use super::hints::Hints;

@@ -1,9 +1,10 @@
 //! Which program a command runs.
 
-use super::arguments::is_flag;
+use super::arguments::{Argument, is_flag, parse};
 use super::carrier::Name;
 use super::unknown::variable_name;
 use super::{Reader, Scope};
+use crate::scan::installer::Holds;
 use crate::scan::owner::{Owner, Program};
 use crate::scan::syntax::detect::is_dynamic;
 use crate::scan::syntax::tree::Node;
@@ -41,7 +42,14 @@ impl Reader<'_> {
             let next = texts.get(index + 1).copied().unwrap_or_default();
             let may_be_value =
                 previous.starts_with('-') && previous != "--" && !previous.contains('=');
-            let has_arguments = next.starts_with(['-', '$']);
+            let has_arguments = next.starts_with(['-', '$', '%', '@']);
+            // As in `ExecStart=/bin/kubelet --v=2`, where no reader knows the file's syntax.
+            let word = word
+                .split_once('=')
+                .filter(|_| is_flag(next) && !is_flag(word))
+                .map(|(_, path)| path)
+                .filter(|path| self.executable(path, scope).is_some())
+                .unwrap_or(word);
             if word.starts_with('-') || (word.contains('=') && !word.starts_with('$')) {
                 continue;
             }
@@ -54,6 +62,12 @@ impl Reader<'_> {
                     return Run::Ours(program.likely(), index + 1);
                 }
                 (Some(_), Passed::Stranger(_)) => {}
+                // A component takes nothing but flags, so this names it and does not run it.
+                (Some(program), _)
+                    if program.is_component() && !has_arguments && !next.is_empty() =>
+                {
+                    passed = Passed::Stranger(base)
+                }
                 (Some(program), _) => return Run::Ours(program.surely(), index + 1),
                 (None, Passed::Wrappers) if WORDS.programs.container_runners.has(base) => {
                     let runs = texts[index..].iter().take(5).any(|word| *word == "run");
@@ -84,6 +98,22 @@ impl Reader<'_> {
             Passed::ContainerRunner => Run::Stranger(""),
             Passed::Stranger(name) => Run::Stranger(name),
         })
+    }
+
+    /// True for "we dropped kubelet --a=1", and for "kubelet --a=1 still works": a component takes
+    /// no plain words. The word after a flag may be its value, and does not count.
+    pub(super) fn reads_as_sentence(&self, words: &[Node], scope: Scope) -> bool {
+        let arguments = parse(words, Holds::DashedArguments);
+        let operands: Vec<&str> = arguments.iter().filter_map(Argument::operand).collect();
+        let is_plain =
+            |word: &&&str| word.trim_end_matches(['.', ',', ':']).chars().all(char::is_alphabetic);
+        let is_component =
+            |word: &&str| self.executable(word, scope).is_some_and(|it| it.is_component());
+        let after =
+            operands.iter().rposition(is_component).map_or(&[][..], |at| &operands[at + 1..]);
+        let is_english = |word: &&str| word.len() > 1 && WORDS.text.sentence.has(word);
+        after.iter().filter(is_plain).count() >= 2
+            || (operands.len() >= 3 && operands.iter().any(is_english))
     }
 
     /// The program of Kubernetes that a path, an image or a variable of this file stands for.

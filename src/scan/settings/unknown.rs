@@ -84,7 +84,7 @@ impl Reader<'_> {
         let rest = template.text().get(span.end..).unwrap_or_default();
         let is_within = |at: &&usize| {
             rest.get(..at.saturating_sub(span.end))
-                .is_some_and(|it| it.trim_start_matches([' ', '\n', '\\']).is_empty())
+                .is_some_and(|it| it.trim_start_matches([' ', '\n', '\\', ':']).is_empty())
         };
         for at in template.insertions[after..].iter().take_while(is_within) {
             self.open(Some(*at), holds, to, None);

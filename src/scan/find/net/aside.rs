@@ -12,7 +12,7 @@ use crate::scan::settings::without_search_patterns;
 use crate::scan::sighting::Aside;
 use crate::scan::syntax::detect::{Language, is_vendored};
 use crate::scan::syntax::nesting::OpenKey;
-use crate::scan::vocabulary::{self, WORDS};
+use crate::scan::vocabulary::WORDS;
 
 /// The sibling of a key that makes a patch or a task take the setting away.
 static REMOVES: LazyLock<Regex> = LazyLock::new(|| {
@@ -159,5 +159,6 @@ pub fn is_sentence(spot: &Spot) -> bool {
         .filter(|word| !word.is_empty() && word.chars().all(char::is_alphabetic))
         .collect();
     // The name of a task or a step is a sentence, however terse.
-    vocabulary::is_sentence(&plain) || (plain.len() >= 3 && spot.keys().next() == Some("name"))
+    let is_english = plain.iter().any(|word| WORDS.text.sentence.has(word));
+    plain.len() >= 3 && (is_english || spot.keys().next() == Some("name"))
 }

@@ -28,7 +28,7 @@ use verdict::Meaning;
 const MAX_SET_ASIDE: usize = 100;
 
 /// `claimed` are the places that the reader or a decoder has dealt with, sorted and apart.
-pub fn scan(source: SourceFile, claimed: &[Span], context: Context) -> Usages {
+pub fn scan(source: SourceFile, claimed: &[Span], sentences: &[Span], context: Context) -> Usages {
     let mut usages = Usages::default();
     let whole_file = aside::whole_file(source);
     let scripts = LazyCell::new(|| aside::scripts(source));
@@ -54,6 +54,9 @@ pub fn scan(source: SourceFile, claimed: &[Span], context: Context) -> Usages {
             let spot = Spot::new(source, &mut nesting, span.clone(), context);
             let verdict = match aside::by_line(&spot) {
                 Some(reason) => Meaning::Aside(reason),
+                None if subject.kind != Kind::Metric && covers(sentences, &span) => {
+                    Meaning::Aside(Aside::Prose)
+                }
                 None if subject.kind.is_gate() => gates.judge(&spot),
                 None if subject.kind.is_start_up() => {
                     let prose = || aside::is_sentence(&spot).then_some(Aside::Prose);

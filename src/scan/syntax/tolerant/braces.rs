@@ -188,9 +188,12 @@ impl Body {
             };
             let is_choice = self.terms.iter().any(|term| matches!(term.text(), Some("?" | "if")));
             let span = hull(self.terms.iter().map(|term| &term.span));
+            let is_plain = !self.terms.iter().any(is_word);
             let mut terms: Vec<Node> = self.terms.drain(..).filter(|term| !is_word(term)).collect();
             match terms.len() {
                 1 if !is_choice => terms.remove(0),
+                // Nix writes a list without commas.
+                _ if is_plain => Node::list(terms),
                 _ => Node::opaque(source.part(0..0), terms, is_choice).at(span),
             }
         };
