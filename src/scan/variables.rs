@@ -1,6 +1,6 @@
 //! Follows a variable from the file that passes it to a component to the file that assigns it.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use anyhow::Result;
@@ -12,8 +12,11 @@ use super::owner::Owner;
 use super::scanned::Scan;
 use super::scanner::Scanner;
 use super::syntax::detect::Language;
-use crate::input::text::{self, Decoded, is_stdin, label};
+use crate::input::text::{self, Decoded, label};
 use crate::input::walk::Entry;
+
+/// In bytes. A larger file is not searched for assignments.
+const MAX_SOURCE: u64 = 1 << 20;
 
 /// A variable, and what it is to the program that gets it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,50 +47,28 @@ impl Link {
 /// Scans again the nearest files that assign a variable which another file wants. Where there is
 /// just one, the use is taken off the list of what was not read.
 pub fn follow(files: &mut [(&Entry, &mut Scan)], scanner: &Scanner) -> Result<()> {
-    let users: Vec<usize> =
-        (0..files.len()).filter(|&index| !files[index].1.wanted.is_empty()).collect();
-    let mut sources: HashMap<usize, Vec<usize>> = HashMap::new();
-    for &user in &users {
-        let Some(file) = files[user].1.files.first() else { continue };
-        let (path, content) = (&files[user].0.path, file.content()?);
-        let is_source =
-            |&other: &usize| other != user && may_assign(&files[other].0.path, path, &content.text);
-        sources.insert(user, (0..files.len()).filter(is_source).collect());
-    }
-    let mut candidates: Vec<usize> = sources.values().flatten().copied().collect();
-    candidates.sort_unstable();
-    candidates.dedup();
-    let paths: Vec<_> = candidates.into_iter().map(|index| (index, &files[index].0.path)).collect();
-    let load =
-        |(index, path): (usize, &_)| Some((index, Decoded::new(text::bytes(path).ok()?).ok()?));
-    let mut texts: HashMap<usize, Decoded> = paths
-        .into_par_iter()
-        .map(|(index, path)| (index, path.as_path()))
-        .filter_map(load)
-        .collect();
-
-    let (mut links, mut followed) = (HashMap::<usize, Vec<Link>>::new(), Vec::new());
-    for (&user, sources) in &sources {
-        let shared = |index: &usize| shared_folders(&files[*index].0.path, &files[user].0.path);
-        for (link, unread) in &files[user].1.wanted {
-            let assigns = |index: &usize| {
-                texts.get(index).is_some_and(|it| link.assignments(&it.text).next().is_some())
-            };
-            let mut assigning: Vec<usize> = sources.iter().copied().filter(assigns).collect();
-            let nearest = assigning.iter().map(shared).max();
-            assigning.retain(|index| Some(shared(index)) == nearest);
-            assigning.iter().for_each(|index| links.entry(*index).or_default().push(link.clone()));
-            if let [only] = assigning[..] {
-                followed.push((user, only, link.name.clone(), unread.clone()));
+    let sources = sources(files);
+    let (mut links, mut followed) = (BTreeMap::<usize, Vec<Link>>::new(), Vec::new());
+    for (user, (entry, scan)) in files.iter().enumerate() {
+        let Some(file) = scan.files.first().filter(|_| !scan.wanted.is_empty()) else { continue };
+        let content = file.content()?;
+        let closeness = |source: &usize| closeness(&files[*source].0.path, &entry.path, &content.text);
+        for (link, unread) in &scan.wanted {
+            let others = || sources.get(&link.name).into_iter().flatten().filter(|it| **it != user);
+            let Some(best) = others().filter_map(closeness).max() else { continue };
+            let nearest: Vec<&usize> = others().filter(|it| closeness(it) == Some(best)).collect();
+            for known in nearest.iter().map(|source| **source) {
+                let known = links.entry(known).or_default();
+                known.extend((!known.contains(link)).then(|| link.clone()));
+            }
+            if let [only] = nearest[..] {
+                followed.push((user, *only, link.name.clone(), unread.clone()));
             }
         }
     }
-    for (index, mut links) in links {
-        let Some(decoded) = texts.remove(&index) else { continue };
-        links.sort_by_cached_key(|link| format!("{link:?}"));
-        links.dedup();
-        let (file, scan) = &mut files[index];
-        **scan = scanner.text_with(&label(&file.path), decoded, &links)?;
+    for (source, links) in links {
+        let (file, scan) = &mut files[source];
+        **scan = scanner.text_with(&label(&file.path), Decoded::new(text::bytes(&file.path)?)?, &links)?;
     }
     for (user, source, name, unread) in followed {
         if files[source].1.assigned.contains(&name) {
@@ -97,20 +78,30 @@ pub fn follow(files: &mut [(&Entry, &mut Scan)], scanner: &Scanner) -> Result<()
     Ok(())
 }
 
-/// A script, a unit or a Terraform file that lies beside or above the user, or that the user names.
-fn may_assign(source: &Path, user: &Path, user_text: &str) -> bool {
-    let name = source.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-    let has_variables = matches!(
-        Language::of_name(name),
-        None | Some(Language::Shell | Language::Unit | Language::Hcl | Language::Script)
-    );
-    let is_near = || source.parent().is_some_and(|folder| user.starts_with(folder));
-    has_variables
-        && !is_stdin(source)
-        && source.is_file()
-        && (is_near() || user_text.contains(&format!("/{name}")))
+/// For each variable that is wanted, the scripts, units and Terraform files that seem to assign it.
+fn sources(files: &[(&Entry, &mut Scan)]) -> HashMap<String, Vec<usize>> {
+    let wanted = files.iter().flat_map(|(_, scan)| &scan.wanted);
+    let wanted: HashMap<&str, &Link> = wanted.map(|(link, _)| (link.name.as_str(), link)).collect();
+    let assigned_in = |(index, (file, _)): (usize, &(&Entry, &mut Scan))| {
+        let has_variables = Language::of_name(&label(&file.path)).is_none_or(|it| it.is_script() || it == Language::Hcl);
+        let is_small = || file.path.metadata().is_ok_and(|it| it.is_file() && it.len() < MAX_SOURCE);
+        let text = (!wanted.is_empty() && has_variables && is_small()).then(|| text::load(&file.path));
+        let text = text.and_then(Result::ok).unwrap_or_default();
+        let links = wanted.values().filter(|link| link.assignments(&text).next().is_some());
+        Vec::from_iter(links.map(|link| (link.name.clone(), index)))
+    };
+    let mut sources: HashMap<String, Vec<usize>> = HashMap::new();
+    for (name, index) in files.par_iter().enumerate().flat_map_iter(assigned_in).collect::<Vec<_>>() {
+        sources.entry(name).or_default().push(index);
+    }
+    sources
 }
 
-fn shared_folders(one: &Path, other: &Path) -> usize {
-    one.components().zip(other.components()).take_while(|(one, other)| one == other).count()
+/// How many folders the two share. `None` unless the source lies beside or above the user, or the
+/// user names it, as `source` and `EnvironmentFile` do.
+fn closeness(source: &Path, user: &Path, user_text: &str) -> Option<usize> {
+    let is_near = source.parent().is_some_and(|folder| user.starts_with(folder));
+    let named = format!("/{}", source.file_name()?.to_str()?);
+    let shared = source.components().zip(user.components()).take_while(|(one, other)| one == other);
+    (is_near || user_text.contains(&named)).then(|| shared.count())
 }

@@ -101,7 +101,7 @@ impl Reader<'_> {
         let above = self.keys[..self.keys.len() - 1].last().map(String::as_str);
         let is_assignment = match scope.language {
             Language::Hcl => matches!(above, None | Some("variable" | "locals")),
-            language => matches!(language, Language::Shell | Language::Unit | Language::Script),
+            language => language.is_script(),
         };
         let links = self.links.iter().filter(|link| is_assignment && link.name == name);
         let carriers = links.map(|link| Carrier {
@@ -209,7 +209,7 @@ impl<'n> Name<'n> {
             return Some((owner, Holds::Fields));
         }
         let is_variable =
-            matches!(scope.language, Language::Shell | Language::Unit | Language::Script)
+            scope.language.is_script()
                 && !self.text.starts_with('-');
         // In /etc/default/kubelet, `ARGS` are surely the kubelet's.
         let is_own_file = is_variable && is_generic && scope.context.owner.program.is_component();

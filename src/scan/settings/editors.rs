@@ -9,7 +9,6 @@ use super::{Reader, Scope};
 use crate::regexes::pattern;
 use crate::scan::invocation::Layer;
 use crate::scan::syntax::detect::Language;
-use crate::scan::syntax::words::commas;
 use crate::scan::syntax::{Text, tolerant};
 
 /// The half of a `sed` substitution that is searched for, and the address of another command.
@@ -22,14 +21,13 @@ static SED_PATTERN: LazyLock<Regex> = LazyLock::new(|| {
 impl Reader<'_> {
     /// `a.b=1,c=2`, in which a comma of a value is escaped or stands in braces.
     pub(super) fn helm_values(&mut self, text: &Text, scope: Scope) {
-        let mut start = 0;
-        let mut offset = 0;
-        for part in commas(text) {
-            offset += text[offset..].find(&*part).unwrap_or(0) + part.len();
-            let so_far = &text[start..offset];
-            if !part.ends_with('\\') && so_far.matches('{').count() <= so_far.matches('}').count() {
-                self.operand(&text.part(start..offset).opaque().into(), scope);
-                start = text.ceil_char_boundary(offset + 1);
+        let (mut start, mut depth) = (0, 0);
+        for (at, sign) in text.match_indices([',', '{', '}']).chain([(text.len(), "")]) {
+            match sign {
+                "{" => depth += 1,
+                "}" => depth -= 1,
+                "," if depth > 0 || text[..at].ends_with('\\') => {}
+                _ => self.operand(&text.part(std::mem::replace(&mut start, at + 1)..at).opaque().into(), scope),
             }
         }
     }

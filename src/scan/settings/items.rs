@@ -3,7 +3,6 @@
 use super::arguments::{Given, WRAPPING};
 use super::fields::item_value;
 use super::{Reader, Reading, Scope};
-use crate::input::span::Span;
 use crate::scan::installer::Holds;
 use crate::scan::invocation::{
     EMULATED_VERSION, FEATURE_GATES, FlagUse, Invocation, Item, ItemValue, PLUGIN_FLAGS,
@@ -87,18 +86,17 @@ impl Reader<'_> {
                 }
             }
             (Shape::Scalar(list), _) => {
-                for written in commas(list) {
-                    let entry = if written.len() == list.len() {
-                        node.span.clone()
-                    } else {
-                        written.span()
-                    };
-                    let Some(mut item) = self.item(&written, entry, list, scope) else { continue };
-                    item.site.route = if written.len() == list.len() && node.span != list.span() {
-                        list.route
-                    } else {
-                        item.site.route
-                    };
+                let keeps_blanks = !list.contains(['\n', '\\', '$']);
+                for (index, written) in commas(list).enumerate() {
+                    let Some(mut item) = self.item(&written, scope) else { continue };
+                    // A blank after a comma stays in the name, as it does for the component.
+                    if keeps_blanks && index > 0 && written.byte_before() == Some(b' ') {
+                        item.name.insert(0, ' ');
+                    }
+                    // In a list of names, the entry is the item with its quotes.
+                    if written.len() == list.len() && node.span != list.span() {
+                        (item.site.entry, item.site.route) = (node.span.clone(), list.route);
+                    }
                     let default =
                         is_dynamic(&item.name).then(|| self.unknown(&written, holds, to, scope));
                     items.push(item);
@@ -116,21 +114,17 @@ impl Reader<'_> {
         }
     }
 
-    /// A blank after a comma stays in the name, as it does for the component.
-    fn item(&mut self, written: &Text, entry: Span, list: &str, scope: Scope) -> Option<Item> {
+    fn item(&mut self, written: &Text, scope: Scope) -> Option<Item> {
         let word = Some(written.trimmed(&WRAPPING)).filter(|word| !word.is_empty())?;
         let (name, value) = pair(&word).unzip();
         let name = word.part(0..name.map_or(word.len(), |name| name.len())).trimmed(&WRAPPING);
         let value = value.map(|value| value.trimmed(&WRAPPING));
-        let site = Site { value: value.as_ref().map(Text::span), ..self.site(&name, entry, scope) };
+        let site = Site { value: value.as_ref().map(Text::span), ..self.site(&name, written.span(), scope) };
         let value = match value {
             _ if is_dynamic(&word) => ItemValue::Unknown,
             Some(value) if !value.is_empty() => ItemValue::Plain(value.to_string()),
             _ => ItemValue::Missing,
         };
-        let is_first = list.trim_start().starts_with(&**written);
-        let is_padded =
-            written.byte_before() == Some(b' ') && !is_first && !list.contains(['\n', '\\', '$']);
-        Some(Item { site, name: format!("{}{}", if is_padded { " " } else { "" }, &*name), value })
+        Some(Item { site, name: name.to_string(), value })
     }
 }

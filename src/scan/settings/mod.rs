@@ -87,6 +87,8 @@ struct Scope<'a> {
     language: Language,
     reading: Reading,
     is_conditional: bool,
+    /// How many maps, lists and commands lie around it, in all the texts that embed it.
+    depth: usize,
     /// Of the text that is being read. One that it embeds must be shorter.
     length: usize,
 }
@@ -176,7 +178,7 @@ impl<'a> Reader<'a> {
 
     /// The scope of the members of a map, a list or a command.
     fn inside<'s>(&mut self, scope: Scope<'s>) -> Scope<'s> {
-        Scope { holder: self.next_id(), ..scope }
+        Scope { holder: self.next_id(), depth: scope.depth + 1, ..scope }
     }
 
     fn site(&mut self, name: &Text, entry: Span, scope: Scope) -> Site {
@@ -234,6 +236,7 @@ impl<'a> Scope<'a> {
             language: Language::Prose,
             reading: Reading::Ordinary,
             is_conditional: false,
+            depth: 0,
             length: usize::MAX,
         }
     }

@@ -7,7 +7,7 @@ use crate::scan::find::{promql, relabel, scrape};
 use crate::scan::invocation::{Layer, Unit};
 use crate::scan::owner::words::squash;
 use crate::scan::syntax::detect::{Language, tests_version};
-use crate::scan::syntax::tree::{Entry, Fault, Node, Shape};
+use crate::scan::syntax::tree::{Entry, Fault, MAX_DEPTH, Node, Shape};
 use crate::scan::syntax::{self, Text, tolerant, words, yaml};
 use crate::scan::usage::Usages;
 use crate::scan::vocabulary::WORDS;
@@ -107,9 +107,9 @@ impl Reader<'_> {
     pub(super) fn node(&mut self, node: &Node, scope: Scope) {
         // A script's plain assignments count too: one may name the image that is run later.
         let is_script =
-            matches!(scope.language, Language::Shell | Language::Unit | Language::Script);
+            scope.language.is_script();
         let has_hints = node.has_alias || self.hints.has_any(&node.span);
-        if self.usages.is_too_large() || !(has_hints || is_script) {
+        if self.usages.is_too_large() || !(has_hints || is_script) || self.is_too_deep(node, scope) {
             return;
         }
         match &node.shape {
@@ -124,6 +124,15 @@ impl Reader<'_> {
         }
     }
 
+    /// Each text is within the limit by itself, but embedded ones and long paths of keys add up.
+    fn is_too_deep(&mut self, node: &Node, scope: Scope) -> bool {
+        let is_too_deep = scope.depth > MAX_DEPTH + usize::from(MAX_EMBEDDING);
+        if is_too_deep {
+            self.usages.extend(Fault::TooDeep(node.span.start).into());
+        }
+        is_too_deep
+    }
+
     fn list(&mut self, items: &[Node], scope: Scope) {
         let scope = self.inside(scope);
         let (words, others): (Vec<Node>, Vec<Node>) = items.iter().cloned().partition(is_word);
@@ -136,7 +145,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn map(&mut self, map: &Node, outer: Scope) {
-        if is_removal(map) {
+        if is_removal(map) || self.is_too_deep(map, outer) {
             return;
         }
         let mut scope = self.inside(outer).conditional_if(is_guarded(map));

@@ -91,6 +91,11 @@ impl Language {
         }
     }
 
+    /// True where `A=b` assigns a variable.
+    pub fn is_script(self) -> bool {
+        matches!(self, Self::Shell | Self::Unit | Self::Script)
+    }
+
     /// `None` for the languages that are only read tolerantly, or not as a tree at all.
     pub fn syntax(self) -> Option<Syntax> {
         Some(match self {

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use super::*;
 
 fn fragments() -> impl Strategy<Value = String> {
-    const PIECES: &str = "--feature-gates=~featureGates:~feature_gates = ~--emulated-version=~expr: ~__name__~kubelet~OldThing~old_total~old_(~\\n~<!--~[a]\n~data:,~%20~ZmVhdHVyZUdhdGVzOiB7T2xkR2F0ZTogdHJ1ZX0~Aa=true~a_b~,~\n~\n  ~\n- ~ ~\t~\"~'~`~\\~{~}~[~]~(~)~{{~}}~{% if a %}~{{ end }}~<<E\n~\nE\n~|~>~#~&a ~*a~$~${~=~:~;~/*~|||~ or ~ by ~é~\u{1f600}~---\n~sed 's/~\\u12~kubernetes_feature_enabled{name=\"A\"} 1";
+    const PIECES: &str = "--feature-gates=~featureGates:~feature_gates = ~--emulated-version=~expr: ~__name__~kubelet~OldThing~old_total~old_(~\\n~<!--~[a]\n~data:,~%20~ZmVhdHVyZUdhdGVzOiB7T2xkR2F0ZTogdHJ1ZX0~Aa=true~a_b~,~\n~\n  ~\n- ~ ~\t~\"~'~`~\\~{~}~[~]~(~)~{{~}}~{% if a %}~{{ end }}~<<E\n~\nE\n~|~>~#~&a ~*a~$~${~=~:~;~/*~|||~ or ~ by ~é~\u{1f600}~---\n~sed 's/~ --set ~jq '~$(~<<-E\n~ExecStart=~variable \"a\" {~merge(~extraArgs:~--runtime-config=~${A:=~/a/-~&&~\r~\\u12~kubernetes_feature_enabled{name=\"A\"} 1";
     let pieces: Vec<&str> = PIECES.split('~').collect();
     prop::collection::vec(prop::sample::select(pieces), 0..40).prop_map(|pieces| pieces.concat())
 }
@@ -37,12 +37,18 @@ fn another_programs_gates_keep_their_owner() {
     assert_eq!(usages.gates().next().unwrap().owner.program.to_string(), "cert-manager");
 }
 
+#[test]
+fn nesting_that_adds_up_over_long_keys_is_refused() {
+    let text = format!("{}{{featureGates: {{Aa: true}}}}{}", "{a.b.c.d.e.f.g.h: ".repeat(100), "}".repeat(100));
+    assert!(scan("a.yaml", &text).gaps.iter().any(|gap| gap.refused));
+}
+
 proptest! {
     #![proptest_config(crate::seeded(3000))]
 
     #[test]
     fn every_span_lies_inside_the_text(text in fragments()) {
-        for path in ["a.yaml", "a.sh", "a.tf", "a.promql", "a.toml", "a.py", "a"] {
+        for path in ["a.yaml", "a.sh", "a.tf", "a.promql", "a.toml", "a.py", "a.service", "a.nix", "a.json", "Makefile", "a"] {
             let mut usages = scan(path, &text);
             let mut spans: Vec<_> = usages.gaps.iter().map(|gap| gap.offset..gap.offset).collect();
             usages.visit(|site| spans.extend([site.name.clone(), site.entry.clone()].into_iter().chain(site.value.clone())));

@@ -70,7 +70,7 @@ pub fn scan(source: SourceFile, claimed: &[Span], sentences: &[Span], context: C
                 Meaning::Usage(mut found) => {
                     let is_unsure = source.is_code() || is_in_script || spot.is_guarded();
                     found.mark_conditional(|_| is_unsure);
-                    usages.extend(found);
+                    usages.extend(*found);
                     continue;
                 }
                 Meaning::Aside(reason) => aside = Some(reason),

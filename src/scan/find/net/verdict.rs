@@ -4,7 +4,7 @@ use crate::scan::sighting::Aside;
 use crate::scan::usage::Usages;
 
 pub enum Meaning {
-    Usage(Usages),
+    Usage(Box<Usages>),
     Aside(Aside),
     Unclaimed,
 }
