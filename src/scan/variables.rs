@@ -52,7 +52,8 @@ pub fn follow(files: &mut [(&Entry, &mut Scan)], scanner: &Scanner) -> Result<()
     for (user, (entry, scan)) in files.iter().enumerate() {
         let Some(file) = scan.files.first().filter(|_| !scan.wanted.is_empty()) else { continue };
         let content = file.content()?;
-        let closeness = |source: &usize| closeness(&files[*source].0.path, &entry.path, &content.text);
+        let closeness =
+            |source: &usize| closeness(&files[*source].0.path, &entry.path, &content.text);
         for (link, unread) in &scan.wanted {
             let others = || sources.get(&link.name).into_iter().flatten().filter(|it| **it != user);
             let Some(best) = others().filter_map(closeness).max() else { continue };
@@ -68,7 +69,11 @@ pub fn follow(files: &mut [(&Entry, &mut Scan)], scanner: &Scanner) -> Result<()
     }
     for (source, links) in links {
         let (file, scan) = &mut files[source];
-        **scan = scanner.text_with(&label(&file.path), Decoded::new(text::bytes(&file.path)?)?, &links)?;
+        **scan = scanner.text_with(
+            &label(&file.path),
+            Decoded::new(text::bytes(&file.path)?)?,
+            &links,
+        )?;
     }
     for (user, source, name, unread) in followed {
         if files[source].1.assigned.contains(&name) {
@@ -83,15 +88,19 @@ fn sources(files: &[(&Entry, &mut Scan)]) -> HashMap<String, Vec<usize>> {
     let wanted = files.iter().flat_map(|(_, scan)| &scan.wanted);
     let wanted: HashMap<&str, &Link> = wanted.map(|(link, _)| (link.name.as_str(), link)).collect();
     let assigned_in = |(index, (file, _)): (usize, &(&Entry, &mut Scan))| {
-        let has_variables = Language::of_name(&label(&file.path)).is_none_or(|it| it.is_script() || it == Language::Hcl);
-        let is_small = || file.path.metadata().is_ok_and(|it| it.is_file() && it.len() < MAX_SOURCE);
-        let text = (!wanted.is_empty() && has_variables && is_small()).then(|| text::load(&file.path));
+        let has_variables = Language::of_name(&label(&file.path))
+            .is_none_or(|it| it.is_script() || it == Language::Hcl);
+        let is_small =
+            || file.path.metadata().is_ok_and(|it| it.is_file() && it.len() < MAX_SOURCE);
+        let text =
+            (!wanted.is_empty() && has_variables && is_small()).then(|| text::load(&file.path));
         let text = text.and_then(Result::ok).unwrap_or_default();
         let links = wanted.values().filter(|link| link.assignments(&text).next().is_some());
         Vec::from_iter(links.map(|link| (link.name.clone(), index)))
     };
     let mut sources: HashMap<String, Vec<usize>> = HashMap::new();
-    for (name, index) in files.par_iter().enumerate().flat_map_iter(assigned_in).collect::<Vec<_>>() {
+    for (name, index) in files.par_iter().enumerate().flat_map_iter(assigned_in).collect::<Vec<_>>()
+    {
         sources.entry(name).or_default().push(index);
     }
     sources

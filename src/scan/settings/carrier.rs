@@ -208,9 +208,7 @@ impl<'n> Name<'n> {
         if let Some(owner) = named.filter(|it| is_file && it.program == Program::Kubelet) {
             return Some((owner, Holds::Fields));
         }
-        let is_variable =
-            scope.language.is_script()
-                && !self.text.starts_with('-');
+        let is_variable = scope.language.is_script() && !self.text.starts_with('-');
         // In /etc/default/kubelet, `ARGS` are surely the kubelet's.
         let is_own_file = is_variable && is_generic && scope.context.owner.program.is_component();
         let around = scope.surrounding().filter(|_| is_generic || is_variable);

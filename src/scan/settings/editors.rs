@@ -27,7 +27,10 @@ impl Reader<'_> {
                 "{" => depth += 1,
                 "}" => depth -= 1,
                 "," if depth > 0 || text[..at].ends_with('\\') => {}
-                _ => self.operand(&text.part(std::mem::replace(&mut start, at + 1)..at).opaque().into(), scope),
+                _ => self.operand(
+                    &text.part(std::mem::replace(&mut start, at + 1)..at).opaque().into(),
+                    scope,
+                ),
             }
         }
     }

@@ -119,7 +119,10 @@ impl Reader<'_> {
         let (name, value) = pair(&word).unzip();
         let name = word.part(0..name.map_or(word.len(), |name| name.len())).trimmed(&WRAPPING);
         let value = value.map(|value| value.trimmed(&WRAPPING));
-        let site = Site { value: value.as_ref().map(Text::span), ..self.site(&name, written.span(), scope) };
+        let site = Site {
+            value: value.as_ref().map(Text::span),
+            ..self.site(&name, written.span(), scope)
+        };
         let value = match value {
             _ if is_dynamic(&word) => ItemValue::Unknown,
             Some(value) if !value.is_empty() => ItemValue::Plain(value.to_string()),

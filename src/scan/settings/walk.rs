@@ -106,10 +106,10 @@ impl Reader<'_> {
 
     pub(super) fn node(&mut self, node: &Node, scope: Scope) {
         // A script's plain assignments count too: one may name the image that is run later.
-        let is_script =
-            scope.language.is_script();
+        let is_script = scope.language.is_script();
         let has_hints = node.has_alias || self.hints.has_any(&node.span);
-        if self.usages.is_too_large() || !(has_hints || is_script) || self.is_too_deep(node, scope) {
+        if self.usages.is_too_large() || !(has_hints || is_script) || self.is_too_deep(node, scope)
+        {
             return;
         }
         match &node.shape {

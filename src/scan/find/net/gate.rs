@@ -88,7 +88,7 @@ impl<'t> GateJudge<'t> {
         let value = value.map_or(Value::Unknown, |(_, value)| Value::Bool(value));
         let settings = vec![Setting::new(site, spot.name(), value)];
         let list = GateList::new(owner.unwrap_or(Owner::UNKNOWN), Form::Map);
-        Meaning::Usage(GateList { settings, open: true, ..list }.into())
+        Meaning::Usage(Box::new(GateList { settings, open: true, ..list }.into()))
     }
 
     fn aside(&self, spot: &Spot, is_listed: bool, has_value: bool) -> Option<Aside> {

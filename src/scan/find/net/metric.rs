@@ -99,7 +99,7 @@ impl MetricJudge {
                 _ => None,
             };
         usage.map_or(Meaning::Unclaimed, |usage| {
-            Meaning::Usage(Usages { metrics: vec![usage], ..Usages::default() })
+            Meaning::Usage(Box::new(Usages { metrics: vec![usage], ..Usages::default() }))
         })
     }
 
