@@ -112,7 +112,7 @@ impl Reader<'_> {
         let after =
             operands.iter().rposition(is_component).map_or(&[][..], |at| &operands[at + 1..]);
         let is_english = |word: &&str| word.len() > 1 && WORDS.text.sentence.has(word);
-        after.iter().filter(is_plain).count() >= 2
+        after.iter().take_while(is_plain).count() >= 2
             || (operands.len() >= 3 && operands.iter().any(is_english))
     }
 

@@ -41,7 +41,7 @@ fn another_programs_gates_keep_their_owner() {
 fn nesting_that_adds_up_over_long_keys_is_refused() {
     let text = format!(
         "{}{{featureGates: {{Aa: true}}}}{}",
-        "{a.b.c.d.e.f.g.h: ".repeat(100),
+        "{a.b.d.e.f.g.i: ".repeat(100),
         "}".repeat(100)
     );
     assert!(scan("a.yaml", &text).gaps.iter().any(|gap| gap.refused));
