@@ -162,3 +162,18 @@ fn a_note_that_names_cadvisors_series_as_gone_is_no_doubt() {
         ["error"]
     );
 }
+
+#[test]
+fn diff_names_the_replacement_that_is_served() {
+    let rows = Sandbox::new().cells(&["diff", "1.20", "1.37"], &["name", "replacement"]);
+    assert!(rows.contains(&"etcd_object_counts apiserver_resource_objects".to_owned()));
+}
+
+#[test]
+fn a_label_that_arrives_later_is_a_warning_only_where_the_selector_needs_it() {
+    let warnings = |matcher: &str| {
+        severities("a.yaml", &format!("expr: etcd_requests_total{{{matcher}}} > 0\n"), "1.33").len()
+    };
+    assert_eq!([r#"group="apps""#, r#"group=~"a|b""#, r#"group!="""#].map(warnings), [1; 3]);
+    assert_eq!([r#"group!="apps""#, r#"group=~".*""#, r#"group="""#].map(warnings), [0; 3]);
+}

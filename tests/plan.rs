@@ -34,7 +34,7 @@ fn a_flip_says_until_when_one_can_opt_out() {
         &[
             "Released: 2025-08-27. End of life: 2026-10-27.",
             "DynamicResourceAllocation=false, through v1.34 and no later",
-            "Read the note of #",
+            "The kubelet rejects a static Pod",
         ],
     );
 }
@@ -70,4 +70,61 @@ fn backward_and_equal_versions_get_a_message() {
         &["v1.34 is newer than --to v1.33"],
     );
     assert_has(&sandbox.ok(&["plan", "--from", "1.34.3", "--to", "1.34.3"]), &["Nothing to plan"]);
+}
+
+#[test]
+fn a_brief_ticket_puts_what_breaks_first_and_the_plain_flips_last() {
+    let sandbox = Sandbox::new();
+    let plan = ["plan", "--brief", "--from", "1.34", "--to", "1.35", "kubelet.yaml"];
+    let ticket = sandbox.write("kubelet.yaml", KUBELET).run(&plan).exits(1).stdout;
+    let order = [
+        "This hop breaks (1)",
+        "`DynamicResourceAllocation`",
+        "Broken already (1)",
+        "`CPUManager`",
+        "refuses to start on a node with cgroup v1",
+        "Defaults that flip",
+        "ates that turn on (",
+    ];
+    assert_has(&ticket, &order);
+    assert!(order.map(|part| ticket.find(part)).is_sorted(), "{ticket}");
+}
+
+#[test]
+fn a_brief_hop_with_no_finding_fits_in_45_lines() {
+    for minor in 29..=37 {
+        let (from, to) = (format!("1.{}", minor - 1), format!("1.{minor}"));
+        let ticket =
+            Sandbox::new().ok(&["plan", "--brief", "--from", &from, "--to", &to, "-o", "markdown"]);
+        assert!(ticket.lines().count() <= 45 && !ticket.contains("Read the note"), "{ticket}");
+    }
+}
+
+#[test]
+fn clusters_with_the_same_items_share_a_brief_ticket() {
+    let sandbox = Sandbox::new();
+    let cluster = |name: &str| {
+        format!("[[cluster]]\nname = \"{name}\"\nversion = \"1.34\"\npaths = [\"{name}\"]\n")
+    };
+    sandbox.write("gates.toml", ["a", "b", "c"].map(cluster).concat());
+    sandbox.write("a/k.yaml", KUBELET).write("b/k.yaml", KUBELET).write("c/k.yaml", "a: b\n");
+    let tickets = sandbox.run(&["plan", "--brief"]).exits(1).stdout;
+    assert_has(&tickets, &["Upgrade a, b from", "a/k.yaml:4", "b/k.yaml:4", "Upgrade c from"]);
+}
+
+#[test]
+fn a_note_warns_only_on_the_way_and_only_of_the_value_that_it_concerns() {
+    let warned = |text: &str, from: &str, to: &str| {
+        let check = ["check", "a", "--from", from, "--to", to];
+        Sandbox::new().write("a", text).run(&check).stdout.contains("[release-note]")
+    };
+    assert!(warned("kube-proxy --proxy-mode=ipvs\n", "1.34", "1.35"));
+    assert!(!warned("kube-proxy --proxy-mode=ipvs\n", "1.33", "1.34"));
+    assert!(!warned("kube-proxy --proxy-mode=nftables\n", "1.34", "1.35"));
+    assert!(!warned("kubelet --pod-infra-container-image=pause\n", "1.34", "1.35"));
+    let query = "expr: kubelet_volume_stats_used_bytes > 0\n";
+    assert_eq!(
+        ["1.34.1", "1.34.2", "1.34"].map(|to| warned(query, "1.33", to)),
+        [true, false, false]
+    );
 }

@@ -14,7 +14,7 @@ pub fn flips(catalog: &Catalog, kind: Kind, from: Version, to: Version) -> Resul
             timeline.states.iter().rfind(|it| from.minor() < it.version && it.version < to.minor());
         let graduated = last.filter(|it| it.stage() == Some(Stage::Ga)).map(|it| it.version.into());
         if let Some(last) = timeline.state(to).map(|_| to).or(graduated) {
-            flips.extend(differences(catalog, [&*timeline].into_iter(), from, last));
+            flips.extend(differences(catalog, [&*timeline].into_iter(), from, last)?);
         }
     }
     flips.retain(|row| row.change.is_flip());

@@ -101,6 +101,12 @@ impl<'a> Metric<'a> {
         self.usage.labels.iter().filter(|label| is_own(label))
     }
 
+    /// Those without which its selector matches nothing, and which no scrape is likely to add.
+    pub fn required_labels(&self) -> impl Iterator<Item = &String> {
+        let labels = self.usage.required_labels.iter();
+        labels.filter(|label| is_own(label) && !DISCOVERY_LABELS.contains(&label.as_str()))
+    }
+
     /// Weakens a problem by how sure it is that the series comes from the project.
     pub fn with_doubts(&self, mut problem: Problem) -> Problem {
         if let Some(successor) = self.kept_successor() {

@@ -26,6 +26,7 @@ mod succession;
 mod surroundings;
 mod target;
 mod topology;
+mod unverified;
 
 pub use deletion::switch_of;
 pub use explain::explain;
@@ -41,3 +42,4 @@ pub use rules::RULES;
 pub use surroundings::ClusterFiles;
 pub use target::{Target, Versions};
 pub use topology::{Pool, Region, RequestedApi, Stated, Topology};
+pub use unverified::{Unverified, Verification, Verifier};

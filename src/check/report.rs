@@ -9,6 +9,7 @@ use super::finding::Finding;
 use super::repair::Fixed;
 use super::rule::Severity;
 use super::topology::Pool;
+use super::unverified::Verification;
 use crate::model::{Minor, Skipped, Version};
 use crate::scan::PassedOver;
 
@@ -27,6 +28,8 @@ pub struct Report {
     /// The same command would accept `--fix`.
     #[serde(skip)]
     pub takes_fix: bool,
+    #[serde(flatten)]
+    pub verification: Verification,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long, value_name = "LEVEL", default_value = "error")]
     fail_on: FailOn,
 
-    /// Also exit 1 when something that might hold a usage was not read
+    /// Also exit 1 when something that might hold a usage was not read, or a name is unverified
     #[arg(long)]
     fail_on_unread: bool,
 
@@ -109,14 +109,17 @@ pub fn run(mut args: Args, settings: &Settings) -> Result<Verdict> {
         }
         findings.retain(|finding| fleet.reports_on(finding.place.path.as_deref()));
     }
-    let report = Report { fixed, takes_fix, ..fleet.report(scan, findings) };
+    let verification = fleet.verification(&scan)?;
+    let report = Report { fixed, takes_fix, verification, ..fleet.report(scan, findings) };
     if args.fixing.diff {
         output::inform(&diagnostic::closing(&report));
     } else {
         show(&report, format)?;
     }
+    let is_incomplete = report.skipped.iter().any(|unread| unread.reason != LOOP)
+        || !report.verification.unverified.is_empty();
     let failed = report.findings.iter().any(|finding| args.fail_on.is_met_by(finding))
-        || args.fail_on_unread && report.skipped.iter().any(|unread| unread.reason != LOOP);
+        || args.fail_on_unread && is_incomplete;
     Ok(if failed { Verdict::Failed } else { Verdict::Fine })
 }
 

@@ -6,6 +6,7 @@ use super::{Settings, Verdict, versions};
 use crate::check::Versions;
 use crate::fleet::Goal;
 use crate::plan::{plan, tasks};
+use crate::query::diff::Change;
 use crate::render::{self, Table};
 
 #[derive(clap::Args)]
@@ -14,7 +15,7 @@ pub struct Args {
     #[command(flatten)]
     clusters: Clusters,
 
-    /// Keep only what the files need, with one box each for the flips and the notes
+    /// A ticket to hand on: what breaks, the hazards, and the flips that matter
     #[arg(long)]
     brief: bool,
 }
@@ -36,7 +37,9 @@ pub fn run(Args { clusters, brief }: Args, settings: &Settings) -> Result<Verdic
     }
     let mut plan = plan(&fleet, &scan)?;
     if brief {
-        plan.hops.iter_mut().for_each(|hop| hop.changes.clear());
+        plan.hops
+            .iter_mut()
+            .for_each(|hop| hop.changes.retain(|it| it.change == Change::DefaultChanged));
     }
     clusters::warn_of_data(
         &fleet,

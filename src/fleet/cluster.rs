@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use crate::check::{Checker, ClusterSummary, Finding, Readers, Report, Target, Topology};
+use crate::check::{
+    Checker, ClusterSummary, Finding, Readers, Report, Target, Topology, Verification, Verifier,
+};
 use crate::model::Minor;
 use crate::query::Catalog;
 use crate::scan::{Scan, ScannedFile};
@@ -98,6 +100,18 @@ impl Fleet {
         self.focus.as_ref().is_none_or(|focus| file.is_some_and(|file| focus.contains(file)))
     }
 
+    pub fn verification(&self, scan: &Scan) -> Result<Verification> {
+        let (mut verifier, mut unverified) = (Verifier::default(), Vec::new());
+        for (cluster, files) in self.with_files(scan) {
+            unverified.extend(verifier.unverified(
+                &files,
+                &cluster.target,
+                self.catalog(cluster),
+            )?);
+        }
+        Ok(verifier.finish(unverified))
+    }
+
     pub fn summaries<'f>(
         &self,
         findings: impl Iterator<Item = &'f Finding>,
@@ -141,6 +155,7 @@ impl Fleet {
             skipped,
             clusters,
             passed_over,
+            verification: Verification::default(),
         }
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde::Serialize;
 
+use super::task;
 use crate::model::{Kind, Minor, Timeline};
 use crate::query::Catalog;
 use crate::query::diff::{Change, Difference};
@@ -25,6 +26,39 @@ pub struct Flip {
     pub clusters: Vec<String>,
     /// What the gate does.
     pub summary: Option<String>,
+    /// The clusters whose files set it.
+    pub set_in: Vec<String>,
+}
+
+impl Flip {
+    pub fn is_unset_in(&self, cluster: &str) -> bool {
+        self.clusters.iter().any(|name| name == cluster)
+    }
+
+    pub fn is_set_in(&self, cluster: &str) -> bool {
+        self.set_in.iter().any(|name| name == cluster)
+    }
+
+    /// What happens, and how to keep the old behaviour.
+    pub fn words(&self) -> String {
+        let row = &self.difference;
+        let (what, old) = match row.change {
+            Change::NewOnByDefault => ("is new and on", false),
+            Change::DefaultOn => ("turns on", false),
+            _ => ("turns off", true),
+        };
+        let opt_out = match self.opt_out_until {
+            None => "it is locked, so there is no opting out".to_owned(),
+            Some(last) if self.opt_out_open => {
+                format!("opt out with {}={old}, through {last} at least", row.name)
+            }
+            Some(last) => format!("opt out with {}={old}, through {last} and no later", row.name),
+        };
+        let dependants = self.dependants_from.map(|version| {
+            format!("; from {version}, these must go off too: {}", self.dependants.join(", "))
+        });
+        format!("{} {what}; {opt_out}{}", task::name(row), dependants.unwrap_or_default())
+    }
 }
 
 pub fn flip(
@@ -68,6 +102,7 @@ pub fn flip(
         dependants_from,
         difference,
         clusters: Vec::new(),
+        set_in: Vec::new(),
     })
 }
 

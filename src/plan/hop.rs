@@ -4,11 +4,11 @@ use anyhow::Result;
 use chrono::NaiveDate;
 use serde::Serialize;
 
-use super::action::{Action, actions};
+use super::action::{Action, HazardOnTheWay, actions, hazards};
 use super::api_move::{ApiMove, api_moves};
 use super::flip::{Flip, flip};
-use crate::check::{self, Finding};
-use crate::model::{Basis, Kind, Minor, Subject, Version};
+use crate::check::{self, Finding, Unverified};
+use crate::model::{Kind, Minor, Version};
 use crate::query::Catalog;
 use crate::query::diff::{Change, Difference, changed_defaults, differences};
 
@@ -28,6 +28,9 @@ pub struct Hop {
     pub project: String,
     pub clusters: Vec<String>,
     pub api_moves: Vec<ApiMove>,
+    pub unverified: Vec<Unverified>,
+    /// The built-in lines on the notes, whether or not those ask for action.
+    pub hazards: Vec<HazardOnTheWay>,
     /// `from` and `to` with their patches.
     #[serde(skip)]
     pub exact: (Version, Version),
@@ -37,12 +40,11 @@ impl Hop {
     /// What the hop holds for any cluster.
     pub fn new(catalog: &Catalog, from: Version, to: Version) -> Result<Self> {
         let timelines = catalog.timelines()?;
-        let mut changes = differences(catalog, timelines.iter().map(AsRef::as_ref), from, to);
+        let mut changes = differences(catalog, timelines.iter().map(AsRef::as_ref), from, to)?;
         changes.retain(|row| row.change <= Change::LabelsChanged && !row.change.is_flip());
-        changes.iter_mut().try_for_each(|row| follow_replacements(catalog, row, to))?;
         let start_up =
             [catalog.start_up_timelines()?, catalog.changing_fields_and_values()?].concat();
-        let settings = differences(catalog, start_up.iter().map(AsRef::as_ref), from, to);
+        let settings = differences(catalog, start_up.iter().map(AsRef::as_ref), from, to)?;
         changes.extend(
             settings
                 .into_iter()
@@ -54,6 +56,7 @@ impl Hop {
         flips.sort_by_key(|row| row.change);
         let minor = to.minor();
         let notes = if from.minor() < minor { catalog.actions(minor)? } else { Vec::new() };
+        let hazards = hazards(catalog, from, to);
         Ok(Self {
             from: from.minor(),
             to: minor,
@@ -66,10 +69,12 @@ impl Hop {
                 .map(|row| flip(catalog, &timelines, row))
                 .collect::<Result<_>>()?,
             changes,
-            actions: actions(catalog, &notes),
+            actions: actions(catalog, &notes, &hazards),
             project: catalog.project.name.clone(),
             clusters: Vec::new(),
             api_moves: api_moves(catalog, from.minor(), minor)?,
+            unverified: Vec::new(),
+            hazards,
             exact: (from, to),
         })
     }
@@ -77,17 +82,4 @@ impl Hop {
     pub fn findings_of<'h>(&'h self, cluster: &'h str) -> impl Iterator<Item = &'h Finding> {
         self.findings.iter().filter(move |finding| &*finding.cluster == cluster)
     }
-}
-
-/// A metric's replacement may be gone by now too.
-fn follow_replacements(catalog: &Catalog, row: &mut Difference, to: Version) -> Result<()> {
-    if row.kind == Kind::Metric
-        && row.replacement.is_some()
-        && let Some(old) = catalog.timeline(&Subject::new(row.kind, &row.name))?
-        && let Some(new) = catalog.replacement(&old, to)?
-    {
-        row.replacement = Some(new.timeline.subject.name.clone());
-        row.replacement_basis = new.inferred.then_some(Basis::Inferred).or(row.replacement_basis);
-    }
-    Ok(())
 }

@@ -8,7 +8,8 @@ mod outlook;
 mod route;
 mod task;
 
+pub use flip::Flip;
 pub use hop::Hop;
 pub use outlook::Removable;
 pub use route::{Plan, plan};
-pub use task::{Task, TaskSection, tasks};
+pub use task::{Task, tasks};

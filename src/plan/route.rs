@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::hop::Hop;
 use super::outlook::{Removable, removable};
-use crate::check::{Checker, ClusterFiles, ClusterSummary, Severity, Target, Versions};
+use crate::check::{Checker, ClusterFiles, ClusterSummary, Severity, Target, Verifier, Versions};
 use crate::fix::annotate;
 use crate::fleet::Fleet;
 use crate::model::{Minor, Skipped, Version};
@@ -44,6 +44,7 @@ impl Plan {
 
 pub fn plan(fleet: &Fleet, scan: &Scan) -> Result<Plan> {
     let mut checker = Checker::new(&fleet.readers);
+    let mut verifier = Verifier::default();
     let mut hops = BTreeMap::new();
     let mut outlook = Vec::new();
     for (cluster, files) in fleet.with_files(scan) {
@@ -59,12 +60,14 @@ pub fn plan(fleet: &Fleet, scan: &Scan) -> Result<Plan> {
                 Entry::Vacant(new) => new.insert(Hop::new(catalog, from, to)?),
             };
             hop.clusters.push(target.name.clone());
-            for flip in &mut hop.flips {
-                if !settings.sets(&flip.difference.name) && !target.ignores(&flip.difference.name) {
-                    flip.clusters.push(target.name.clone());
+            for flip in hop.flips.iter_mut().filter(|it| !target.ignores(&it.difference.name)) {
+                match settings.sets(&flip.difference.name) {
+                    true => flip.set_in.push(target.name.clone()),
+                    false => flip.clusters.push(target.name.clone()),
                 }
             }
             let at_hop = Target { versions, topology: topology.clone(), ..target.clone() };
+            hop.unverified.extend(verifier.unverified(&files, &at_hop, catalog)?);
             let mut findings = checker.check(&files, &at_hop, catalog)?;
             topology.take_hop(versions);
             // Each finding belongs to the first hop that has it. The flips have their own section.

@@ -1,8 +1,6 @@
 //! What one cluster has to do at one hop.
 
-use super::action::Action;
 use super::api_move::ApiMove;
-use super::flip::Flip;
 use super::hop::Hop;
 use crate::check::{Finding, When};
 use crate::model::{Basis, Kind, Minor};
@@ -35,6 +33,8 @@ pub enum TaskSection {
     Metrics,
     #[strum(to_string = "Action required")]
     Actions,
+    #[strum(to_string = "Other hazards")]
+    Hazards,
 }
 
 row! {
@@ -89,7 +89,7 @@ impl TaskSection {
 
     fn when(self) -> When {
         match self {
-            Self::Before | Self::Actions => When::Before,
+            Self::Before | Self::Actions | Self::Hazards => When::Before,
             Self::After | Self::DeprecatedGates => When::After,
             _ => When::With,
         }
@@ -127,10 +127,10 @@ pub fn tasks(hop: &Hop, cluster: &str) -> Vec<Task> {
         summary: it.summary.clone(),
         ..task(TaskSection::of_finding(it), finding(it))
     });
-    let flips = hop.flips.iter().filter(|it| it.clusters.iter().any(|name| name == cluster));
+    let flips = hop.flips.iter().filter(|it| it.is_unset_in(cluster));
     let flips = flips.map(|it| Task {
         summary: it.summary.clone(),
-        ..about(&it.difference, TaskSection::Flips, flip(it))
+        ..about(&it.difference, TaskSection::Flips, it.words())
     });
     let changes =
         hop.changes.iter().map(|row| match about(row, TaskSection::of_change(row), change(row)) {
@@ -145,9 +145,22 @@ pub fn tasks(hop: &Hop, cluster: &str) -> Vec<Task> {
     let actions = hop
         .actions
         .iter()
-        .map(|it| Task { pr_url: it.pr_url.clone(), ..task(TaskSection::Actions, action(it)) });
-    let mut tasks: Vec<Task> =
-        findings.chain(flips).chain(changes).chain(api_moves).chain(actions).collect();
+        .map(|it| Task { pr_url: it.pr_url.clone(), ..task(TaskSection::Actions, it.words()) });
+    let others = hop
+        .hazards
+        .iter()
+        .filter(|it| hop.actions.iter().all(|action| action.pr != Some(it.hazard.pr)));
+    let hazards = others.map(|it| Task {
+        pr_url: it.pr_url.clone(),
+        ..task(TaskSection::Hazards, it.hazard.line.to_owned())
+    });
+    let mut tasks: Vec<Task> = findings
+        .chain(flips)
+        .chain(changes)
+        .chain(api_moves)
+        .chain(actions)
+        .chain(hazards)
+        .collect();
     tasks.sort_by_key(|task| task.section);
     tasks
 }
@@ -157,29 +170,9 @@ fn finding(finding: &Finding) -> String {
     format!("{}: {place}{}", finding.severity, finding.full_text().replace('\n', "; "))
 }
 
-fn name(row: &Difference) -> String {
+pub(super) fn name(row: &Difference) -> String {
     let owner = row.component.as_deref().or((row.kind == Kind::KubeadmGate).then_some("kubeadm"));
     format!("{}{}", row.name, owner.map(|owner| format!(" ({owner})")).unwrap_or_default())
-}
-
-fn flip(flip: &Flip) -> String {
-    let row = &flip.difference;
-    let (what, old) = match row.change {
-        Change::NewOnByDefault => ("is new and on", false),
-        Change::DefaultOn => ("turns on", false),
-        _ => ("turns off", true),
-    };
-    let opt_out = match flip.opt_out_until {
-        None => "it is locked, so there is no opting out".to_owned(),
-        Some(last) if flip.opt_out_open => {
-            format!("opt out with {}={old}, through {last} at least", row.name)
-        }
-        Some(last) => format!("opt out with {}={old}, through {last} and no later", row.name),
-    };
-    let dependants = flip.dependants_from.map(|version| {
-        format!("; from {version}, these must go off too: {}", flip.dependants.join(", "))
-    });
-    format!("{} {what}; {opt_out}{}", name(row), dependants.unwrap_or_default())
 }
 
 fn change(row: &Difference) -> String {
@@ -202,16 +195,4 @@ fn api_move(ApiMove { gate, before, after, fails }: &ApiMove) -> String {
     format!(
         "{gate} needs {after} in place of {before}; where it is on, change --runtime-config, or {effect}"
     )
-}
-
-fn action(action: &Action) -> String {
-    let sigs = if action.sigs.is_empty() {
-        String::new()
-    } else {
-        format!(" (SIG {})", action.sigs.join(", "))
-    };
-    let note = action
-        .pr
-        .map_or_else(|| format!("at {}:{}", action.source, action.line), |pr| format!("of #{pr}"));
-    action.text.clone().unwrap_or_else(|| format!("Read the note {note}{sigs}"))
 }

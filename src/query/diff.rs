@@ -111,7 +111,7 @@ pub fn diff(
                 .iter()
                 .any(|it| it.event == stage.into() && it.is_between(from, to))
         };
-        let own = differences(catalog, [&**timeline].into_iter(), from, to);
+        let own = differences(catalog, [&**timeline].into_iter(), from, to)?;
         if !own.is_empty() && filter.stage.is_none_or(enters) {
             let summary = catalog.summary(timeline)?;
             rows.extend(own.into_iter().map(|row| Difference { summary: summary.clone(), ..row }));
@@ -159,14 +159,16 @@ pub fn differences<'a>(
     timelines: impl Iterator<Item = &'a Timeline>,
     from: impl Into<Version>,
     to: impl Into<Version>,
-) -> Vec<Difference> {
+) -> Result<Vec<Difference>> {
     let (from, to) = (from.into(), to.into());
     let mut rows = Vec::new();
     for timeline in timelines {
-        rows.extend(changes(timeline, from, to).into_iter().map(|(change, step)| {
+        for (change, step) in changes(timeline, from, to) {
             let side = |version: Version| describe(timeline, version, change);
             let leaves = matches!(change, Change::Removed | Change::Hidden | Change::Deprecated);
-            Difference {
+            let successor = if leaves { successor(catalog, timeline, to)? } else { None };
+            let (replacement, replacement_basis) = successor.unzip();
+            rows.push(Difference {
                 project: catalog.project.name.clone(),
                 kind: timeline.subject.kind,
                 name: timeline.subject.name.clone(),
@@ -177,18 +179,33 @@ pub fn differences<'a>(
                 basis: step.basis,
                 pr: step.pr(),
                 pr_url: step.pr().and_then(|pr| catalog.project.pr_url(pr)),
-                replacement: if leaves { timeline.details.replacement.clone() } else { None },
+                replacement,
                 prerelease: catalog.coverage.is_prerelease(step.version),
                 patch: step.patch,
                 component: timeline.subject.owner(),
-                replacement_basis: if leaves { timeline.replacement_basis } else { None },
+                replacement_basis: replacement_basis.flatten(),
                 feature_stays: timeline.feature_stays(to),
                 summary: None,
-            }
-        }));
+            });
+        }
     }
     rows.sort_by_key(|row| row.change);
-    rows
+    Ok(rows)
+}
+
+/// What to use at `to`, and how well that is known. A metric's replacement may be gone by then too.
+fn successor(
+    catalog: &Catalog,
+    old: &Timeline,
+    to: Version,
+) -> Result<Option<(String, Option<Basis>)>> {
+    if old.subject.kind != Kind::Metric {
+        return Ok(old.details.replacement.clone().map(|name| (name, old.replacement_basis)));
+    }
+    Ok(catalog.replacement(old, to)?.map(|new| {
+        let basis = new.inferred.then_some(Basis::Inferred).or(old.replacement_basis);
+        (new.timeline.subject.name.clone(), basis)
+    }))
 }
 
 /// A subject's net changes, each with the transition that made it.

@@ -8,6 +8,7 @@ pub mod diff;
 pub mod export;
 #[expect(dead_code, reason = "no rule reads the shapes and paths yet")]
 pub mod fields;
+mod hazard;
 pub mod history;
 pub mod list;
 pub mod matrix;
@@ -25,6 +26,7 @@ mod support;
 
 pub use about::SummarySource;
 pub use catalog::Catalog;
+pub use hazard::{Concern, Hazard, HazardKind};
 pub use replacement::Replacement;
 
 /// A flat result, whose fields are the columns of its CSV and the keys of its JSON.

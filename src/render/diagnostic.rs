@@ -1,5 +1,7 @@
 //! Findings as a compiler prints them, with the source line and the fix, or as a table.
 
+use std::collections::HashSet;
+
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use anstream::adapter::strip_str;
 use anyhow::Result;
@@ -9,13 +11,16 @@ use textwrap::{WordSeparator, WordSplitter, WrapAlgorithm};
 use super::Table;
 use super::fixes::fixable;
 use super::fleet::{assumptions, names, places, same_problems, summary_table};
-use super::text::{count, one_line, or_blank, plain};
+use super::text::{count, first_few, one_line, or_blank, plain};
+use super::unverified;
 use crate::check::{Finding, Report, Severity};
 use crate::model::Skipped;
 use crate::scan::{PassedOver, Place};
 
 /// Where a list of names is folded.
 const WIDTH: usize = 90;
+/// Of one problem. The formats for programs have them all.
+pub const MOST_PLACES: usize = 5;
 
 /// With colours, which the output stream strips unless it is a terminal that wants them.
 pub fn text(report: &Report, width: Option<u16>) -> String {
@@ -34,11 +39,13 @@ fn names_clusters(report: &Report) -> bool {
         || report.clusters.len() > 1
 }
 
-/// What was not read, then the summary.
+/// What was not read or not verified, then the summary.
 pub fn closing(report: &Report) -> String {
     let line =
         |it: &Skipped| format!("not read: {}: {}\n", one_line(&it.path), one_line(&it.reason));
-    report.skipped.iter().map(line).collect::<String>() + &summary(report) + "\n"
+    let carried = unverified::sentences(&report.verification.unverified);
+    let carried = carried.iter().map(|it| format!("unverified: {}\n", one_line(it)));
+    report.skipped.iter().map(line).chain(carried).collect::<String>() + &summary(report) + "\n"
 }
 
 /// What was read and found, and what was never looked for.
@@ -57,12 +64,21 @@ pub fn summary(report: &Report) -> String {
     };
     let assumed: String =
         assumptions(&report.clusters).map(|line| one_line(&line) + "\n").collect();
+    let carried = report.verification.unverified.iter();
+    let carried = carried.flat_map(|it| it.names.iter().map(|name| (&it.component, name)));
+    let carried = match HashSet::<_>::from_iter(carried).len() {
+        0 => String::new(),
+        names => format!("; {} unverified", count(names, "name")),
+    };
+    let kinds = report.verification.checked.iter().map(|kind| format!("{}s", kind.noun()));
+    let checked = kinds.reduce(|all, next| all + ", " + &next);
+    let checked = or_blank(checked.map(|kinds| format!("Checked: {kinds}. ")));
     let passed_over = passed_over(report.passed_over);
     let fixable = fixable(&report.findings).filter(|_| report.takes_fix);
     let fixable = or_blank(fixable.map(|line| format!("\n{line}")));
     format!(
-        "Read {} with {held}{unread}. For {}: {}.{fixable}\n{passed_over}{assumed}\
-         Checked: gates, flags, admission plugins, components' API versions and metrics. For the API versions of workload manifests, use pluto.",
+        "Read {} with {held}{unread}{carried}. For {}: {}.{fixable}\n{passed_over}{assumed}\
+         {checked}For the API versions of workload manifests, use pluto.",
         count(report.files, "file"),
         match &report.clusters[..] {
             [only] if only.rollback => format!("the rollback to {}", only.to),
@@ -122,7 +138,8 @@ fn group(same: &[&Finding], report: &Report) -> Group<'static> {
         let (location, column) = (or_blank(it.place.location()), or_blank(it.place.column));
         one_line(&format!("also at {location}:{column}{component}{whose}"))
     };
-    let others = places[1..].iter().map(other).reduce(|all, next| all + "\n" + &next);
+    let others = first_few(places[1..].iter().map(other).collect(), MOST_PLACES - 1);
+    let others = (!others.is_empty()).then(|| others.join("\n"));
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,

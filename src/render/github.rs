@@ -2,7 +2,7 @@
 
 use super::diagnostic::summary;
 use super::fleet::{names, places, same_problems};
-use super::plain;
+use super::{plain, unverified};
 use crate::check::{Finding, Report, Severity};
 use crate::fleet::{CheckedIn, Checkout};
 
@@ -35,6 +35,9 @@ pub fn commands(report: &Report, checkout: &Checkout) -> String {
         let text = data(&format!("{}: not read: {}", skipped.path, skipped.reason));
         let file = property(&checkout.locate(&skipped.path).path);
         out += &format!("::notice file={file},title=not read::{text}\n");
+    }
+    for sentence in unverified::sentences(&report.verification.unverified) {
+        out += &format!("::notice title=unverified::{}\n", data(&sentence));
     }
     out + &summary(report) + "\n"
 }

@@ -103,6 +103,13 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// The first `most` items, then `and 9 more`. A single one more is shown instead.
+pub fn first_few(items: Vec<impl ToString>, most: usize) -> Vec<String> {
+    let shown = if items.len() > most + 1 { most } else { items.len() };
+    let rest = (shown < items.len()).then(|| format!("and {} more", items.len() - shown));
+    items[..shown].iter().map(ToString::to_string).chain(rest).collect()
+}
+
 pub fn capitalised(text: &str) -> String {
     let mut characters = text.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()

@@ -105,6 +105,8 @@ pub struct MetricUse {
     pub shared: bool,
     /// The labels that it is selected, grouped or joined by.
     pub labels: Vec<String>,
+    /// Those of them without which the selector matches nothing.
+    pub required_labels: Vec<String>,
     /// The other sides of an `or`. A side has data only if all of its series do.
     pub alternatives: Vec<Vec<String>>,
     /// The list of series to keep that names it, if it is not queried.
@@ -306,6 +308,7 @@ impl MetricUse {
             owner: Owner::UNKNOWN,
             shared: false,
             labels: Vec::new(),
+            required_labels: Vec::new(),
             alternatives: Vec::new(),
             keep_list: None,
         }

@@ -7,11 +7,35 @@ use crate::model::{Event, State};
 pub static RULE: Rule = Rule {
     name: "lost-label",
     severity: Severity::Warning,
-    help: "The query relies on a label that the metric loses. A selector on it matches nothing, \
+    help: "The query relies on a label that the metric loses, or does not have yet. A selector on it matches nothing, \
         and a grouping by it collapses.",
 };
 
 pub fn check(metric: &Metric) -> Option<Problem> {
+    lost(metric).or_else(|| too_early(metric))
+}
+
+fn too_early(metric: &Metric) -> Option<Problem> {
+    let (to, now) = (metric.facts.to, metric.served()?.labels.as_ref()?);
+    let arrival = |label: &String| {
+        let mut later = metric.timeline.states.iter().filter(|state| state.version > to);
+        let has_it =
+            |state: &&State| state.labels.as_ref().is_some_and(|it| it.value.contains(label));
+        Some(later.find(has_it)?.version)
+    };
+    let mut lacking = metric.required_labels().filter(|label| !now.value.contains(label));
+    let (label, first) = lacking.find_map(|label| Some((label, arrival(label)?)))?;
+    let message = format!(
+        "`{}` gets the label `{label}` only in {first}, so this selects nothing in {to}",
+        metric.name()
+    );
+    let fix =
+        Fix::advice(format!("select without it until the cluster runs {first}"), When::Before);
+    let problem = metric.problem(&RULE, first, now.basis).saying(message, fix);
+    Some(problem.citing(metric.facts.listing(metric.timeline.subject.kind, now.basis)))
+}
+
+fn lost(metric: &Metric) -> Option<Problem> {
     let (timeline, to) = (&metric.timeline, metric.facts.to);
     let running = metric.facts.running;
     let now = metric.served()?.labels.as_ref()?;

@@ -23,6 +23,7 @@ mod lost_label;
 mod missing_api;
 mod missing_dependency;
 mod partly_enabled;
+mod release_note;
 mod removed_flag;
 mod removed_gate;
 mod removed_metric;
@@ -103,6 +104,7 @@ pub static RULES: &[(&Rule, Check)] = &[
     (&deprecated_metric::RULE, Check::Metric(deprecated_metric::check)),
     (&lost_label::RULE, Check::Labels(lost_label::check)),
     (&changed_labels::RULE, Check::Labels(changed_labels::check)),
+    (&release_note::RULE, Check::File(release_note::check)),
     (&unclaimed_name::RULE, Check::File(unclaimed_name::check)),
     (&version_skew::RULE, Check::Cluster(version_skew::check)),
     (&requested_api::RULE, Check::Cluster(requested_api::check)),

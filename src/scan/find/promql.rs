@@ -134,7 +134,7 @@ impl<'q> QueryParser<'q> {
     fn selector(&mut self, name: Option<QueryToken>) {
         let mut found =
             Usages { metrics: name.and_then(series).into_iter().collect(), ..Usages::default() };
-        let (mut labels, mut owner) = (Vec::new(), Owner::UNKNOWN);
+        let (mut labels, mut required, mut owner) = (Vec::new(), Vec::new(), Owner::UNKNOWN);
         while let Some(label) =
             self.tokens.next().filter(|token| token.kind != TokenKind::Mark || token.text != "}")
         {
@@ -160,10 +160,14 @@ impl<'q> QueryParser<'q> {
                 _ => {}
             }
             labels.push(label.text.to_owned());
+            if required.len() < MAX_RELATED && !matches_empty(operator.text, value.text) {
+                required.push(label.text.to_owned());
+            }
         }
         labels.truncate(MAX_RELATED);
         for metric in &mut found.metrics {
             (metric.owner, metric.labels, metric.keep_list) = (owner, labels.clone(), None);
+            metric.required_labels.clone_from(&required);
         }
         self.usages.extend(found);
     }
@@ -188,6 +192,14 @@ impl<'q> QueryParser<'q> {
             _ => None,
         }
     }
+}
+
+/// To PromQL a missing label is an empty one, so `a!="x"` and `a=~".*"` match a series without `a`.
+fn matches_empty(operator: &str, value: &str) -> bool {
+    let is_regex = operator.ends_with('~');
+    let takes_empty =
+        value.is_empty() || is_regex && value.split('|').any(|it| ["", ".*"].contains(&it));
+    takes_empty != operator.starts_with('!')
 }
 
 fn series(token: QueryToken) -> Option<MetricUse> {
