@@ -1,5 +1,7 @@
 //! Patch releases, versions that slipped, and sources that must earn their rank.
 
+mod unverified;
+
 use crate::common::{Sandbox, assert_has, changelog};
 
 fn default_at(sandbox: &Sandbox, gate: &str, version: &str) -> String {
