@@ -236,17 +236,16 @@ fn one_problem_in_many_places_is_one_diagnostic_and_one_box() {
         ticket.lines().filter(|it| it.starts_with("- [ ]") && it.contains("`CPUManager`")).count(),
         1
     );
-    assert_has(&ticket, &["3 places", "  - b.yaml:2", "If left from an earlier hop, error"]);
+    assert_has(&ticket, &["3 places", "  - b.yaml:2", "If left from an earlier hop, 3 places"]);
 }
 
 #[test]
-fn a_brief_ticket_holds_one_clusters_items_and_two_more_boxes() {
+fn a_brief_ticket_holds_one_clusters_items() {
     let ticket =
         two_sites().run(&["plan", "--only", "east", "--brief", "-o", "markdown"]).exits(1).stdout;
-    assert_eq!(ticket.matches("- [ ]").count(), 3, "{ticket}");
     assert_has(
         &ticket,
-        &["# Upgrade east from v1.32.4 to v1.33", "### Before this hop (1)", "\n  - "],
+        &["# Upgrade east from v1.32.4 to v1.33", "### This hop breaks (1)", "### Hazards"],
     );
     assert!(!ticket.contains("west"));
 }

@@ -163,7 +163,7 @@ fn since_asks_for_nothing_older() {
     let Upstream { mirror, old, new } = &upstream;
     let since = |version| sandbox.run(&["sync", "--base-url", &mirror.url, "--since", version]);
     assert_has(&since(new).exits(0).stdout, &[&format!("v{new}")]);
-    assert!(mirror.heads().len() <= 7);
+    assert!(mirror.heads().len() <= 8);
     assert!(!mirror.heads().concat().contains(&format!("-{old}")));
     assert_has(&since("1.90").exits(0).stderr, &["no changelog was found", "v1.90"]);
     assert_has(&since("2.0").exits(2).stderr, &["not a Kubernetes release"]);

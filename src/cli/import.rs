@@ -71,6 +71,7 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
         );
     }
     batch.warnings.extend(import::dropped_zeros(&batch.documents, &project)?);
+    batch.warnings.extend(import::thin_lists(&batch.documents, &project)?);
     progress.suspend(|| batch.warnings.iter().for_each(|warning| output::warn(warning)));
     progress.set_message("Mining and saving");
     if args.dry_run {

@@ -83,7 +83,8 @@ impl<'a> OpenedInput<'a> {
         match self.content {
             Recognised::Reference(_) => true,
             Recognised::Text(format, _) => {
-                format == Format::MetricList && self.input.checkout.is_some()
+                matches!(format, Format::MetricList | Format::GateDependencies)
+                    && self.input.checkout.is_some()
             }
         }
     }

@@ -9,7 +9,7 @@ use crate::input::repository::{Repository, is_bare};
 use crate::input::text::label;
 use crate::input::tree::{Item, Tree};
 use crate::input::walk::{Choice, Entry, walk};
-use crate::model::upstream::{FEATURE_LIST, METRIC_LISTS};
+use crate::model::upstream::{DEPENDENCY_LIST, FEATURE_LIST, METRIC_LISTS};
 use crate::model::{Project, Skipped};
 
 /// Other projects' code, with their changelogs.
@@ -34,7 +34,7 @@ const KUBERNETES_LAYOUTS: [CheckoutLayout; 2] = [
     CheckoutLayout {
         folder: "CHANGELOG",
         signs: &["go.mod", "staging", "vendor", "hack", "test"],
-        wanted: &["CHANGELOG", FEATURE_LIST, METRIC_LISTS[0], METRIC_LISTS[1]],
+        wanted: &["CHANGELOG", FEATURE_LIST, DEPENDENCY_LIST, METRIC_LISTS[0], METRIC_LISTS[1]],
     },
     CheckoutLayout {
         folder: "content/en",

@@ -18,5 +18,5 @@ pub use batch::Batch;
 pub use declared::Tagging;
 pub use gather::{Dating, gather};
 pub use mining::{DryRun, dry_run, with_builtin};
-pub use plausibility::dropped_zeros;
+pub use plausibility::{dropped_zeros, thin_lists};
 pub use summary::Summary;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use anyhow::{Result, bail};
 
-use crate::model::{Document, Kind, Minor, Project, Reach, Release, Subject};
+use crate::model::{Document, Format, Kind, Minor, Project, Reach, Release, Subject};
 use crate::store::builtin;
 
 /// Tables further apart than this many minors differ too much to be compared.
@@ -39,6 +39,33 @@ pub fn dropped_zeros(documents: &[Document], project: &Project) -> Result<Vec<St
         Some(format!("{place}: read as {read}; did you mean {}?", meant.digits()))
     };
     Ok(documents.iter().filter_map(slip).collect())
+}
+
+/// A warning for each feature list that lacks most of the newest built-in table. A list
+/// says that what it lacks is gone, which is wrong of one that was cut or filtered.
+pub fn thin_lists(documents: &[Document], project: &Project) -> Result<Vec<String>> {
+    let is_list = |it: &&Document| it.source.id.format == Format::FeatureList;
+    let lists = Vec::from_iter(documents.iter().filter(is_list));
+    if lists.is_empty() || !project.is_kubernetes() {
+        return Ok(Vec::new());
+    }
+    let known = builtin::documents()?;
+    let tables = known.iter().filter(|it| it.source.id.format == Format::GateTable);
+    let Some(table) = tables.max_by_key(|it| it.source.id.release) else { return Ok(Vec::new()) };
+    let tabled = names(table, Kind::Gate);
+    let warning = |list: &Document| {
+        let minor = list.source.minor().filter(|&it| Some(it) > table.source.minor())?;
+        let missing = tabled.difference(&names(list, Kind::Gate)).count();
+        (missing * 2 > tabled.len()).then(|| {
+            format!(
+                "{}: it lacks {missing} of {} known gates, which count as removed in {minor}; if it is cut short or filtered, undo this with `gates sources --forget {}`",
+                list.source.path,
+                tabled.len(),
+                list.source.id
+            )
+        })
+    };
+    Ok(lists.into_iter().filter_map(warning).collect())
 }
 
 fn place(document: &Document, line: u32) -> String {

@@ -25,6 +25,8 @@ pub struct Profile {
     pub hides_deprecated_metrics: bool,
     /// A CSV of the metrics that no table or page would list.
     pub unlisted_metrics: &'static str,
+    /// A CSV of the gates that its feature list may lack though its programs accept them.
+    pub unlisted_gates: &'static str,
 }
 
 impl Profile {
@@ -41,6 +43,7 @@ impl Profile {
         releases_locked_before_removal: Some(3),
         hides_deprecated_metrics: true,
         unlisted_metrics: include_str!("../../data/unlisted-metrics.csv"),
+        unlisted_gates: include_str!("../../data/unlisted-gates.csv"),
     };
 
     /// Nothing is assumed of a project that a user imports.
@@ -56,5 +59,10 @@ impl Profile {
         releases_locked_before_removal: None,
         hides_deprecated_metrics: false,
         unlisted_metrics: "",
+        unlisted_gates: "",
     };
+
+    pub fn would_list_gate(&self, name: &str) -> bool {
+        !self.unlisted_gates.lines().skip(1).any(|line| line.split(',').next() == Some(name))
+    }
 }

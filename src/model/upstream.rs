@@ -1,6 +1,7 @@
 //! Where kubernetes/kubernetes keeps its generated lists, and what its programs are called.
 
 pub const FEATURE_LIST: &str = "test/compatibility_lifecycle/reference/versioned_feature_list.yaml";
+pub const DEPENDENCY_LIST: &str = "test/compatibility_lifecycle/reference/feature_list.md";
 
 /// The list moved in 2026; the newer place is first.
 pub const METRIC_LISTS: [&str; 2] = [

@@ -28,7 +28,7 @@ pub struct Hazard {
 #[strum(serialize_all = "lowercase")]
 #[serde(rename_all = "lowercase")]
 pub enum HazardKind {
-    /// Upstream says that it requires action.
+    /// It requires action of the operator.
     Action,
     /// The same, but only of those who write plugins or drivers.
     Code,

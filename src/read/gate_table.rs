@@ -1,4 +1,4 @@
-//! A table of every gate that a release accepts, and a table of which gates need which.
+//! A table of every gate that a release accepts.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -6,18 +6,17 @@ use anyhow::{Result, anyhow, bail};
 
 use super::{delimited, value};
 use crate::model::{
-    Claim, Details, Document, Format, Kind, Observation, Release, SourceId, Statement, Subject,
+    Claim, Document, Format, Kind, Observation, Release, SourceId, Statement, Subject,
 };
 
 pub const GATE_COLUMNS: [&str; 6] = ["release", "kind", "name", "stage", "default", "locked"];
-pub const DEPENDENCY_COLUMNS: [&str; 3] = ["release", "name", "requires"];
 
 fn gate_kind(text: &str) -> Result<Kind> {
     let kind = text.to_ascii_lowercase().parse().ok().filter(|kind: &Kind| kind.is_gate());
     kind.ok_or_else(|| anyhow!("{text:?} is neither gate nor kubeadm-gate"))
 }
 
-fn document<'a>(
+pub fn document<'a>(
     documents: &'a mut BTreeMap<Release, Document>,
     format: Format,
     release: Release,
@@ -83,20 +82,4 @@ fn add_hidden(table: &mut Document) -> Result<()> {
         }
         Ok(())
     })
-}
-
-pub fn read_dependencies(text: &str, path: &str) -> Result<Vec<Document>> {
-    let mut documents = BTreeMap::new();
-    delimited::for_each_row(text, &DEPENDENCY_COLUMNS, |row| {
-        let release = row.required("release", value::release)?;
-        let subject = Subject::new(Kind::Gate, row.required("name", value::name)?);
-        let details = Details {
-            requires: vec![row.required("requires", value::name)?],
-            ..Details::default()
-        };
-        let claim = Claim::new(subject, Some(release), row.line, Statement::Details(details));
-        document(&mut documents, Format::GateDependencies, release, path).claims.push(claim);
-        Ok(())
-    })?;
-    Ok(documents.into_values().collect())
 }

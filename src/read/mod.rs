@@ -2,6 +2,7 @@
 
 pub mod changelog;
 mod delimited;
+mod dependencies;
 pub mod feature_list;
 mod field_tables;
 mod gate_page;
@@ -9,6 +10,7 @@ pub mod gate_reference;
 mod gate_table;
 pub mod go;
 mod kep;
+mod markdown;
 mod metric_list;
 mod metric_page;
 mod metric_table;
@@ -30,9 +32,7 @@ pub fn recognise(text: &str) -> Option<Format> {
         (Format::ReleaseNotesJson, notes_json::recognises),
         (Format::GateTable, |text| delimited::has_header(text, &gate_table::GATE_COLUMNS)),
         (Format::MetricTable, |text| delimited::has_header(text, &metric_table::COLUMNS)),
-        (Format::GateDependencies, |text| {
-            delimited::has_header(text, &gate_table::DEPENDENCY_COLUMNS)
-        }),
+        (Format::GateDependencies, dependencies::recognises),
         (Format::Schedule, |text| {
             schedule::recognises_table(text) || schedule::recognises_yaml(text)
         }),
@@ -74,7 +74,7 @@ pub fn read(
     let branch = fallback.map(|release| release.minor);
     let documents = match format {
         Format::GateTable => gate_table::read_gates(text, path),
-        Format::GateDependencies => gate_table::read_dependencies(text, path),
+        Format::GateDependencies => dependencies::read(text, path, branch),
         Format::MetricTable => metric_table::read(text, path),
         Format::FeatureList => feature_list::read(text, path, branch),
         Format::MetricList => metric_list::read(text, path, branch),

@@ -37,13 +37,14 @@ pub fn wrap(text: &str, first: &str, indent: &str, width: Option<u16>) -> String
     textwrap::fill(&one_line(text), options) + "\n"
 }
 
-/// One line of Markdown that shows as it is written, even in a table's cell. Only a name in
-/// backquotes stays markup.
+/// One line of Markdown that shows as it is written, even in a table's cell. Only a name or
+/// plain words in backquotes stay markup.
 pub fn markdown(text: &str) -> String {
     let line = one_line(text);
     let parts: Vec<&str> = line.split('`').collect();
     let is_name = |part: &str| {
-        !part.is_empty() && part.chars().all(|c| c.is_ascii_alphanumeric() || "_-./:=".contains(c))
+        !part.is_empty()
+            && part.chars().all(|c| c.is_ascii_alphanumeric() || "_-./:=* ".contains(c))
     };
     let mut written = literal_markdown(parts[0]);
     for pair in parts[1..].chunks(2) {
@@ -162,6 +163,7 @@ mod tests {
     #[test]
     fn only_a_plain_name_stays_a_code_span() {
         assert_eq!(markdown("`a_b` or `--c=d`"), "`a_b` or `--c=d`");
+        assert_eq!(markdown("`a: b` or `c_*`"), "`a: b` or `c_*`");
         assert_eq!(markdown("`a|b` `<i>` `` `c"), r"\`a\|b\` \`&lt;i&gt;\` \`\` \`c");
     }
 

@@ -30,8 +30,8 @@ pub fn merge(case: &Case<'_>) -> Details {
     let tabled = seen.filter(|(_, names)| !names.is_empty()).max().into_iter().flat_map(|it| it.1);
     let newest_list =
         case.coverage.newest().and_then(|newest| case.coverage.dependency_list(newest));
-    let dependencies =
-        claims().filter(|claim| claim.minor() == newest_list).filter_map(|claim| claim.details());
+    let required = requirements(case);
+    let required = required.iter().filter(|(minor, _)| Some(*minor) == newest_list);
     let help = claims().filter_map(|claim| Some((claim.release, claim.details()?.help.as_ref()?)));
     Details {
         kep: kep.and_then(|details| details.kep),
@@ -46,14 +46,18 @@ pub fn merge(case: &Case<'_>) -> Details {
         ),
         former_names: distinct(stated().flat_map(|details| &details.former_names)),
         replacement: replacement(case).map(|fact| fact.value),
-        requires: distinct(dependencies.flat_map(|details| &details.requires)),
+        requires: distinct(required.map(|(_, name)| name)),
         help: help.max().map(|(_, text)| text.clone()),
         ..Details::default()
     }
 }
 
+/// By each minor's newest list, so that a dependency which upstream drops is dropped here too.
 pub fn requirements(case: &Case<'_>) -> Vec<(Minor, String)> {
-    let listed = case.evidence.iter().filter_map(|it| it.claim.minor().zip(it.claim.details()));
+    let current = case.evidence.iter().filter(|it| {
+        it.source.id.format == Format::GateDependencies && case.coverage.is_newest(it.source)
+    });
+    let listed = current.filter_map(|it| it.claim.minor().zip(it.claim.details()));
     let pairs =
         listed.flat_map(|(minor, it)| it.requires.iter().map(move |name| (minor, name.clone())));
     Vec::from_iter(pairs.collect::<BTreeSet<_>>())

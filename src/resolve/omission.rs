@@ -8,11 +8,9 @@ use crate::model::{Format, Kind, Minor, Source};
 
 /// The listings that lack the subject, and so show it to be absent. `present` are the votes for it.
 pub fn listings_without<'a, T>(case: &Case<'a>, present: &[Vote<'a, T>]) -> Vec<&'a Source> {
-    let lists = present.iter().filter(|vote| vote.source.id.format == Format::FeatureList);
-    let first_listed = lists.filter_map(|vote| vote.source.minor()).min();
+    let first_listed = belongs_in_feature_lists_from(case, present);
     let in_scope = is_in_scope(case);
     let speaks = |source: &Source| match source.id.format {
-        // Upstream's list has none of client-go's gates, so it counts once it has held the name.
         Format::FeatureList => first_listed.is_some_and(|first| Some(first) < source.minor()),
         Format::Declarations => true,
         format => format.is_table() && in_scope,
@@ -21,6 +19,23 @@ pub fn listings_without<'a, T>(case: &Case<'a>, present: &[Vote<'a, T>]) -> Vec<
     listings
         .filter(|source| speaks(source) && !present.iter().any(|vote| vote.source.id == source.id))
         .collect()
+}
+
+/// The minor after which a feature list that lacks the gate shows it to be gone: that of the first
+/// list to hold it, else that of its last table. The table does not count for a gate that lists
+/// leave out, as they do client-go's, or as the list of the table's own minor did.
+fn belongs_in_feature_lists_from<T>(case: &Case<'_>, present: &[Vote<'_, T>]) -> Option<Minor> {
+    let held_by = |format: Format| {
+        let sources = present.iter().map(|vote| vote.source);
+        sources.filter(move |it| it.id.format == format).filter_map(Source::minor)
+    };
+    held_by(Format::FeatureList).min().or_else(|| {
+        let last_tabled = held_by(Format::GateTable).max()?;
+        let was_left_out =
+            case.coverage.newest_up_to(Format::FeatureList, last_tabled) == Some(last_tabled);
+        (case.project.profile.would_list_gate(&case.subject.name) && !was_left_out)
+            .then_some(last_tabled)
+    })
 }
 
 fn is_in_scope(case: &Case<'_>) -> bool {

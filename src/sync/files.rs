@@ -1,11 +1,12 @@
 //! The upstream files that a sync wants, by their paths under the host.
 
-use crate::model::upstream::{FEATURE_LIST, METRIC_LISTS};
+use crate::model::upstream::{DEPENDENCY_LIST, FEATURE_LIST, METRIC_LISTS};
 use crate::model::{Format, Minor};
 
 pub const FIRST_CHANGELOG: Minor = Minor::new(1, 2);
 const FIRST_METRIC_LIST: Minor = Minor::new(1, 26);
 const FIRST_FEATURE_LIST: Minor = Minor::new(1, 33);
+const FIRST_DEPENDENCY_LIST: Minor = Minor::new(1, 36);
 
 pub struct WantedFile {
     pub format: Format,
@@ -25,7 +26,8 @@ pub fn changelog(version: Minor) -> WantedFile {
 
 /// A removed gate vanishes from the lists, so each release branch has to be asked.
 pub fn lists(version: Minor) -> impl Iterator<Item = WantedFile> {
-    let lists: [(Format, Minor, &[&str]); 2] = [
+    let lists: [(Format, Minor, &[&str]); 3] = [
+        (Format::GateDependencies, FIRST_DEPENDENCY_LIST, &[DEPENDENCY_LIST]),
         (Format::FeatureList, FIRST_FEATURE_LIST, &[FEATURE_LIST]),
         (Format::MetricList, FIRST_METRIC_LIST, &METRIC_LISTS),
     ];

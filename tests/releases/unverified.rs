@@ -30,7 +30,7 @@ fn names_with_no_table_at_the_target_are_listed_and_never_called_checked() {
     assert!(!text.contains("Checked:"), "{text}");
     assert_eq!(
         sandbox.json(&check)["unverified"][1],
-        json!({"cluster": ".", "version": new, "kind": "admission-plugin",
+        json!({"cluster": "default", "version": new, "kind": "admission-plugin",
             "component": "kube-apiserver", "names": ["NodeRestriction"]})
     );
     sandbox.run(&[&check[..], &["--fail-on-unread"]].concat()).exits(1);
@@ -52,7 +52,8 @@ fn a_note_alone_removes_a_configuration_version() {
 fn a_list_removes_what_the_last_table_had_but_for_what_lists_never_hold() {
     let (sandbox, _, new) = with_next_release(&["Tidied up."]);
     sandbox.write("list.yaml", listed("AnyOther", "Beta", &new[1..]));
-    sandbox.ok(&["import", "list.yaml", "--release", &new]);
+    let import = sandbox.run(&["import", "list.yaml", "--release", &new]).exits(0);
+    assert_has(&import.stderr, &["cut short or filtered"]);
     sandbox.write("in/kubelet", "kubelet --feature-gates=NodeSwap=true,WatchListClient=true\n");
     let report = sandbox.run(&["check", "in", "--to", &new, "-o", "json"]).exits(1);
     assert_eq!(Vec::from_iter(report.names("error")), ["NodeSwap"]);
@@ -88,6 +89,33 @@ fn sync_takes_dependencies_and_nothing_else_from_the_feature_table() {
         sandbox.cells(&["list", "WidgetCache", "--at", &upstream.new], &["locked"]),
         ["false"]
     );
+}
+
+#[test]
+fn a_branchs_dependencies_replace_the_built_in_ones_and_do_not_show_a_release_to_be_out() {
+    let (sandbox, old, new) = with_next_release(&["Tidied up."]);
+    let table = "| Feature | Dependencies | Links |\n|-|-|-|\n| NodeSwap | KubeletPSI | |\n";
+    assert_has(&sandbox.write("gates.md", table).fails(&["import", "gates.md"]), &["--release"]);
+    let needs = "ClusterTrustBundle";
+    let requires = || sandbox.json(&["history", "ClusterTrustBundleProjection"]).to_string();
+    let (with, without) = (format!(r#""requires":["{needs}"]"#), r#""requires":[]"#);
+    assert_has(&requires(), &[&with]);
+    sandbox.ok(&["import", "gates.md", "--release", &old]);
+    assert_has(&requires(), &[without]);
+
+    sandbox.ok(&["sources", "--forget", &format!("changelog:{new}.0")]);
+    sandbox.write("rc.md", changelog(&format!("{new}.0-rc.1"), &["Tidied up."]));
+    assert_has(
+        &sandbox.ok(&["import", "rc.md", "gates.md", "--release", &new]),
+        &["(pre-release)"],
+    );
+}
+
+#[test]
+fn a_note_that_has_no_built_in_line_shows_its_own_text_in_the_ticket() {
+    let (sandbox, old, new) = with_next_release(&["ACTION-REQUIRED: Oil the widgets first."]);
+    let ticket = sandbox.ok(&["plan", "--from", &old, "--to", &new, "--brief"]);
+    assert_has(&ticket, &["Hazards of this release", "Oil the widgets first."]);
 }
 
 #[test]

@@ -8,6 +8,7 @@ use crate::check::start_up::{self, ComponentLine};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Kind, Subject};
 use crate::query::{Concern, Hazard, HazardKind};
+use crate::scan::owner::Program;
 use crate::scan::usage::{Form, Site, Usages};
 
 pub static RULE: Rule = Rule {
@@ -22,6 +23,7 @@ struct Used<'u> {
     subject: Subject,
     value: Option<&'u str>,
     site: &'u Site,
+    program: Program,
 }
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {
@@ -61,7 +63,7 @@ fn is_gone(used: &Used, facts: &Facts) -> Result<bool> {
     Ok(false)
 }
 
-fn problem(hazard: &Hazard, Used { subject, site, .. }: Used, facts: &Facts) -> Problem {
+fn problem(hazard: &Hazard, Used { subject, site, program, .. }: Used, facts: &Facts) -> Problem {
     let fix = match hazard.kind {
         HazardKind::Regression => {
             Fix::advice(format!("go to {} or later", hazard.release), When::With)
@@ -71,7 +73,7 @@ fn problem(hazard: &Hazard, Used { subject, site, .. }: Used, facts: &Facts) -> 
             Fix::advice("act on the note, if it applies to you", When::Before)
         }
     };
-    let (version, component) = (hazard.release.minor, subject.owner());
+    let (version, component) = (hazard.release.minor, facts.component(program));
     Problem { component, ..Problem::new(&RULE, subject, site.clone(), version, Basis::Mined) }
         .saying(hazard.line.trim_end_matches('.').to_owned(), fix)
         .citing(Some(facts.note(version, Some(hazard.pr))))
@@ -85,26 +87,34 @@ fn names_used<'u>(usages: &'u Usages, facts: &'u Facts) -> Result<Vec<Used<'u>>>
         used.extend(list.settings.iter().map(|it| Used {
             subject: Subject::new(Kind::Gate, &it.name),
             value: it.value.as_bool().map(|on| if on { "true" } else { "false" }),
+            program: list.owner.program,
             site: &it.site,
         }));
     }
     used.extend(usages.metrics_of(project).map(|it| Used {
         subject: Subject::new(Kind::Metric, &it.series),
         value: None,
+        program: it.owner.program,
         site: &it.site,
     }));
     for line in ComponentLine::all(usages, facts)? {
-        let component = line.written.owner.program.to_string();
+        let program = line.written.owner.program;
         for flag in &line.written.flags {
-            let subject = Subject::flag(&component, &flag.name);
+            let subject = Subject::flag(&program.to_string(), &flag.name);
             let enabled = flag.items.iter().filter(|it| it.value.text() != Some("false"));
             used.extend(enabled.map(|it| Used {
                 subject: subject.clone(),
                 value: Some(&it.name),
+                program,
                 site: &it.site,
             }));
             if flag.items.is_empty() {
-                used.push(Used { subject, value: flag.value.as_deref(), site: &flag.site });
+                used.push(Used {
+                    subject,
+                    value: flag.value.as_deref(),
+                    site: &flag.site,
+                    program,
+                });
             }
         }
     }
@@ -113,6 +123,7 @@ fn names_used<'u>(usages: &'u Usages, facts: &'u Facts) -> Result<Vec<Used<'u>>>
         used.extend(config.fields.iter().map(|it| Used {
             subject: Subject::of_component(Kind::Field, &component, &it.name),
             value: it.value.text(),
+            program: config.owner.program,
             site: &it.site,
         }));
     }

@@ -1,10 +1,14 @@
 //! Notes that ask something of the operator.
 
+/// "Action required" in any letter case, also with a hyphen or an underscore.
 pub fn demands_action(text: &str) -> bool {
-    let phrase = b"action required";
+    let is_phrase = |found: &[u8]| {
+        found[..6].eq_ignore_ascii_case(b"action")
+            && b" -_".contains(&found[6])
+            && found[7..].eq_ignore_ascii_case(b"required")
+    };
     memchr::memchr2_iter(b'a', b'A', text.as_bytes()).any(|at| {
-        let found = text.as_bytes().get(at..at + phrase.len());
-        found.is_some_and(|found| found.eq_ignore_ascii_case(phrase))
+        text.as_bytes().get(at..at + "action required".len()).is_some_and(is_phrase)
             && !matches!(text[..at].split_whitespace().next_back(), Some("no" | "No" | "NO"))
     })
 }

@@ -2,7 +2,6 @@
 
 mod columns;
 mod history;
-mod markdown;
 mod metadata;
 mod row;
 mod table;

@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Result, bail};
 
 use super::columns::{TableColumn, change};
-use super::markdown::{self, MarkdownTable};
 use super::row::{GateStep, Present, ReferenceRow, StepKind};
 use crate::model::Minor;
+use crate::read::markdown::{self, MarkdownTable};
 use crate::read::value;
 
 /// One line of a table.

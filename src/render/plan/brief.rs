@@ -41,22 +41,20 @@ fn item(finding: &Finding, place: &str) -> String {
 }
 
 fn hazards(page: &mut Page, hop: &Hop) {
-    let (code, others): (Vec<_>, Vec<_>) =
+    let (code, mut others): (Vec<_>, Vec<_>) =
         hop.hazards.iter().partition(|it| it.hazard.kind == HazardKind::Code);
     let unworded = Vec::from_iter(hop.actions.iter().filter(|it| it.summary.is_none()));
     if hop.hazards.is_empty() && unworded.is_empty() {
         return;
     }
     page.heading(3, "Hazards of this release");
+    others.sort_by_key(|it| it.hazard.kind == HazardKind::Notice);
     others.iter().for_each(|it| page.task(it.hazard.line, it.pr_url.as_deref()));
     unworded.iter().for_each(|it| page.task(&it.words(), it.pr_url.as_deref()));
     if !code.is_empty() {
-        let numbers = Vec::from_iter(code.iter().map(|it| format!("#{}", it.hazard.pr)));
-        let numbers = numbers.join(", ");
-        page.item(
-            &format!("Authors of scheduler plugins or storage drivers: read {numbers}."),
-            None,
-        );
+        let lines = code.iter().map(|it| format!("{} (#{})", it.hazard.line, it.hazard.pr));
+        let lines = Vec::from_iter(lines).join("; ");
+        page.item(&format!("Only if you write plugins or drivers: {lines}."), None);
     }
 }
 
@@ -80,7 +78,7 @@ fn flips(page: &mut Page, hop: &Hop, cluster: &str, findings: &[&Finding]) {
     for Difference { name, component, before, after, .. } in &settings {
         let owner = or_blank(component.as_ref().map(|it| format!(" ({it})")));
         page.task(
-            &format!("{name}{owner} goes from {before} to {after}, unless you set it."),
+            &format!("`{name}`{owner} goes from {before} to {after}, unless you set it."),
             None,
         );
     }

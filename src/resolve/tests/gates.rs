@@ -144,7 +144,14 @@ fn a_ga_gate_takes_its_lock_from_the_next_table() {
 }
 
 #[test]
-fn a_list_removes_only_the_gates_that_a_list_held() {
+fn a_list_removes_a_gate_that_only_an_earlier_table_held() {
+    let tabled = gate().table("1.33.1", Some(seen(Stage::Beta, true, Some(false))));
+    let timeline = tabled.snapshot(Format::FeatureList, "1.34.x", None).resolve();
+    assert_eq!(timeline.standing(v(34)), Standing::Removed { since: v(34), basis: Verified });
+}
+
+#[test]
+fn a_list_spares_a_gate_that_the_list_beside_its_table_lacked() {
     let beta = || Some(seen(Stage::Beta, true, Some(false)));
     let lists = |first| {
         gate()
