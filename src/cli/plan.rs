@@ -66,6 +66,10 @@ pub fn run(Args { clusters, brief }: Args, settings: &Settings) -> Result<Verdic
         plan.skipped.iter().for_each(|skipped| {
             output::warn(&format!("not read: {}: {}", skipped.path, skipped.reason))
         });
+        let carried = plan.hops.iter().flat_map(|hop| &hop.unverified);
+        for sentence in render::unverified::sentences(carried) {
+            output::warn(&format!("unverified: {sentence}"));
+        }
     }
     let flat = || {
         let names = plan.clusters.iter().map(|cluster| &cluster.name);

@@ -202,7 +202,10 @@ fn without_gaps(named: BTreeSet<Minor>) -> Vec<Minor> {
 /// Minors whose every source is of an alpha, beta or rc or is a draft, and that nothing newer shows
 /// to be out. A branch's list exists before its release does, so it proves nothing without a date.
 fn prereleases(sources: &[Source], versions: &[Minor], calendar: &Calendar) -> BTreeSet<Minor> {
-    let tagged = || sources.iter().filter(|it| !it.id.release.is_some_and(Release::is_branch));
+    let is_list = |format| {
+        matches!(format, Format::FeatureList | Format::MetricList | Format::GateDependencies)
+    };
+    let tagged = || sources.iter().filter(|it| !is_list(it.id.format));
     // Notes are drafted only once the release before them is out.
     let shows_out = |source: &Source| match source.minor()? {
         minor if source.is_draft() => minor.previous(),

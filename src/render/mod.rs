@@ -19,7 +19,7 @@ pub mod sources;
 pub mod stats;
 mod table;
 mod text;
-mod unverified;
+pub mod unverified;
 
 pub use page::Page;
 pub use table::{Cell, Table, Tone};

@@ -38,6 +38,8 @@ fn names_with_no_table_at_the_target_are_listed_and_never_called_checked() {
     let ticket = sandbox.ok(&["plan", "in", "--from", &old, "--to", &new]);
     assert_has(&ticket, &["Unverified:", "kubeadm.k8s.io/v1beta4"]);
     assert!(!ticket.contains("Nothing in the given files"), "{ticket}");
+    let sheet = sandbox.run(&["plan", "in", "--from", &old, "--to", &new, "-o", "csv"]);
+    assert_has(&sheet.stderr, &["unverified: "]);
 }
 
 #[test]
