@@ -1,6 +1,6 @@
 //! A first `gates.toml`, from the versions that the files declare.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -14,8 +14,12 @@ use super::layout::scanner;
 use super::provider::Providers;
 use super::request::Request;
 use super::standing::statements;
+use super::words::WORDS;
 use crate::model::{Project, Version};
 use crate::query::Catalog;
+
+/// Three years of releases. A cluster that is further behind another is most likely gone.
+const MOST_MINORS_BEHIND: u16 = 9;
 
 pub struct FirstConfig {
     pub text: String,
@@ -73,6 +77,10 @@ pub fn first_config(
         shared.extend(used.map(|item| root.widest_around(&item.path)));
     }
     shorten_names(&mut proposals);
+    let newest = proposals.iter().filter_map(|it| it.version).max().map(Version::minor);
+    let (proposals, leftovers): (Vec<_>, Vec<_>) = proposals.into_iter().partition(|proposal| {
+        proposal.version.map(|it| it.minor().plus(MOST_MINORS_BEHIND)) >= newest
+    });
 
     let mut text = String::from("# The clusters that `gates check` and `gates plan` judge.\n");
     if !shared.is_empty() {
@@ -83,6 +91,11 @@ pub fn first_config(
         text += &format!("exclude = {}\n", Value::from(exclude.to_vec()));
     }
     text.extend(proposals.iter().map(|proposal| proposal.table(&shared, &catalog.project)));
+    for leftover in leftovers {
+        text += "\n# Years behind the others. Take away the marks if it still runs:";
+        text += &leftover.table(&shared, &catalog.project).trim_end().replace('\n', "\n# ");
+        text += "\n";
+    }
     Ok(FirstConfig { text, clusters: proposals.len(), has_version: proposals[0].version.is_some() })
 }
 
@@ -140,17 +153,24 @@ impl Root {
     }
 }
 
-/// The last part of each name, unless another's ends the same. Equal names get a number.
+/// Each path is cut to start at the last of its parts that no other has: `eu/prod` for
+/// `sites/eu/prod` beside `sites/us/prod`. Equal names get a number.
 fn shorten_names(proposals: &mut [Proposal]) {
-    let last = |name: &str| match name.rsplit('/').next() {
-        Some(".") | None => "default".to_owned(),
-        Some(last) => last.to_owned(),
-    };
-    let ends: Vec<String> = proposals.iter().map(|it| last(&it.name)).collect();
+    let paths: Vec<String> = proposals.iter().map(|it| it.name.clone()).collect();
+    let mut uses: HashMap<&str, usize> = HashMap::new();
+    for part in paths.iter().flat_map(|path| BTreeSet::from_iter(path.split('/'))) {
+        *uses.entry(part).or_default() += 1;
+    }
+    let is_name = |part: &&str| !WORDS.folders.parts.has(part);
     let mut taken = HashSet::new();
-    for (proposal, end) in proposals.iter_mut().zip(&ends) {
-        let is_unique = ends.iter().filter(|other| *other == end).count() == 1;
-        let wanted = if is_unique || proposal.name == "." { end } else { &proposal.name };
+    for (proposal, path) in proposals.iter_mut().zip(&paths) {
+        let parts = Vec::from_iter(path.split('/').filter(|part| *part != "."));
+        let start = parts.iter().rposition(|part| uses[part] == 1 && is_name(part));
+        let end = start.and(parts.iter().rposition(is_name)).map_or(parts.len(), |last| last + 1);
+        let wanted = match &parts[start.unwrap_or(0)..end] {
+            [] => "default".to_owned(),
+            kept => kept.join("/"),
+        };
         let numbered = (2..).map(|number| format!("{wanted}-{number}"));
         let mut names = [wanted.clone()].into_iter().chain(numbered);
         proposal.name = names.find(|name| taken.insert(name.clone())).unwrap_or_default();

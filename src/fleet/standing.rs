@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::declaration::{Declared, Role, Weight};
+use super::declaration::{Declared, Role, Weight, original_of_example};
 use super::globs::tidy;
 use super::inventory::{Id, Inventory};
 use super::words::WORDS;
 use crate::check::Stated;
-use crate::input::text::label;
+use crate::input::text::{self, label};
 use crate::scan::Place;
 use crate::scan::owner::words::{squash, words};
 use crate::scan::syntax::detect::Language;
@@ -44,6 +44,8 @@ impl Statement {
             || self.folders().iter().any(|folder| names(&WORDS.folders.tooling, folder))
             || names(&WORDS.files.tooling, name)
             || name.ends_with("_test")
+            || name.starts_with("test_")
+            || name.ends_with(".test")
             || name.ends_with("-ci")
     }
 
@@ -60,13 +62,28 @@ impl Statement {
             && !all.iter().any(is_twin)
     }
 
-    fn is_overridden(&self, stated: &[Self]) -> bool {
-        let folder = self.path.parent().unwrap_or(&self.path);
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// `has_default` tells whether a statement's folder, or one above it, has a default for it.
+    fn is_overridden(&self, stated: &[Self], has_default: impl Fn(&Self) -> bool) -> bool {
+        let reaches = |other: &Self| {
+            let is_loose_input = || label(&other.path).contains(".tfvars") && !has_default(other);
+            other.path.starts_with(self.folder())
+                || self.is_terraform() && (is_loose_input() || other.calls(self.folder()))
+        };
         let overrides = |other: &Self| {
-            self.is_reusable
-                || other.declared.key == self.declared.key && other.path.starts_with(folder)
+            self.is_reusable || other.declared.key == self.declared.key && reaches(other)
         };
         self.declared.weight == Weight::Default && stated.iter().any(overrides)
+    }
+
+    /// Whether its file uses the folder as a Terraform module: `source = "../eks"`.
+    fn calls(&self, module: &Path) -> bool {
+        let is_module =
+            |quoted: &str| quoted.starts_with('.') && tidy(&self.folder().join(quoted)) == module;
+        self.is_terraform() && text::load(&self.path).is_ok_and(|it| it.split('"').any(is_module))
     }
 
     fn is_terraform(&self) -> bool {
@@ -109,7 +126,13 @@ pub fn statements(inventory: &Inventory, ids: &[Id], roots: &[PathBuf]) -> Vec<S
             && !it.is_local()
     };
     let stated: Vec<Statement> = all.iter().filter(is_stated).cloned().collect();
-    all.retain(|it| !it.is_overridden(&stated));
+    let defaults: Vec<Statement> =
+        all.iter().filter(|it| it.declared.weight == Weight::Default).cloned().collect();
+    let has_default = |it: &Statement| {
+        let mut around = defaults.iter().filter(|default| it.path.starts_with(default.folder()));
+        around.any(|default| default.declared.key == it.declared.key)
+    };
+    all.retain(|it| !it.is_overridden(&stated, has_default));
     all
 }
 
@@ -131,7 +154,8 @@ fn of_file(inventory: &Inventory, id: Id, roots: &[PathBuf]) -> Vec<Statement> {
         return Vec::new();
     }
     let is_reusable = charts == 1 || parts.iter().any(|part| WORDS.folders.reusable.has(part));
-    let is_example = parts.iter().any(|part| names(&WORDS.folders.examples, part));
+    let is_example = parts.iter().any(|part| names(&WORDS.folders.examples, part))
+        || original_of_example(&label(&path)).is_some();
     let most = if is_reusable { Weight::Default } else { Weight::Stated };
     let statement = |declared: &Declared| Statement {
         id,

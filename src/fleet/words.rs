@@ -46,6 +46,8 @@ pub struct ImageNames {
     pub second_control_plane: WordList,
     pub test_nodes: WordList,
     nodes: WordList,
+    pub name_keys: WordList,
+    pub tag_keys: WordList,
 }
 
 #[derive(Deserialize)]

@@ -54,3 +54,32 @@ fn a_map_of_versions_gives_a_cluster_for_each_minor_and_names_are_unique() {
     let twins = ["a.yaml: k8s_version: 1.32.0", "a.json: {\"k8s_version\": \"1.33.0\"}"];
     assert_eq!(clusters(&twins), "a 1.33.0, a-2 1.32.0");
 }
+
+#[test]
+fn a_terraform_default_yields_to_its_callers_and_to_no_other_root() {
+    let default = "eks/variables.tf: variable \"k8s_version\" { default = \"1.30\" }";
+    let caller = "prod/main.tf: module \"a\" {\n source = \"../eks\"\n k8s_version = \"1.33\"\n}";
+    assert_eq!(clusters(&[default, caller]), "default 1.33");
+    let input = "prod/a.tfvars: k8s_version = \"1.33\"";
+    assert_eq!(clusters(&[default, input]), "default 1.33");
+    let own = "prod/variables.tf: variable \"k8s_version\" { default = \"1.29\" }";
+    assert_eq!(clusters(&[default, input, own]), "eks 1.30 managed, prod 1.33");
+}
+
+#[test]
+fn a_name_is_the_part_of_its_path_that_tells_it_apart() {
+    let twins = [
+        "sites/east/talos/a.yaml: k8s_version: 1.32.0",
+        "sites/west/talos/a.yaml: k8s_version: 1.32.0",
+    ];
+    assert_eq!(clusters(&twins), "east 1.32.0, west 1.32.0");
+}
+
+#[test]
+fn a_cluster_years_behind_the_others_is_written_as_a_comment() {
+    let root = folder(&[("a/x.yaml", "k8s_version: 1.22.0"), ("b/x.yaml", "k8s_version: 1.33.0")]);
+    assert!(root.ok(&["init"]).contains("with 1 cluster"));
+    let text = std::fs::read_to_string(root.path("gates.toml")).unwrap();
+    assert!(text.contains("\n# version = \"1.22.0\"  # a/x.yaml:1\n"), "{text}");
+    root.ok(&["check"]);
+}

@@ -1,5 +1,6 @@
 //! Whether a value is a version of Kubernetes, and whose.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::sync::LazyLock;
 
@@ -18,11 +19,12 @@ use crate::scan::syntax::detect::Language;
 use crate::scan::syntax::tree::Node;
 use crate::scan::vocabulary::{self, WordList};
 
-/// `v1.33.5+k3s1`, kubeadm's `stable-1.33`, a snap's `1.33/stable`, or one of them as a fallback.
+/// `v1.33.5+k3s1`, kubeadm's `stable-1.33`, a snap's `1.33/stable`, a prefix such as `1.33.`,
+/// or one of them as a shell variable's fallback.
 static VERSION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"(?-u)^(?<fallback>\$\{\w+:?[-=]['\x22]?)?(?:stable-|v)?",
-        r"(?<number>1\.[0-9]{2}(?:\.[0-9]+|\.x)?)(?<suffix>[-+][\w.+-]+)?(?:/\w+)?['\x22]?\}?$",
+        r"(?<number>1\.[0-9]{2}(?:\.[0-9]+|\.x)?)(?:\.\*?)?(?<suffix>[-+][\w.+*-]+)?(?:/\w+)?['\x22]?\}?$",
     ))
 });
 
@@ -64,8 +66,10 @@ impl<'f> File<'f> {
     }
 
     fn names_platform(&self) -> bool {
-        let is_named = |word: &str| self.path.contains(word) || self.text.contains(word);
-        *self.names_platform.get_or_init(|| WORDS.versions.platforms.iter().any(is_named))
+        *self.names_platform.get_or_init(|| {
+            let text = [self.path, self.text].join(" ").to_ascii_lowercase();
+            WORDS.versions.platforms.iter().any(|word| text.contains(word))
+        })
     }
 }
 
@@ -94,13 +98,22 @@ fn is_aside(Step { key, .. }: &Step) -> bool {
         || words(key).iter().any(|word| WORDS.versions.asides.has(word))
 }
 
-fn declared(version: Version, role: Role, weight: Weight, key: &str) -> Declared {
+pub fn declared(version: Version, role: Role, weight: Weight, key: &str) -> Declared {
     let key = squash(key);
     Declared { version, line: 0, role, weight, key, name: None, settings: None, template: None }
 }
 
+/// `{repository: a/b, tag: v1}` is `a/b:v1`.
+fn with_image_name<'v>(value: &Value<'v>) -> Cow<'v, str> {
+    let images = &WORDS.images;
+    let tag = value.steps.last().filter(|step| images.tag_keys.has(&step.key));
+    let name = tag.and_then(|tag| images.name_keys.iter().find_map(|key| tag.map.text_of(key)));
+    name.map_or(Cow::Borrowed(&**value.text), |name| format!("{name}:{}", &**value.text).into())
+}
+
 fn of_image(value: &Value) -> Option<Declared> {
-    let (found, images) = (IMAGE.captures(value.text)?, &WORDS.images);
+    let (text, images) = (with_image_name(value), &WORDS.images);
+    let found = IMAGE.captures(&text)?;
     let image = format!("/{}-", &found["name"]);
     // A vendor's build may have more behind its name: `kube-apiserver-amd64`.
     let is_it = |name: &&str| {
@@ -129,7 +142,8 @@ fn of_key(value: &Value, file: &File) -> Option<Declared> {
     let (found, last) = (VERSION.captures(value.text)?, value.steps.last()?);
     let suffix = found.name("suffix").map_or("", |it| it.as_str());
     let version: Version = found["number"].parse().ok()?;
-    if last.holds_list || last.key.starts_with("--") && !runs_installer(value) {
+    let is_option = last.key.starts_with("--");
+    if last.holds_list || is_option && !runs_installer(value) {
         return None;
     } else if let Some(row) = ROWS.version.iter().find(|row| row.applies_to(value)) {
         return Some(row.declared(version, value));
@@ -142,7 +156,8 @@ fn of_key(value: &Value, file: &File) -> Option<Declared> {
             .or((is_distribution).then_some(Holder::Kubernetes))?;
     }
     let Located { step, holder, is_default, entry } = found_at;
-    let is_sure = is_distribution || file.language == Language::Hcl || file.names_platform();
+    let is_sure =
+        is_distribution || is_option || file.language == Language::Hcl || file.names_platform();
     if holder != Holder::Kubernetes && !is_sure {
         return None;
     }
@@ -180,8 +195,16 @@ fn locate(steps: &[Step]) -> Option<Located<'_>> {
     for (step, Step { key, holds_list, .. }) in steps.iter().enumerate().rev() {
         match name::of_version(key) {
             _ if *holds_list => return None,
-            Some(Holder::Unnamed) if entry.is_some() => return None,
-            Some(holder) => return Some(Located { step, holder, is_default, entry }),
+            Some(holder) => {
+                // An entry may say whose it is: `versions: {kubernetes: …}`, `eks_versions: {nodes: …}`.
+                let (holder, entry) = match (holder, entry.map(name::of_thing)) {
+                    (Holder::Unnamed, Some(Some(Holder::Kubernetes))) => (Holder::Kubernetes, None),
+                    (Holder::Unnamed, Some(_)) => return None,
+                    (_, Some(Some(own @ (Holder::Nodes | Holder::KubeProxy)))) => (own, entry),
+                    _ => (holder, entry),
+                };
+                return Some(Located { step, holder, is_default, entry });
+            }
             None if WORDS.versions.defaults.has(key) && entry.is_some() => is_default = true,
             None if entry.is_some() || !is_label(key) => return None,
             // `default` is also a usual name for one entry among others.

@@ -2,6 +2,7 @@
 
 mod meaning;
 mod name;
+mod pin;
 mod values;
 
 use std::sync::LazyLock;
@@ -14,6 +15,7 @@ use crate::input::lines::Lines;
 use crate::input::span::Span;
 use crate::model::Version;
 use crate::regexes::pattern;
+use crate::scan::owner::words::words;
 use crate::scan::syntax::detect::Language;
 
 /// Bounds the work on a list of many clusters.
@@ -79,21 +81,31 @@ pub enum Weight {
 impl Declarations {
     pub fn of(path: &str, text: &str) -> Self {
         let mut found = Self::default();
-        let Some(language) = language_of(path, text) else { return found };
-        let file = meaning::File::new(path, text, language);
+        let path = original_of_example(path).unwrap_or(path);
         let lines = std::cell::LazyCell::new(|| Lines::new(text));
-        values::visit(text, language, may_declare, &mut |value: &Value| {
-            if value.is_at(&["metadata", "name"])
-                && value.api_version().starts_with(BOOTSTRAP_GROUP)
-            {
-                found.templates.push((value.text.to_string(), value.object().span.clone()));
-            } else if found.versions.len() < MOST_DECLARATIONS
-                && let Some(declared) = meaning::of(value, &file)
-            {
-                let line = lines.line_of(value.text.span().start) as u32 + 1;
-                found.versions.push(Declared { line, ..declared });
-            }
-        });
+        let line_at = |offset: usize| lines.line_of(offset) as u32 + 1;
+        if let Some(language) = language_of(path, text) {
+            let file = meaning::File::new(path, text, language);
+            values::visit(text, language, may_declare, &mut |value: &Value| {
+                if value.is_at(&["metadata", "name"])
+                    && value.api_version().starts_with(BOOTSTRAP_GROUP)
+                {
+                    found.templates.push((value.text.to_string(), value.object().span.clone()));
+                } else if found.versions.len() < MOST_DECLARATIONS
+                    && let Some(declared) = meaning::of(value, &file)
+                {
+                    let line = line_at(value.text.span().start);
+                    found.versions.push(Declared { line, ..declared });
+                }
+            });
+        }
+        if found.versions.is_empty() {
+            let pins = pin::all(ending_of(path).unwrap_or_default(), text).take(MOST_DECLARATIONS);
+            found.versions.extend(pins.map(|(offset, version)| Declared {
+                line: line_at(offset),
+                ..meaning::declared(version, Role::ControlPlane, Weight::Hint, "pin")
+            }));
+        }
         let of_clusters = found.versions.iter().filter(|it| it.role != Role::Pool);
         let minors: std::collections::HashSet<_> =
             of_clusters.map(|it| it.version.minor()).collect();
@@ -104,10 +116,19 @@ impl Declarations {
     }
 }
 
+/// `a.tfvars` for `a.tfvars.example`.
+pub fn original_of_example(path: &str) -> Option<&str> {
+    let (original, ending) = path.rsplit_once('.')?;
+    WORDS.folders.examples.has(ending).then_some(original)
+}
+
+fn ending_of(path: &str) -> Option<&str> {
+    Some(path.rsplit(['/', '\\']).next()?.rsplit_once('.')?.1)
+}
+
 /// `None` for a file that declares nothing. Source code and documents name versions to test against.
 fn language_of(path: &str, text: &str) -> Option<Language> {
-    let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
-    let is_settings = name.rsplit_once('.').is_none_or(|(_, it)| WORDS.files.endings.has(it));
+    let is_settings = ending_of(path).is_none_or(|it| WORDS.files.endings.has(it));
     if !is_settings || !may_declare(text) || is_generated(text) {
         return None;
     }
@@ -134,8 +155,12 @@ fn may_declare(text: &str) -> bool {
         if lead.trim_end_matches('v').ends_with(':') && meaning::may_be_image(lead) {
             return true;
         }
+        let is_tag = || {
+            words(lead).iter().any(|word| WORDS.images.tag_keys.has(word))
+                && meaning::may_be_image(window)
+        };
         let is_label = lead.contains(".io/version");
-        BEFORE_VALUE.is_match(lead) && !is_label && name::holds_version_word(window)
+        BEFORE_VALUE.is_match(lead) && !is_label && (name::holds_version_word(window) || is_tag())
     };
     NUMBER.find_iter(text).any(|number| is_candidate(number.start()))
         || memchr::memmem::find(text.as_bytes(), BOOTSTRAP_GROUP.as_bytes()).is_some()

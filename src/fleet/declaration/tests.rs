@@ -29,6 +29,16 @@ fn finds_the_version_however_an_installer_writes_it() {
         ("a.yaml", "kind: Plan\nspec:\n  version: v1.33.5+k3s1"),
         ("a.yaml", "env:\n- {name: K8S_VERSION, value: v1.33.5}"),
         ("a.yaml.j2", "a: {{ b }}\nimage: example.net/kube-controller-manager-fips:v1.33.5-b7"),
+        ("a.yaml", "versions:\n  cni: 1.30.0\n  kubernetes: 1.33.5"),
+        ("a.yaml", "image:\n  repository: example.net/kube-apiserver\n  tag: v1.33.5"),
+        ("a.yaml", "images:\n- {name: a, newName: b/kube-apiserver, newTag: v1.33.5}"),
+        ("a.yaml", "spec:\n  minMasterVersion: 1.33.5"),
+        ("a.yaml.gotmpl", "kubernetes_apt_version: 1.33.5-*"),
+        ("a.tfvars.example", "kubernetes_version = \"1.33.5\""),
+        ("a.bicep", "param kubernetesVersion string = '1.33.5'"),
+        ("a.sh", ": \"${K8S_VERSION:=1.33.5}\""),
+        ("a.sh", "gcloud container clusters create a --cluster-version=1.33.5"),
+        ("a.sh", "apt-get install kubelet=1.33.5-1.1 kubeadm=1.33.5-1.1"),
         ("a.yaml", "- image: kindest/node:v1.33.5@sha256:00"),
     ] {
         assert!(
@@ -60,6 +70,13 @@ fn tells_clusters_and_pools_apart() {
         ),
         ("a.yaml", "workers:\n- name: big\n  kubernetes: {version: 1.31.2}", "Pool v1.31.2 big"),
         ("a.yaml", "kubelet:\n  image: example.net/kubelet:v1.31.2", "Kubelet v1.31.2"),
+        (
+            "a.tfvars",
+            "eks_versions = {\n  cluster = \"1.32\"\n  node-group = \"1.31\"\n}",
+            "ControlPlane v1.32 cluster, Pool v1.31 node-group",
+        ),
+        ("a.ts", "const version = eks.KubernetesVersion.V1_31;", "ControlPlane v1.31"),
+        ("a.nix", "{ services.k3s.package = pkgs.k3s_1_31; }", "ControlPlane v1.31"),
         ("eks/a.jsonnet", "make(region='a', version='1.31')", "ControlPlane v1.31"),
     ] {
         assert_eq!(found(path, text), wanted, "{text}");
@@ -79,6 +96,10 @@ fn other_versions_declare_nothing() {
         ("a.yaml", "kubernetes_versions:\n  v1.33: v1.33.5"),
         ("a.yaml", "kubeVersion: \">=1.33.5\""),
         ("a.yaml", "kind: Node\nstatus:\n  images: [k8s.io/kube-apiserver:v1.33.5]"),
+        ("a.sh", "true # apt-get install kubeadm=1.33.5-1.1"),
+        ("a.sh", "curl https://pkgs.k8s.io/core:/stable:/v1.33/deb/\napt-get install kubectl"),
+        ("a.ts", "// Was KubernetesVersion.V1_31"),
+        ("a.yaml", "versions: {kubectl: 1.33.5, cilium: 1.18.1}"),
         ("a.md", "kubernetesVersion: v1.33.5"),
         ("a.sh", "kubeconform --kubernetes-version 1.33.5"),
         ("a.sh", "NODE_IMAGE=kindest/node:v1.33.5"),

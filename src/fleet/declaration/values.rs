@@ -81,6 +81,12 @@ fn tree(text: &Text, language: Language) -> Option<Node> {
     })
 }
 
+/// `${NAME:=value}` sets the variable, wherever it stands.
+fn assigned_fallback(word: &Text) -> Option<(Text, Text)> {
+    let (name, _) = word.strip_prefix("${")?.split_once(":=")?;
+    Some((word.part(2..2 + name.len()), word.clone()))
+}
+
 impl Walk<'_> {
     fn text(&mut self, text: &Text, language: Language) {
         let documents = match language {
@@ -129,7 +135,8 @@ impl Walk<'_> {
     fn command(&mut self, node: &Node, all: &[Node]) {
         let mut previous: Option<&Text> = None;
         for word in all {
-            let pair = word.scalar().filter(|it| !it.contains('\n')).and_then(words::pair);
+            let line = word.scalar().filter(|it| !it.contains('\n'));
+            let pair = line.and_then(|it| words::pair(it).or_else(|| assigned_fallback(it)));
             let option = previous.filter(|it| it.starts_with("--") && !it.contains('='));
             match (pair, option) {
                 (Some((name, value)), _) => self.under(&name, node, &value.into(), all),

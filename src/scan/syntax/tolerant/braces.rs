@@ -156,7 +156,11 @@ impl Body {
             self.terms.clear();
         } else if self.key.is_none() {
             let is_name = |term: &&Node| term.text().is_some_and(|name| name != "+");
-            self.key = self.terms.iter().rfind(is_name).cloned();
+            self.key = match &self.terms[..] {
+                // Bicep puts a type after the name: `param size int = 3`.
+                [word, name, _] if word.text() == Some("param") => Some(name.clone()),
+                terms => terms.iter().rfind(is_name).cloned(),
+            };
             self.terms.retain(|term| term.scalar().is_none());
             self.items.append(&mut self.terms);
         }
