@@ -270,3 +270,44 @@ fn a_live_cluster_is_read_as_far_as_the_user_may() {
     drop(servers);
     assert_eq!(run("admin").code, Some(2));
 }
+
+/// Additions to a Pod, each with the key that a gate guards.
+const POD_FIELDS: [(&str, &str); 6] = [
+    ("hostUsers", "hostUsers: false"),
+    ("hostnameOverride", "hostnameOverride: b"),
+    ("restartPolicy", "initContainers: [{name: b, image: b, restartPolicy: Always}]"),
+    ("reference", "volumes: [{name: b, image: {reference: b}}]"),
+    ("schedulingGates", "schedulingGates: [{name: example.com/b}]"),
+    ("searches", "dnsConfig: {searches: [.]}"),
+];
+
+#[test]
+#[ignore = "needs real kube-apiserver, kubectl, etcd and openssl binaries"]
+fn a_manifests_fields_fare_as_on_a_real_api_server() {
+    let root =
+        folder(&[("files/start.sh", "kube-apiserver --feature-gates=SidecarContainers=false\n")]);
+    let _servers = start_cluster(&root.path(""), 32, "--feature-gates=SidecarContainers=false");
+    let mut fates = std::collections::BTreeSet::new();
+    for (key, fields) in POD_FIELDS {
+        let spec = format!("spec:\n  containers: [{{name: a, image: a}}]\n  {fields}\n");
+        root.write(
+            "files/pod.yaml",
+            format!("apiVersion: v1\nkind: Pod\nmetadata: {{name: a}}\n{spec}"),
+        );
+        let create = "--kubeconfig=kubeconfig --context=admin --namespace=kube-system create \
+            --dry-run=server --validate=strict --output=jsonpath={.spec} --filename=files/pod.yaml";
+        let real = Run::of(root.program(kubectl()).args(create.split_whitespace()));
+        // Every Pod has a `restartPolicy` of its own.
+        let is_kept = real.stdout.matches(key).count() > usize::from(key == "restartPolicy");
+        let fate = match real.code {
+            Some(0) if is_kept => "",
+            Some(0) => "warning",
+            _ => "error",
+        };
+        let ours = check(root.path("files"), ". --to 1.32 -o json").digest();
+        let severity = ours.lines().find_map(|line| Some(line.split_once(" gated-field")?.0));
+        assert_eq!(severity.unwrap_or_default(), fate, "{fields}: {real:?}");
+        fates.insert(fate);
+    }
+    assert_eq!(fates.len(), 3, "some work, some are dropped and some are refused");
+}

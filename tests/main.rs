@@ -18,6 +18,7 @@ mod database;
 mod differential;
 mod docs;
 mod export;
+mod fields;
 mod fix;
 mod fix_oracles;
 mod fix_properties;

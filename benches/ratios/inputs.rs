@@ -135,6 +135,26 @@ pub fn mixed_files(folder: &Path, count: usize) -> Result<()> {
     Ok(())
 }
 
+/// Deployments, each in a file of its own. One in 400 has a field that a gate guards.
+pub fn workloads(folder: &Path, count: usize) -> Result<Vec<String>> {
+    let workload = |number: usize| {
+        let guarded = if number.is_multiple_of(400) { "      hostUsers: false\n" } else { "" };
+        let variable = |index| format!("        - name: OPTION_{index}\n          value: \"on\"\n");
+        let text = format!(
+            "apiVersion: apps/v1\nkind: Deployment\nmetadata:\n  name: app{number}\nspec:\n  \
+             selector:\n    matchLabels:\n      app: app{number}\n  template:\n    metadata:\n      \
+             labels:\n        app: app{number}\n    spec:\n{guarded}      restartPolicy: Always\n      \
+             containers:\n      - name: app\n        image: example.com/app\n        ports:\n        \
+             - containerPort: 80\n          protocol: TCP\n        resources:\n          limits:\n            \
+             memory: 1Gi\n        env:\n{}",
+            (0..10).map(variable).collect::<String>()
+        );
+        let path = folder.join(format!("team{}/{number}.yaml", number / 50));
+        write(&path, &text).map(|()| path.display().to_string())
+    };
+    (0..count).map(workload).collect()
+}
+
 /// Clusters on three versions, each with a file of its own beside `base`. `many.toml` lists them,
 /// and `one.toml` gives all the same files to one cluster.
 pub fn fleet(root: &Path, base: &str, count: usize) -> Result<()> {

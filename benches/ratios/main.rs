@@ -1,6 +1,7 @@
 //! Times `gates` beside tools that do a part of the same work, in one run, and prints the ratios.
 //! Fails when one misses its limit.
-//! Needs `sqlite3`, `git`, `rg` and GNU `time`. With `GATES_CORPUS` set it imports the real changelogs.
+//! Needs `sqlite3`, `git`, `rg`, `kubent` and GNU `time`.
+//! With `GATES_CORPUS` set it imports the real changelogs.
 
 mod inputs;
 mod measure;
@@ -156,6 +157,13 @@ fn main() -> Result<()> {
     )?;
     results.time("check, 5,000 files", small, "rg -F -f", rg, 1.5);
     results.growth("check", large, small);
+
+    let files = inputs::workloads(&root.join("workloads"), 5_000)?;
+    let mut options = vec!["--cluster=false", "--helm3=false", "--target-version=1.30.0"];
+    options.extend(files.iter().flat_map(|file| ["--filename", file]));
+    let ours = gates(&["check", "workloads", "--to", "1.30"]);
+    let [ours, kubent] = race(3, [ours, Job::new(root, "kubent", &options)])?;
+    results.time("check, 5,000 workloads", ours, "kubent", kubent, 0.2);
 
     let settings = |name: fn(usize) -> String| {
         let line = |number| format!("kubelet --feature-gates={}=true\n", name(number));

@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::facts::Facts;
 use super::gate::Gate;
 use super::metric::Metric;
+use super::needed_gate::naming_fields;
 use super::problem::Problem;
 use super::rules::{Check, RULES};
 use super::surroundings::Surroundings;
@@ -45,7 +46,7 @@ fn of_gate(gate: &Gate) -> Option<Problem> {
         Check::Gate(check) => gate.with_doubts(check(gate)?),
         _ => None,
     });
-    found.min_by_key(|problem| !problem.is_certain())
+    Some(naming_fields(gate, found.min_by_key(|problem| !problem.is_certain())?))
 }
 
 fn of_metric(metric: &Metric) -> impl Iterator<Item = Problem> {

@@ -56,7 +56,8 @@ impl<'c> Checker<'c> {
             origin: versions.from.map(|from| Facts::new(catalog, Versions::between(from, from))),
             judged: HashMap::new(),
         });
-        let cluster = ClusterFiles::new(files, &catalog.project, target.is_one_cluster);
+        let cluster =
+            ClusterFiles::new(files, &catalog.project, target.is_one_cluster).of(&target.topology);
         let (name, mut findings) = (Rc::from(target.name.as_str()), Vec::new());
         for &file in files {
             let key = std::ptr::from_ref(file);

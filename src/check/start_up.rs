@@ -8,7 +8,7 @@ use super::facts::Facts;
 use super::fix::{Fix, Remedy, When};
 use super::problem::{CONDITIONAL, Problem, UNCLEAR_NOTE};
 use super::rule::Rule;
-use crate::model::{Basis, Event, Kind, Standing, Subject, Timeline};
+use crate::model::{Basis, Event, FieldNeed, Kind, Standing, Subject, Timeline};
 use crate::scan::document::Document;
 use crate::scan::invocation::{FlagUse, Invocation, Spelling};
 use crate::scan::usage::{Site, Usages};
@@ -33,6 +33,29 @@ pub struct StartUpName<'a> {
     pub timeline: Option<Arc<Timeline>>,
     pub site: &'a Site,
     pub is_sure: bool,
+}
+
+/// Flags that set a field which needs a gate.
+const FLAG_FIELDS: [(&str, &str); 4] = [
+    ("--proxy-mode", "mode"),
+    ("--logging-format", "logging.format"),
+    ("--rotate-server-certificates", "serverTLSBootstrap"),
+    ("--cpu-cfs-quota-period", "cpuCFSQuotaPeriod"),
+];
+
+/// The name that the tables of gates' fields have for a setting.
+pub fn field_of_flag(setting: &str) -> &str {
+    FLAG_FIELDS.iter().find(|(flag, _)| *flag == setting).map_or(setting, |(_, field)| field)
+}
+
+pub fn may_need_gate(flag: &str) -> bool {
+    field_of_flag(flag) != flag
+        || FieldNeed::in_every_release().iter().any(|(_, it)| it.path == flag)
+}
+
+/// As YAML 1.1 reads it.
+pub fn is_true(text: &str) -> bool {
+    ["true", "yes", "on", "y"].iter().any(|it| it.eq_ignore_ascii_case(text))
 }
 
 pub fn configs<'u>(usages: &'u Usages, facts: &'u Facts) -> impl Iterator<Item = &'u Document> {

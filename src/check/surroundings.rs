@@ -7,7 +7,8 @@ use std::path::Path;
 use super::effective::{is_addition, is_in_view};
 use super::readers::Reader;
 use super::runtime_config::{Served, entries, serves};
-use crate::model::Project;
+use super::topology::Topology;
+use crate::model::{Minor, Project};
 use crate::scan::ScannedFile;
 use crate::scan::invocation::{Layer, SHOW_HIDDEN_FIELD, SHOW_HIDDEN_METRICS};
 use crate::scan::owner::Program;
@@ -21,6 +22,10 @@ pub enum Question {
     MayAlsoSet { program: Program, is_flag: bool, replaces: bool, gate: String, value: bool },
     LeavesOff { program: Program, gate: String, switch: &'static str },
     HidesGatesOf { program: Program },
+    MaySet { program: Program, gate: String, value: bool },
+    IsOnElsewhere { gate: String },
+    Reports { program: Program, gate: String, value: bool },
+    Emulates { program: Program, version: Minor },
     MayEnableApi { api: String, in_parts_only: bool },
     ShowsHiddenMetrics { version: String, components: Vec<String> },
 }
@@ -30,6 +35,7 @@ pub struct ClusterFiles<'s> {
     pub files: &'s [&'s ScannedFile],
     project: &'s Project,
     is_one_cluster: bool,
+    topology: Option<&'s Topology>,
     recorded: OnceCell<HashSet<&'s str>>,
     gates: OnceCell<GateSettings<'s>>,
 }
@@ -64,7 +70,18 @@ pub struct Surroundings<'s> {
 
 impl<'s> ClusterFiles<'s> {
     pub fn new(files: &'s [&'s ScannedFile], project: &'s Project, is_one_cluster: bool) -> Self {
-        Self { files, project, is_one_cluster, recorded: OnceCell::new(), gates: OnceCell::new() }
+        Self {
+            files,
+            project,
+            is_one_cluster,
+            topology: None,
+            recorded: OnceCell::new(),
+            gates: OnceCell::new(),
+        }
+    }
+
+    pub(super) fn of(self, topology: &'s Topology) -> Self {
+        Self { topology: Some(topology), ..self }
     }
 
     pub fn around(&'s self, path: &'s str, readers: &'s [Reader]) -> Surroundings<'s> {
@@ -81,6 +98,28 @@ impl<'s> ClusterFiles<'s> {
                 let reaches = |other: &Program| other == program || *other == Program::Kubernetes;
                 self.gates().programs.iter().any(|(other, is_open)| *is_open && reaches(other))
             }
+            Question::MaySet { program, gate, value } => {
+                self.settings(gate).iter().any(|(it, _)| {
+                    let is_shared = matches!(
+                        it.program,
+                        Program::Kubernetes | Program::Minikube | Program::Unknown
+                    );
+                    (it.program == *program || is_shared) && it.value != Some(!value)
+                })
+            }
+            Question::IsOnElsewhere { gate } => {
+                self.topology.is_some_and(|it| it.gates_on_elsewhere.contains(gate))
+            }
+            Question::Reports { program, gate, value } => {
+                let scrapes =
+                    self.lists_of(*program).filter(|it| matches!(it.form, Form::Scrape(_)));
+                scrapes
+                    .flat_map(|it| &it.settings)
+                    .any(|it| it.name == *gate && it.value.as_bool() == Some(*value))
+            }
+            Question::Emulates { program, version } => self
+                .lists_of(*program)
+                .any(|it| it.emulation.as_ref().and_then(|it| it.version) == Some(*version)),
             Question::MayEnableApi { api, in_parts_only } => {
                 let lines = self.files.iter().flat_map(|file| &file.usages.invocations);
                 lines.filter(|line| !in_parts_only || is_addition(line)).any(|line| {
@@ -144,6 +183,13 @@ impl<'s> ClusterFiles<'s> {
         own.is_flag != other.is_flag || (!own.is_flag && may_be_layers) || paths.contains(&path)
     }
 
+    fn lists_of(&self, program: Program) -> impl Iterator<Item = &GateList> {
+        self.files
+            .iter()
+            .flat_map(|file| file.usages.gates())
+            .filter(move |it| it.owner.program == program)
+    }
+
     fn settings(&self, gate: &str) -> &[(SettingPlace, Vec<&'s str>)] {
         self.gates().settings.get(gate).map_or(&[], Vec::as_slice)
     }
@@ -157,7 +203,8 @@ impl<'s> ClusterFiles<'s> {
                     .filter(|it| !matches!(it.form, Form::Scrape(_)))
                     .for_each(|it| gates.add(it, &file.path));
                 let lines = file.usages.invocations.iter().map(|it| (it.owner, !is_in_view(it)));
-                let configs = file.usages.documents.iter().map(|it| (it.owner, it.open));
+                let configs =
+                    file.usages.documents.iter().map(|it| (it.owner, it.open || it.is_side_file));
                 // Settings that a template or another file adds to do not show that a gate is off.
                 for (owner, _) in lines.chain(configs).filter(|(owner, open)| owner.sure && !open) {
                     gates.programs.entry(owner.program).or_default();
@@ -214,6 +261,25 @@ impl Surroundings<'_> {
     /// Whether a variable or a template may give the program gates.
     pub fn hides_gates_of(&self, program: Program) -> bool {
         self.ask(Question::HidesGatesOf { program })
+    }
+
+    /// Whether any file may give the program's gate this value.
+    pub fn may_set(&self, program: Program, gate: &str, value: bool) -> bool {
+        self.ask(Question::MaySet { program, gate: gate.to_owned(), value })
+    }
+
+    /// Whether these files belong to no one cluster, and another file may turn the gate on.
+    pub fn is_on_elsewhere(&self, gate: &str) -> bool {
+        self.ask(Question::IsOnElsewhere { gate: gate.to_owned() })
+    }
+
+    /// Whether a scrape of the running program shows the gate with this value.
+    pub fn reports(&self, program: Program, gate: &str, value: bool) -> bool {
+        self.ask(Question::Reports { program, gate: gate.to_owned(), value })
+    }
+
+    pub fn emulates(&self, program: Program, version: Minor) -> bool {
+        self.ask(Question::Emulates { program, version })
     }
 
     /// Whether some `--runtime-config` may turn the API on. A whole command line is added to only

@@ -1,5 +1,7 @@
 //! What a cluster is made of: a control plane and pools of nodes, each at its version.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::target::Versions;
@@ -22,6 +24,8 @@ pub struct Topology {
     pub control_plane_settings: Vec<Region>,
     pub pools: Vec<Pool>,
     pub requested_apis: Vec<RequestedApi>,
+    /// For files that no cluster claims: the gates that any file of the run may turn on.
+    pub gates_on_elsewhere: BTreeSet<String>,
 }
 
 /// A version, and where it is written.

@@ -1,7 +1,10 @@
+use std::path::Path;
+
 use anyhow::{Context, Result, bail};
 
 use super::clusters::Clusters;
-use super::{Settings, Verdict, history, versions};
+use super::output::{self, Output};
+use super::{Settings, Verdict, caniuse_files, history, versions};
 use crate::fleet::Config;
 use crate::model::{Kind, Minor, Releases, Version};
 use crate::query::Catalog;
@@ -9,10 +12,12 @@ use crate::query::caniuse::{Features, supported};
 use crate::render;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  gates caniuse SidecarContainers hostUsers --from 1.30")]
+#[command(
+    after_help = "Examples:\n  gates caniuse SidecarContainers hostUsers --from 1.30\n  gates caniuse charts/"
+)]
 pub struct Args {
-    /// A gate, or a field such as spec.hostUsers [default: every feature that holds across the range]
-    #[arg(value_name = "NAME|FIELD")]
+    /// A gate, a field such as spec.hostUsers, or files and folders (- is standard input) [default: every feature that holds across the range]
+    #[arg(value_name = "NAME|FIELD|PATH")]
     asked: Vec<String>,
 
     /// The oldest release [default: that of gates.toml, else the oldest that is supported]
@@ -30,18 +35,28 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
     let range = range(&args, &catalog, settings)?;
     versions::warn_of_gaps(&catalog, &range, &[Kind::Gate]);
     let (mut features, mut verdict) = (Features::new(&catalog), Verdict::Fine);
-    for name in &args.asked {
+    let (paths, names): (Vec<_>, Vec<_>) =
+        args.asked.iter().partition(|it| *it == "-" || Path::new(it).exists());
+    for name in names {
         if add_name(&mut features, &catalog, name)? == Verdict::Failed {
             verdict = Verdict::Failed;
         }
     }
+    let remarks = caniuse_files::add(&mut features, &paths, &range, settings)?;
     if args.asked.is_empty() {
         catalog.timelines_of(Kind::Gate)?.iter().try_for_each(|gate| features.add_name(gate))?;
         features.all.retain(|feature| feature.holds_across(&range));
     }
     settings.output().show_rows(&features.rows(&range), |page| {
         render::caniuse::caniuse(page, &features.all, &range, &catalog.coverage);
+        page.gap();
+        remarks.iter().for_each(|remark| page.line(remark));
     })?;
+    if matches!(settings.output(), Output::Csv | Output::Json) {
+        remarks
+            .iter()
+            .for_each(|remark| output::inform(&format!("note: {}\n", render::plain(remark))));
+    }
     let all_hold = features.all.iter().all(|feature| feature.holds_across(&range));
     Ok(if all_hold { verdict } else { Verdict::Failed })
 }

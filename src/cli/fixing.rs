@@ -56,7 +56,7 @@ impl Fixing {
             fix::annotate(fleet, scan, &mut unfixed, |_, _| None)?;
             return Ok((unfixed, Vec::new()));
         }
-        let scanner = fleet::scanner(&fleet.catalogs);
+        let scanner = fleet::scanner(&fleet.catalogs)?;
         let up_to = if self.unsafe_fixes { Applicability::Unsafe } else { Applicability::Safe };
         let fix::Outcome { files, fixed, findings } =
             fix::rewrite(fleet, &scanner, scan, &unfixed, up_to, !self.diff)?;

@@ -1,6 +1,7 @@
 //! The command line: arguments, and one short file per command.
 
 mod caniuse;
+mod caniuse_files;
 mod check;
 mod clusters;
 mod completions;

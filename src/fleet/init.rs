@@ -51,7 +51,7 @@ pub fn first_config(
         Request { paths: vec![folder.to_owned()], exclude: exclude.to_vec(), ..Request::default() };
     let mut inventory = Inventory::new(request.exclusions()?);
     let ids = inventory.list(&request.paths)?;
-    inventory.scan(ids.iter().copied(), &scanner(std::slice::from_ref(catalog)))?;
+    inventory.scan(ids.iter().copied(), &scanner(std::slice::from_ref(catalog))?)?;
     inventory.keep_declarations(&catalog.coverage);
     let declaring: &[Id] = if catalog.project.profile.clusters_tell_version { &ids } else { &[] };
     let mut statements = statements(&inventory, declaring, &request.paths);

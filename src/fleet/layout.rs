@@ -2,6 +2,7 @@
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
 
@@ -16,7 +17,7 @@ use super::request::Request;
 use super::standing::{decisive, statements};
 use super::strays::strays;
 use super::{configured, declared, live, nodes};
-use crate::model::Minor;
+use crate::model::{Minor, ObjectFields};
 use crate::query::Catalog;
 use crate::scan::{Scan, Scanner};
 
@@ -31,7 +32,8 @@ pub fn read(
     let config = request.config.as_ref().filter(|config| !config.file.clusters.is_empty());
     let listed =
         config.map(|it| configured::clusters(it, request, &mut inventory, &mut catalogs, open));
-    let (listed, scanner) = (listed.transpose()?, LazyCell::new(|| scanner(&catalogs)));
+    let (listed, objects) = (listed.transpose()?, guarded_fields(&catalogs)?);
+    let scanner = LazyCell::new(|| scanner_of_names(&catalogs).with_objects(objects));
     let mut drafts = match listed {
         Some(drafts) => scan_configured(drafts, request, &mut inventory, &catalogs, &scanner)?,
         None => of_paths(request, &mut inventory, &catalogs[0])?,
@@ -49,6 +51,7 @@ pub fn read(
     let focus = request.focus(&inventory)?;
     let (mut fleet, scan) = assemble(&drafts, request.asked, inventory, catalogs)?;
     (fleet.strays, fleet.focus) = (strays, focus);
+    tell_of_other_gates(&mut fleet, &scan);
     let targets = || fleet.clusters.iter().map(|cluster| &cluster.target);
     let from = common(targets().map(|target| target.versions.from.map(|from| from.minor())));
     let to = common(targets().map(|target| Some(target.versions.to.minor())));
@@ -117,7 +120,7 @@ fn of_paths(request: &Request, inventory: &mut Inventory, catalog: &Catalog) -> 
     };
     let (mut drafts, mut rest) = (Vec::new(), Draft::default());
     if !paths.is_empty() || request.live.is_some() {
-        let scanner = scanner(std::slice::from_ref(catalog));
+        let scanner = scanner(std::slice::from_ref(catalog))?;
         let given = inventory.list(&paths)?;
         rest.items = inventory.with_references(given.to_vec(), |_, _| true);
         inventory.scan(rest.items.iter().copied(), &scanner)?;
@@ -162,7 +165,27 @@ fn of_paths(request: &Request, inventory: &mut Inventory, catalog: &Catalog) -> 
     Ok(drafts.into_iter().zip(picks).map(settle).collect())
 }
 
-pub fn scanner(catalogs: &[Catalog]) -> Scanner {
+pub fn scanner(catalogs: &[Catalog]) -> Result<Scanner> {
+    Ok(scanner_of_names(catalogs).with_objects(guarded_fields(catalogs)?))
+}
+
+fn guarded_fields(catalogs: &[Catalog]) -> Result<Arc<ObjectFields>> {
+    let kubernetes = catalogs.iter().find(|it| it.project.is_kubernetes());
+    Ok(kubernetes.map(Catalog::object_fields).transpose()?.cloned().unwrap_or_default())
+}
+
+/// Manifests are often kept apart from their cluster's settings, and so among the files that no
+/// cluster claims. Any cluster's gates may be theirs.
+fn tell_of_other_gates(fleet: &mut Fleet, scan: &Scan) {
+    for cluster in fleet.clusters.iter_mut().filter(|it| !it.target.is_one_cluster) {
+        let settings =
+            scan.files.iter().flat_map(|it| it.usages.gates()).flat_map(|it| &it.settings);
+        let on = settings.filter(|it| it.value.as_bool() != Some(false));
+        cluster.target.topology.gates_on_elsewhere = on.map(|it| it.name.clone()).collect();
+    }
+}
+
+fn scanner_of_names(catalogs: &[Catalog]) -> Scanner {
     let names = catalogs
         .iter()
         .flat_map(|it| [it.subjects(), it.start_up_subjects()].map(|names| (&it.project, names)));

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use borsh::{BorshDeserialize, BorshSerialize};
 
@@ -36,21 +37,66 @@ pub enum Trigger {
     Set,
     True,
     Equals(String),
+    /// A map in which this key is left out, or has another value than this.
+    Unless {
+        key: String,
+        value: String,
+    },
 }
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct NeedError(String);
 
+impl FieldNeed {
+    /// The gates and fields of `data/field-gates.csv`, which hold wherever the gate exists.
+    pub fn in_every_release() -> &'static [(&'static str, Self)] {
+        static ROWS: LazyLock<Vec<(&str, FieldNeed)>> = LazyLock::new(|| {
+            let row = |line: &'static str| {
+                let [gate, component, path, when] = Vec::from_iter(line.split(','))[..] else {
+                    return None;
+                };
+                Some((
+                    gate,
+                    FieldNeed {
+                        component: component.into(),
+                        path: path.into(),
+                        when: when.parse().ok()?,
+                    },
+                ))
+            };
+            let lines = include_str!("../../data/field-gates.csv").lines().skip(1);
+            lines.map(|line| row(line).expect("every build reads data/field-gates.csv")).collect()
+        });
+        &ROWS
+    }
+
+    /// The path, with its value where only one needs the gate.
+    pub fn title(&self) -> String {
+        let path = &self.path;
+        match &self.when {
+            Trigger::Set => path.clone(),
+            Trigger::True => format!("{path}=true"),
+            Trigger::Equals(value) => format!("{path}={value}"),
+            Trigger::Unless { key, value } => format!("{path} without {key}={value}"),
+        }
+    }
+}
+
 impl FromStr for Trigger {
     type Err = NeedError;
 
     fn from_str(text: &str) -> Result<Self, NeedError> {
+        if let Some((key, value)) = text.strip_prefix("unless:").and_then(|it| it.split_once('=')) {
+            return Ok(Self::Unless { key: key.to_owned(), value: value.to_owned() });
+        }
         let is_word = |value: &&str| !value.is_empty() && value.chars().all(char::is_alphanumeric);
         match text.strip_prefix('=').filter(is_word) {
             Some(value) => Ok(Self::Equals(value.to_owned())),
             None if text.eq_ignore_ascii_case("set") => Ok(Self::Set),
             None if text.eq_ignore_ascii_case("true") => Ok(Self::True),
-            None => Err(NeedError(format!("{text:?} is none of set, true and =VALUE"))),
+            None => Err(NeedError(format!(
+                "{text:?} is none of set, true, =VALUE and unless:KEY=VALUE"
+            ))),
         }
     }
 }
@@ -61,6 +107,7 @@ impl fmt::Display for Trigger {
             Self::Set => out.write_str("set"),
             Self::True => out.write_str("true"),
             Self::Equals(value) => write!(out, "={value}"),
+            Self::Unless { key, value } => write!(out, "unless:{key}={value}"),
         }
     }
 }

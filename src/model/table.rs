@@ -3,6 +3,7 @@
 
 use std::fmt;
 
+use anyhow::{Context, Result, anyhow};
 use borsh::{BorshDeserialize, BorshSerialize};
 
 use super::Minor;
@@ -20,6 +21,16 @@ pub struct TableRow {
     pub cells: Vec<String>,
     /// `None` in a table that holds for every release.
     pub releases: Option<Releases>,
+}
+
+impl TableRow {
+    pub fn into_cells<const N: usize>(self) -> Result<[String; N]> {
+        self.cells.try_into().map_err(|cells| anyhow!("a stored row cannot be read: {cells:?}"))
+    }
+
+    pub fn into_dated<const N: usize>(self) -> Result<(Releases, [String; N])> {
+        Ok((self.releases.context("a stored row has no release")?, self.into_cells()?))
+    }
 }
 
 impl Releases {

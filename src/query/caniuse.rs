@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use chrono::NaiveDate;
 
-use super::fields::Guard;
 use super::support::least;
 use super::{Catalog, row};
-use crate::model::{Kind, Minor, Need, Releases, Subject, Support, Timeline, Trigger};
+use crate::model::{Guard, Kind, Minor, Need, Releases, Subject, Support, Timeline, Trigger};
 
 pub struct Feature {
     pub subject: Subject,
@@ -17,8 +16,18 @@ pub struct Feature {
     pub support: BTreeMap<Minor, Option<Support>>,
     /// The fields through which it was asked about.
     pub fields: BTreeSet<String>,
-    /// Each `path:line` that uses it.
-    pub places: Vec<String>,
+    pub places: Vec<Use>,
+}
+
+/// Where a file uses a feature.
+#[derive(Clone)]
+pub struct Use {
+    pub path: String,
+    pub line: usize,
+    /// Behind a template's condition.
+    pub is_conditional: bool,
+    /// As [`Feature::default_since`], for this field alone.
+    pub default_since: Option<Minor>,
 }
 
 row! {
@@ -42,6 +51,12 @@ row! {
 pub struct Features<'c> {
     catalog: &'c Catalog,
     pub all: Vec<Feature>,
+}
+
+impl Use {
+    pub fn location(&self) -> String {
+        format!("{}:{}", self.path, self.line)
+    }
 }
 
 impl Feature {
@@ -87,7 +102,7 @@ impl<'c> Features<'c> {
     }
 
     /// The guards of one field, and where files use it.
-    pub fn add_field(&mut self, guards: &[&Guard], places: &[String]) -> Result<()> {
+    pub fn add_field(&mut self, guards: &[&Guard], places: &[Use]) -> Result<()> {
         let (catalog, objects) = (self.catalog, self.catalog.object_fields()?);
         let mut by_gate: BTreeMap<&str, Vec<&Guard>> = BTreeMap::new();
         for guard in guards {
@@ -97,9 +112,24 @@ impl<'c> Features<'c> {
             let support = |version| catalog.field_support(&guards, version);
             let feature = self.add(&Subject::new(Kind::Gate, gate), support)?;
             feature.fields.extend(guards.iter().map(|guard| guard.title()));
-            feature.places.extend_from_slice(places);
+            let mut default_since = None;
+            for &version in catalog.coverage.versions().iter().rev() {
+                if support(version)? < Some(Support::Default) {
+                    break;
+                }
+                default_since = Some(version);
+            }
+            feature.places.extend(places.iter().map(|it| Use { default_since, ..it.clone() }));
+            feature.places.sort_by(|a, b| (&a.path, a.line).cmp(&(&b.path, b.line)));
         }
         Ok(())
+    }
+
+    /// The uses that no condition can leave out, each with its feature.
+    pub fn certain_uses(&self) -> impl Iterator<Item = (&Feature, &Use)> {
+        let uses =
+            self.all.iter().flat_map(|feature| feature.places.iter().map(move |it| (feature, it)));
+        uses.filter(|(_, it)| !it.is_conditional)
     }
 
     fn add(
@@ -138,7 +168,7 @@ impl<'c> Features<'c> {
             prerelease: self.catalog.coverage.is_prerelease(version),
             default_since: feature.default_since(),
             fields: feature.fields.iter().cloned().collect(),
-            places: feature.places.clone(),
+            places: feature.places.iter().map(Use::location).collect(),
             summary: feature.summary.clone(),
         };
         self.all.iter().flat_map(|it| range.iter().map(|&version| row(it, version))).collect()

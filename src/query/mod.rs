@@ -6,7 +6,6 @@ mod catalog;
 pub mod conflicts;
 pub mod diff;
 pub mod export;
-#[expect(dead_code, reason = "no rule reads the shapes and paths yet")]
 pub mod fields;
 mod hazard;
 pub mod history;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Catalog;
-use crate::model::{ApiNeed, FieldNeed, Kind, Minor, Need, Timeline, Trigger};
+use crate::model::{ApiNeed, FieldNeed, Kind, Minor, Need, Timeline};
 
 /// The releases in a row in which a gate needs one of the same APIs.
 #[derive(Serialize)]
@@ -93,12 +93,7 @@ pub fn api_spans(timeline: &Timeline) -> Vec<ApiSpan> {
 pub fn field_spans(timeline: &Timeline) -> Vec<FieldSpan> {
     let span = |(from, through, need): (Minor, Minor, &Need)| {
         let Need::Field(need) = need else { return None };
-        let field = match &need.when {
-            Trigger::Set => need.path.clone(),
-            Trigger::True => format!("{}=true", need.path),
-            Trigger::Equals(value) => format!("{}={value}", need.path),
-        };
-        Some(FieldSpan { from, through, component: need.component.clone(), field })
+        Some(FieldSpan { from, through, component: need.component.clone(), field: need.title() })
     };
     spans(timeline).into_iter().filter_map(span).collect()
 }

@@ -3,9 +3,10 @@
 use anyhow::Result;
 
 use super::Catalog;
-use super::fields::Guard;
 use crate::model::upstream::API_SERVER;
-use crate::model::{Effect, Kind, Minor, Need, Stage, Standing, State, Subject, Support, Timeline};
+use crate::model::{
+    Effect, Guard, Kind, Minor, Need, Stage, Standing, State, Subject, Support, Timeline,
+};
 
 impl Catalog {
     /// `None` where the data does not say.

@@ -60,7 +60,10 @@ fn cell(support: Option<Support>) -> Cell {
 fn uses(page: &mut Page, feature: &Feature) {
     let fields = Vec::from_iter(feature.fields.iter().map(String::as_str)).join(", ");
     page.item(&format!("{} guards {fields}", feature.subject.name), None);
-    feature.places.iter().take(MOST_PLACES).for_each(|place| page.detail(place, None));
+    for place in feature.places.iter().take(MOST_PLACES) {
+        let condition = if place.is_conditional { ", behind a condition" } else { "" };
+        page.detail(&format!("{}{condition}", place.location()), None);
+    }
     if feature.places.len() > MOST_PLACES {
         page.detail(
             &format!("and {} more, which -o csv lists", feature.places.len() - MOST_PLACES),

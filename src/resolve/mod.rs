@@ -23,7 +23,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use rayon::prelude::*;
 
-use crate::model::{Conflict, Coverage, Evidence, Kind, Project, State, Subject, Timeline};
+use crate::model::{
+    Conflict, Coverage, Evidence, FieldNeed, Kind, Need, Project, State, Subject, Timeline,
+};
 use case::Case;
 
 fn resolve(
@@ -87,6 +89,12 @@ fn resolve(
         replacement_basis,
         metric_type,
     };
+    let is_own = |gate: &str| gate == timeline.subject.name && project.is_kubernetes();
+    for (_, need) in FieldNeed::in_every_release().iter().filter(|(gate, _)| is_own(gate)) {
+        timeline
+            .needs
+            .extend(timeline.states.iter().map(|it| (it.version, Need::Field(need.clone()))));
+    }
     conventions::refuse_ga(&project.conventions, coverage.versions(), &mut timeline);
     timeline
 }

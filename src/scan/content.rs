@@ -34,7 +34,7 @@ impl Content {
     }
 
     /// Counted from 1.
-    pub(super) fn line_of(&self, offset: usize) -> usize {
+    pub fn line_of(&self, offset: usize) -> usize {
         self.index().lines.line_of(offset) + 1
     }
 

@@ -5,7 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::installer::Installers;
+use super::object_hints;
 use crate::input::span::Span;
+use crate::model::ObjectFields;
 use crate::regexes::pattern;
 
 /// The name of a flag, key or variable that holds gates or an emulated version.
@@ -29,7 +31,7 @@ static START_UP: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?-u)--[a-z][a-z]|(?:[Aa]rg(?:s|uments)?|ARGS|[Ff]lags)[\\"' +]*(?m:[:=/{]|$)"#,
         r#"|(?:kubelet|apiserver|manager|scheduler|proxy)"? +[\\\s"]*[$-]"#,
         r"|[Aa]dmission[-_]?(?:[Pp]lugins|[Cc]ontrol)|[Ee]xtra_?[Cc]onfig|kubelet_?[Cc]onfig|[Rr]untime[-_]?[Cc]onfig",
-        r"|Kube(?:let|Proxy|Scheduler)Config|kubeadm\.k8s\.io/",
+        r"|Kube(?:let|Proxy|Scheduler)Config|kubeadm\.k8s\.io/|CredentialProviderConfig|apiserver(?:\.config)?\.k8s\.io/",
     ))
 });
 
@@ -38,6 +40,8 @@ static START_UP: LazyLock<Regex> = LazyLock::new(|| {
 pub struct Hints {
     settings: Vec<usize>,
     queries: Vec<usize>,
+    /// Keys that may be guarded fields of a manifest.
+    objects: Vec<usize>,
 }
 
 impl Hints {
@@ -50,7 +54,15 @@ impl Hints {
             settings.extend(starts(&START_UP));
         }
         settings.sort_unstable();
-        Self { settings, queries: starts(&QUERY) }
+        Self { settings, queries: starts(&QUERY), objects: Vec::new() }
+    }
+
+    pub fn with_objects(self, text: &str, fields: &ObjectFields) -> Self {
+        Self { objects: object_hints::find(text, fields), ..self }
+    }
+
+    pub fn has_objects(&self, span: &Span) -> bool {
+        has_any(&self.objects, span)
     }
 
     pub fn add_settings(&mut self, offsets: impl Iterator<Item = usize>) {
@@ -67,7 +79,7 @@ impl Hints {
     }
 
     pub fn has_any(&self, span: &Span) -> bool {
-        self.has_settings(span) || self.has_queries(span)
+        self.has_settings(span) || self.has_queries(span) || self.has_objects(span)
     }
 }
 

@@ -69,6 +69,8 @@ pub struct DocumentKind {
     pub group: String,
     pub kinds: WordList,
     pub feeds: Feeds,
+    #[serde(default)]
+    pub is_side_file: bool,
 }
 
 /// Keys from the outside in, squashed.

@@ -4,12 +4,12 @@
 //! automaton over thousands of names, that costs nothing to set up.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use regex::Regex;
 
 use crate::input::span::Span;
-use crate::model::{Kind, Subject};
+use crate::model::{Kind, ObjectFields, Subject};
 use crate::regexes::pattern;
 
 const SERIES_ENDINGS: [&str; 3] = ["_bucket", "_sum", "_count"];
@@ -27,6 +27,7 @@ pub struct KnownNames {
     start_up: HashMap<String, Kind>,
     /// Whether any name has this [`sketch`]. It spares most words the hashing.
     sketches: Vec<bool>,
+    pub objects: Arc<ObjectFields>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +43,7 @@ impl KnownNames {
             kinds: HashMap::new(),
             start_up: HashMap::new(),
             sketches: vec![false; 1 << 16],
+            objects: Arc::default(),
         };
         for Subject { kind, name, .. } in subjects.filter(|it| it.name.len() >= SHORTEST) {
             if *kind == Kind::Metric {

@@ -127,7 +127,7 @@ impl Scan {
             let has_gates = file.usages.gates().next().is_some();
             let configs = if has_gates { 0 } else { file.usages.documents.len() };
             let start_up = if project.profile.has_start_up_settings {
-                file.usages.flag_count() + configs
+                file.usages.flag_count() + configs + file.usages.guarded.len()
             } else {
                 0
             };

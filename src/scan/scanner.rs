@@ -1,6 +1,7 @@
 //! Bytes to a scan: unpacks them, decodes them, and moves each place back to them.
 
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use anyhow::{Context as _, Result};
@@ -16,7 +17,7 @@ use super::syntax::archive;
 use super::variables::Link;
 use crate::input::text::{self, Decoded};
 use crate::input::walk::{Choice, walk};
-use crate::model::{Project, Subject};
+use crate::model::{ObjectFields, Project, Subject};
 
 /// The texts of the files with usages stay in memory until they add up to this many bytes.
 const MOST_TEXT_KEPT: usize = 16 << 20;
@@ -40,6 +41,12 @@ impl Scanner {
             charts: Charts::default(),
             text_kept: AtomicUsize::new(0),
         }
+    }
+
+    /// Also finds these fields in manifests.
+    pub fn with_objects(mut self, objects: Arc<ObjectFields>) -> Self {
+        self.names.objects = objects;
+        self
     }
 
     /// Counts a text as kept, and says whether it still fits.

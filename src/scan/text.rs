@@ -33,7 +33,8 @@ pub fn scan(
     let mut template = None;
     let mut usages = Usages::default();
     if !is_text_only && !source.is_code() {
-        let hints = Hints::find(path, text, context.installers);
+        let hints =
+            Hints::find(path, text, context.installers).with_objects(text, &context.names.objects);
         let is_query = source.language == Some(Language::Promql);
         if is_query || !links.is_empty() || hints.has_any(&(0..text.len())) {
             let template = template.insert(template::mask(text));

@@ -1,6 +1,6 @@
 //! What scanners hand to rules: located uses of gates and metrics, not yet judged.
 
-use super::document::Document;
+use super::document::{Document, GuardedField};
 use super::invocation::{FEATURE_GATES, Invocation, Layer};
 use super::keep_list::KeepList;
 use super::owner::{Owner, Program};
@@ -19,6 +19,7 @@ pub const MAX_USAGES: usize = 100_000;
 pub struct Usages {
     pub invocations: Vec<Invocation>,
     pub documents: Vec<Document>,
+    pub guarded: Vec<GuardedField>,
     pub metrics: Vec<MetricUse>,
     /// Series that the text itself records, which outlive any metric of the same name.
     pub recorded: Vec<String>,
@@ -160,10 +161,15 @@ impl Usages {
         flags.filter(|flag| flag.name != FEATURE_GATES).count()
     }
 
+    pub fn guarded_of(&self, project: &Project) -> &[GuardedField] {
+        if project.is_kubernetes() { &self.guarded } else { &[] }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.invocations.is_empty()
             && self.metrics.is_empty()
             && self.documents.is_empty()
+            && self.guarded.is_empty()
             && self.recorded.is_empty()
             && self.sightings.is_empty()
             && self.gaps.is_empty()
@@ -185,6 +191,7 @@ impl Usages {
         self.invocations.extend(other.invocations);
         self.metrics.extend(other.metrics);
         self.documents.extend(other.documents);
+        self.guarded.extend(other.guarded);
         self.recorded.extend(other.recorded);
         self.sightings.extend(other.sightings);
     }
@@ -227,6 +234,7 @@ impl Usages {
             let items = document.api_version.iter_mut().chain(&mut document.fields);
             items.for_each(|item| each(&mut item.site));
         }
+        self.guarded.iter_mut().for_each(|field| field.visit(&mut each));
         self.metrics.iter_mut().for_each(|metric| each(&mut metric.site));
         self.sightings.iter_mut().for_each(|sighting| each(&mut sighting.site));
     }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::fields;
 use super::real::Release;
 use crate::common::Sandbox;
 
@@ -103,8 +104,14 @@ impl Mix {
                 [mixer.gate_flags(), vec![format!("--kubernetes-version={}", release.tag)]].concat()
             }
             "kubeadm" => Vec::new(),
-            _ => [mixer.gate_flags(), mixer.other_flags(), mixer.version_flags(), mixer.lists()]
-                .concat(),
+            _ => [
+                mixer.gate_flags(),
+                mixer.other_flags(),
+                mixer.version_flags(),
+                mixer.lists(),
+                mixer.values(),
+            ]
+            .concat(),
         };
         Self { program, flags, config }
     }
@@ -112,7 +119,10 @@ impl Mix {
     pub fn arguments(&self) -> Vec<String> {
         let command =
             ["config", "images", "list"].into_iter().filter(|_| self.program == "kubeadm");
-        let config = self.config.as_ref().map(|_| "--config=config.yaml");
+        let config = self.config.as_ref().map(|_| match self.program {
+            "kube-apiserver" => "--encryption-provider-config=config.yaml",
+            _ => "--config=config.yaml",
+        });
         command.chain(config).map(String::from).chain(self.flags.clone()).collect()
     }
 }
@@ -246,12 +256,23 @@ impl Mixer<'_> {
         flags
     }
 
+    fn values(&mut self) -> Vec<String> {
+        let choices = fields::flags(self.program);
+        let flags = (!choices.is_empty() && self.dice.percent(40)).then(|| self.dice.pick(choices));
+        flags.into_iter().flat_map(|it| it.split(' ')).map(String::from).collect()
+    }
+
     fn config(&mut self) -> Option<String> {
         let (kind, fields): (&str, &[(&str, &str)]) = match self.program {
             "kubelet" => ("KubeletConfiguration", &KUBELET_FIELDS),
             "kube-proxy" => ("KubeProxyConfiguration", &PROXY_FIELDS),
             "kube-scheduler" => ("KubeSchedulerConfiguration", &[]),
             "kubeadm" => ("ClusterConfiguration", &[]),
+            "kube-apiserver" if self.dice.percent(25) => {
+                let heading =
+                    "apiVersion: apiserver.config.k8s.io/v1\nkind: EncryptionConfiguration";
+                return Some(format!("{heading}\n{}\n", self.dice.pick(&fields::ENCRYPTION)));
+            }
             _ => return None,
         };
         if self.dice.percent(40) {
@@ -263,7 +284,9 @@ impl Mixer<'_> {
         if self.program == "kubeadm" {
             text += &format!("kubernetesVersion: {}\n", self.release.tag);
         }
-        if !fields.is_empty() && self.dice.percent(80) {
+        if self.dice.percent(if fields.is_empty() { 80 } else { 40 }) {
+            text += &format!("{}\n", self.dice.pick(fields::fields(self.program)));
+        } else if !fields.is_empty() && self.dice.percent(80) {
             let (gate, field) = self.dice.pick(fields);
             text += &format!("{field}\n");
             gates.extend(self.dice.percent(50).then(|| gate.to_owned()));

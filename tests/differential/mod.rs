@@ -1,6 +1,7 @@
 //! `gates check` against all five components and kubeadm, which `.ci/install-kubernetes` provides.
 //! `GATES_MIXES` and `GATES_SEED` set how many mixes are tried, and which.
 
+mod fields;
 mod mix;
 mod real;
 

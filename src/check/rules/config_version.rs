@@ -26,6 +26,10 @@ pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Pro
         let Some(version) = &config.api_version else { continue };
         let subject = Subject::of_component(Kind::Api, &program.to_string(), &version.name);
         let api = StartUpName::look_up(subject, &version.site, config.owner.sure, facts)?;
+        if config.is_side_file {
+            problems.extend(of_side_file(config.kind, &api)?);
+            continue;
+        }
         if let Some(installer) = config.installer.filter(|_| program == Program::Kubeadm)
             && let Some(wanted) = installer.patched_version(facts.to)
         {
@@ -43,6 +47,33 @@ pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Pro
         problems.push(problem);
     }
     Ok(problems)
+}
+
+/// Each kind of kube-apiserver's own files has versions of its own, though they share a group.
+fn of_side_file(kind: &str, api: &StartUpName) -> Result<Option<Problem>> {
+    let (facts, Subject { name, component, .. }) = (api.facts, &api.subject);
+    let tables = facts.catalog.config_fields()?;
+    let versions = tables.named(kind, "kind");
+    let presence =
+        |name: &str| tables.presence(component, versions.iter().filter(|it| it.api == name));
+    let Some(absence) = presence(name).at(facts.to).filter(|it| !it.value) else { return Ok(None) };
+    let reads = |name: &str, version| presence(name).at(version).is_some_and(|it| it.value);
+    let choices = versions.iter().filter(|it| reads(&it.api, facts.to));
+    let fix =
+        match choices.map(|it| (reads(&it.api, facts.running), it.releases.first, &it.api)).max() {
+            Some((runs_now, _, name)) => Fix::advice(
+                format!("move the file to `{name}`"),
+                When::at_the_latest_with(runs_now),
+            ),
+            None => Fix::advice("do without the file", When::With),
+        };
+    let later = presence(name).arrival(facts.to).map(|first| format!("; it does from {first}"));
+    let message = format!(
+        "{component} {} does not read {kind} in `{name}`{}",
+        facts.to,
+        later.unwrap_or_default()
+    );
+    Ok(Some(api.problem(&RULE, absence.basis, message, fix)))
 }
 
 /// kind applies only the patches that name the version which it writes itself, or none.

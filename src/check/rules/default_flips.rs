@@ -6,14 +6,16 @@ use crate::check::problem::Problem;
 use crate::check::rule::{Rule, Severity};
 use crate::check::surroundings::ClusterFiles;
 use crate::check::target::Target;
-use crate::model::{Kind, Subject};
+use crate::model::{Basis, Kind, Subject};
 use crate::query::diff::Change;
+use crate::query::fields::DefaultChange;
+use crate::scan::owner::words::squash;
 
 pub static RULE: Rule = Rule {
     name: "default-flips",
     severity: Severity::Note,
-    help: "Gates that are left unset change their default. The cluster behaves differently with \
-        no edit of yours; `gates plan` shows how to opt out.",
+    help: "Gates, flags or fields that are left unset change their default. The cluster behaves \
+        differently with no edit of yours; `gates plan` shows how to opt out.",
 };
 
 /// Each kind of flip, with its heading on the way up and on the way back.
@@ -27,8 +29,10 @@ pub fn check(target: &Target, facts: &Facts, files: &ClusterFiles) -> Result<Opt
     let mut flips = Vec::from_iter(facts.flips()?);
     flips.retain(|it| !files.sets(&it.name) && !target.ignores(&it.name));
     flips.sort_by_key(|it| &it.name);
-    let Some((from, basis)) = facts.exact.from.zip(flips.iter().map(|flip| flip.basis).min())
-    else {
+    let settings = changed_settings(target, facts, files)?;
+    let bases =
+        flips.iter().map(|flip| flip.basis).chain(settings.first().map(|_| Basis::Verified));
+    let Some((from, basis)) = facts.exact.from.zip(bases.min()) else {
         return Ok(None);
     };
     let (to, is_rollback) = (facts.exact.to, facts.exact.is_rollback());
@@ -37,13 +41,18 @@ pub fn check(target: &Target, facts: &Facts, files: &ClusterFiles) -> Result<Opt
     } else {
         (from.minor().into(), to.minor().into())
     };
-    let mut message = format!("gates that are left unset change their default from {from} to {to}");
+    let what = if settings.is_empty() { "gates" } else { "settings" };
+    let mut message =
+        format!("{what} that are left unset change their default from {from} to {to}");
     for (change, up, back) in HEADINGS {
         let names: Vec<&str> =
             flips.iter().filter(|flip| flip.change == change).map(|it| it.name.as_str()).collect();
         if !names.is_empty() {
             message += &format!("\n{}: {}", if is_rollback { back } else { up }, names.join(", "));
         }
+    }
+    if !settings.is_empty() {
+        message += &format!("\nflags and fields: {}", settings.join(", "));
     }
     let advice = if facts.is_managed {
         "check that your workloads suit the new defaults"
@@ -55,4 +64,31 @@ pub fn check(target: &Target, facts: &Facts, files: &ClusterFiles) -> Result<Opt
     let problem =
         Problem::new(&RULE, Subject::new(Kind::Gate, ""), Default::default(), facts.to, basis);
     Ok(Some(problem.saying(message, Fix::advice(advice, When::With))))
+}
+
+/// The flags and fields whose default changes, and that no file sets, in words.
+fn changed_settings(target: &Target, facts: &Facts, files: &ClusterFiles) -> Result<Vec<String>> {
+    let Some(from) = facts.from else { return Ok(Vec::new()) };
+    // Squashed, the field `failCgroupV1` and the flag `--fail-cgroupv1` are one.
+    let is_set = |change: &DefaultChange| {
+        let usages = || files.files.iter().map(|file| &file.usages);
+        let lines = usages()
+            .flat_map(|it| &it.invocations)
+            .filter(|it| it.owner.program.to_string() == change.component);
+        let documents = usages()
+            .flat_map(|it| &it.documents)
+            .filter(|it| it.owner.program.to_string() == change.component);
+        let flags = lines.flat_map(|it| &it.flags).map(|it| &it.name);
+        let fields = documents.flat_map(|it| &it.fields).map(|it| &it.name);
+        let setting = squash(&change.setting);
+        flags.chain(fields).any(|name| squash(name) == setting)
+    };
+    let (older, newer) = (from.min(facts.to), from.max(facts.to));
+    let mut changes = DefaultChange::between(facts.catalog.default_changes()?, older, newer);
+    changes.retain(|it| !target.ignores(&it.setting) && !is_set(it));
+    let words = |DefaultChange { setting, component, old, new, .. }| {
+        let (before, after) = if from == older { (old, new) } else { (new, old) };
+        format!("{setting} of {component} ({before} to {after})")
+    };
+    Ok(changes.into_iter().map(words).collect())
 }

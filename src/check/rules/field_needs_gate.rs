@@ -1,15 +1,19 @@
+use std::collections::BTreeMap;
+
 use anyhow::Result;
 
 use crate::check::effective::{Effective, is_in_view};
 use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
+use crate::check::gate_value::GateValue;
 use crate::check::problem::CONDITIONAL;
 use crate::check::problem::Problem;
 use crate::check::rule::{Rule, Severity};
 use crate::check::start_up::{self, ComponentLine};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Format, Kind, Stage, State, Subject, Trigger};
-use crate::scan::invocation::{Item, ItemValue, Unit};
+use crate::scan::document::members;
+use crate::scan::invocation::{FlagUse, Item, ItemValue, Unit};
 use crate::scan::owner::Owner;
 use crate::scan::usage::Usages;
 use crate::scan::usage::{Form, GateList};
@@ -17,17 +21,9 @@ use crate::scan::usage::{Form, GateList};
 pub static RULE: Rule = Rule {
     name: "field-needs-gate",
     severity: Severity::Error,
-    help: "The kubelet or kube-proxy is given a field whose gate is off. It refuses to start like \
+    help: "A component is given a field whose gate is off. It refuses to start like \
         that, so turn the gate on or delete the field.",
 };
-
-/// Flags that set a field which needs a gate.
-const FLAG_FIELDS: [(&str, &str); 4] = [
-    ("--proxy-mode", "mode"),
-    ("--logging-format", "logging.format"),
-    ("--rotate-server-certificates", "serverTLSBootstrap"),
-    ("--cpu-cfs-quota-period", "cpuCFSQuotaPeriod"),
-];
 
 /// Fields whose default is not the zero of their type.
 const DEFAULTS: [(&str, &str); 1] = [("cpuCFSQuotaPeriod", "100ms")];
@@ -42,27 +38,37 @@ struct ConfiguredFields<'u> {
     unit: Unit,
     fields: &'u [Item],
     open: bool,
+    /// The gates are all in other files.
+    is_side_file: bool,
 }
 
 pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Result<Vec<Problem>> {
     let mut problems = Vec::new();
     for config in start_up::configs(usages, facts).filter(|config| !config.fields.is_empty()) {
         let (owner, unit, fields) = (config.owner, config.unit, &config.fields[..]);
-        let settings = ConfiguredFields { owner, form: Form::Map, unit, fields, open: config.open };
+        let settings = ConfiguredFields {
+            owner,
+            form: Form::Map,
+            unit,
+            fields,
+            open: config.open,
+            is_side_file: config.is_side_file,
+        };
         problems.extend(settings.check(usages, facts, surroundings)?);
     }
     for line in ComponentLine::all(usages, facts)?.iter().map(|line| line.written) {
-        let field = |&(flag, name): &(&str, &str)| {
-            let flag = line.flags_named(flag).last()?;
+        let field = |flag: &FlagUse| {
             let is_bare = flag.site.value.is_none();
             let value = flag.value.clone().or(is_bare.then(|| "true".to_owned()))?;
             Some(Item {
                 site: flag.site.clone(),
-                name: name.to_owned(),
+                name: start_up::field_of_flag(&flag.name).to_owned(),
                 value: ItemValue::Plain(value),
             })
         };
-        let fields: Vec<Item> = FLAG_FIELDS.iter().filter_map(field).collect();
+        let needy = line.flags.iter().filter(|flag| start_up::may_need_gate(&flag.name));
+        let last = BTreeMap::from_iter(needy.map(|flag| (&flag.name, flag)));
+        let fields: Vec<Item> = last.into_values().filter_map(field).collect();
         let open = !is_in_view(line) || line.flags_named("--config").next().is_some();
         let settings = ConfiguredFields {
             owner: line.owner,
@@ -70,6 +76,7 @@ pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Res
             unit: line.unit,
             fields: &fields,
             open,
+            is_side_file: false,
         };
         if !fields.is_empty() {
             problems.extend(settings.check(usages, facts, surroundings)?);
@@ -95,20 +102,46 @@ impl ConfiguredFields<'_> {
             if need.component != program.to_string() {
                 continue;
             }
-            let is_needy = |field: &&Item| field.name == need.path && triggers(field, &need.when);
-            let Some(field) = self.fields.iter().find(is_needy) else { continue };
+            let named = self.fields.iter().enumerate().filter(|(_, it)| it.name == need.path);
+            let mut uses = named.filter_map(|(index, _)| members(&self.fields[index..]).next());
+            let Some((field, _)) = uses.find(|(it, inner)| triggers(it, inner, &need.when)) else {
+                continue;
+            };
             let Some(timeline) = facts.timeline(Kind::Gate, &name)? else { continue };
             let Some(state) = timeline.state(facts.exact.to) else { continue };
-            let Some(how) = self.how_off(&name, state, &own, surroundings) else { continue };
+            let how = match self.is_side_file {
+                true => {
+                    let value = GateValue::of(&name, program, facts.exact.to, facts, surroundings)?;
+                    (value.is_on == Some(false)).then_some(if value.is_set {
+                        ""
+                    } else {
+                        " by default"
+                    })
+                }
+                false => self.how_off(&name, state, &own, surroundings),
+            };
+            let Some(how) = how else { continue };
+            let is_out_of_view = self.open
+                || surroundings.hides_gates_of(program)
+                || self.is_side_file && !surroundings.leaves_off(program, &name, "");
 
             let is_known_now = timeline.state(facts.exact.running).is_some();
+            let otherwise = match &need.when {
+                Trigger::Unless { key, value } => format!("move to `{key}: {value}`"),
+                _ => "delete the field".to_owned(),
+            };
             let fix = Fix::advice(
-                format!("set {name}=true for {program}, or delete the field"),
+                format!("set {name}=true for {program}, or {otherwise}"),
                 When::at_the_latest_with(is_known_now),
             );
             let message = format!(
                 "`{}` needs the gate `{name}`, which is off{how} in {}",
-                need.path, facts.to
+                if matches!(need.when, Trigger::Unless { .. }) {
+                    need.title()
+                } else {
+                    need.path.clone()
+                },
+                facts.to
             );
             let basis = if listed == facts.to { state.basis() } else { Basis::Inferred };
             let mut problem = Problem::new(
@@ -124,10 +157,7 @@ impl ConfiguredFields<'_> {
                     .saying(message, fix)
                     .citing(facts.source_of(Format::GateFields, listed))
                     .doubted_if(field.site.conditional, CONDITIONAL)
-                    .doubted_if(
-                        self.open || surroundings.hides_gates_of(program),
-                        "the gate may be set out of view",
-                    ),
+                    .doubted_if(is_out_of_view, "the gate may be set out of view"),
             );
         }
         Ok(problems)
@@ -163,20 +193,22 @@ impl ConfiguredFields<'_> {
     }
 }
 
-fn triggers(field: &Item, trigger: &Trigger) -> bool {
+fn triggers(field: &Item, inner: &[Item], trigger: &Trigger) -> bool {
     let is_zero = |text: &str| {
         let is_no_time = text.starts_with('0') && text.chars().all(|c| "0.hmsun".contains(c));
         text.is_empty() || is_no_time || DEFAULTS.contains(&(&field.name, text))
     };
-    let is_true =
-        |text: &str| ["true", "yes", "on", "y"].iter().any(|it| it.eq_ignore_ascii_case(text));
     match (trigger, &field.value) {
         (_, ItemValue::Missing | ItemValue::Unknown) => false,
+        (Trigger::Unless { key, value }, _) => {
+            let given = inner.iter().rfind(|it| it.name == format!("{}.{key}", field.name));
+            given.is_none_or(|it| it.value != ItemValue::Unknown && it.value.text() != Some(value))
+        }
         (Trigger::Set, ItemValue::Collection { is_empty, .. }) => {
             !is_empty || POINTERS.contains(&&*field.name)
         }
         (Trigger::Set, value) => !value.text().is_some_and(is_zero),
-        (Trigger::True, value) => value.text().is_some_and(is_true),
+        (Trigger::True, value) => value.text().is_some_and(start_up::is_true),
         (Trigger::Equals(wanted), value) => value.text() == Some(wanted),
     }
 }

@@ -2,6 +2,7 @@
 
 mod admission_plugin;
 mod changed_labels;
+mod config_field;
 mod config_version;
 mod default_flips;
 mod deprecated_config_version;
@@ -10,10 +11,12 @@ mod deprecated_gate;
 mod deprecated_metric;
 mod emulated_version;
 mod field_needs_gate;
+mod field_takes_effect;
 mod future_flag;
 mod future_gate;
 mod future_metric;
 mod ga_gate;
+mod gated_field;
 mod hidden_metric;
 mod hidden_metrics_version;
 mod invalid_prefix;
@@ -23,6 +26,7 @@ mod lost_label;
 mod missing_api;
 mod missing_dependency;
 mod partly_enabled;
+mod refused_value;
 mod release_note;
 mod removed_flag;
 mod removed_gate;
@@ -96,6 +100,10 @@ pub static RULES: &[(&Rule, Check)] = &[
     (&runtime_config::RULE, Check::File(runtime_config::check)),
     (&config_version::RULE, Check::File(config_version::check)),
     (&deprecated_config_version::RULE, Check::File(deprecated_config_version::check)),
+    (&config_field::RULE, Check::File(config_field::check)),
+    (&refused_value::RULE, Check::File(refused_value::check)),
+    (&gated_field::RULE, Check::File(gated_field::check)),
+    (&field_takes_effect::RULE, Check::File(field_takes_effect::check)),
     (&version_flag::RULE, Check::File(version_flag::check)),
     (&hidden_metrics_version::RULE, Check::File(hidden_metrics_version::check)),
     (&removed_metric::RULE, Check::Metric(removed_metric::check)),

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 
 use super::Presence;
-use super::merge::dated;
 use crate::model::{Minor, Releases, Strictness, TableRow};
 
 pub struct ConfigField {
@@ -33,7 +32,7 @@ impl ConfigFields {
         let mut fields = Vec::with_capacity(rows.len());
         let mut measured: BTreeMap<String, BTreeSet<Minor>> = BTreeMap::new();
         for row in rows {
-            let (releases, [component, api, kind, path, shape]) = dated(row)?;
+            let (releases, [component, api, kind, path, shape]) = TableRow::into_dated(row)?;
             if !path.contains('.') {
                 measured.entry(component.clone()).or_default().extend(releases.minors());
             }
@@ -42,7 +41,7 @@ impl ConfigFields {
         fields.sort_by(|a, b| (&a.kind, &a.path).cmp(&(&b.kind, &b.path)));
         let mut strictness: BTreeMap<String, BTreeMap<_, _>> = BTreeMap::new();
         for row in unknown {
-            let (releases, [_, kind, effect]) = dated(row)?;
+            let (releases, [_, kind, effect]) = TableRow::into_dated(row)?;
             let effect: Strictness = effect.parse()?;
             strictness.entry(kind).or_default().extend(releases.minors().map(|it| (it, effect)));
         }
@@ -69,6 +68,11 @@ impl ConfigFields {
     ) -> Presence {
         let ranges = rows.into_iter().map(|row| row.releases);
         self.measured.get(component).map(|it| Presence::within(it, ranges)).unwrap_or_default()
+    }
+
+    /// The newest release with a table, up to `version`.
+    pub fn table_for(&self, component: &str, version: Minor) -> Option<Minor> {
+        self.measured.get(component)?.range(..=version).next_back().copied()
     }
 
     /// By the newest measurement up to `version`.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::Result;
 
 use crate::model::{Format, Minor, Releases, TableRow};
 use crate::query::Catalog;
@@ -42,12 +42,4 @@ fn overlay(older: Vec<TableRow>, newer: Vec<TableRow>, scope: usize) -> Vec<Tabl
     }
     rows.extend(newer);
     rows
-}
-
-pub fn cells<const N: usize>(row: TableRow) -> Result<[String; N]> {
-    row.cells.try_into().map_err(|cells| anyhow!("a stored row cannot be read: {cells:?}"))
-}
-
-pub fn dated<const N: usize>(row: TableRow) -> Result<(Releases, [String; N])> {
-    Ok((row.releases.context("a stored row has no release")?, cells(row)?))
 }

@@ -2,22 +2,21 @@
 
 mod config;
 mod merge;
-mod objects;
 mod presence;
 mod settings;
 mod timelines;
 
 use std::cell::OnceCell;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 pub use config::{ConfigField, ConfigFields};
-pub use objects::{Guard, ObjectFields};
 pub use presence::Presence;
-pub use settings::{DefaultChange, Values};
+pub use settings::{DefaultChange, ValueNote, Values};
 
 use super::Catalog;
-use crate::model::Format;
+use crate::model::{Format, ObjectFields};
 
 /// Each is read on first use, since most commands need none.
 #[derive(Default)]
@@ -25,7 +24,7 @@ pub(super) struct FieldTables {
     config: OnceCell<ConfigFields>,
     values: OnceCell<Values>,
     defaults: OnceCell<Vec<DefaultChange>>,
-    objects: OnceCell<ObjectFields>,
+    objects: OnceCell<Arc<ObjectFields>>,
 }
 
 fn once<T>(cell: &OnceCell<T>, read: impl FnOnce() -> Result<T>) -> Result<&T> {
@@ -53,12 +52,12 @@ impl Catalog {
         Ok(once(&self.fields.defaults, read)?)
     }
 
-    pub fn object_fields(&self) -> Result<&ObjectFields> {
+    pub fn object_fields(&self) -> Result<&Arc<ObjectFields>> {
         once(&self.fields.objects, || {
             let [gates, kinds, types] =
                 [Format::ObjectGates, Format::ObjectKinds, Format::ObjectTypes]
                     .map(|it| self.table(it));
-            ObjectFields::new(gates?, kinds?, types?)
+            ObjectFields::new(gates?, kinds?, types?).map(Arc::new)
         })
     }
 }

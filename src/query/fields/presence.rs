@@ -43,6 +43,12 @@ impl Presence {
         self.0.range(version.next()..).find(|(_, accepted)| **accepted).map(|(&first, _)| first)
     }
 
+    /// The first measured release of the run that refuses it, up to `version`.
+    pub fn refused_since(&self, version: Minor) -> Minor {
+        let run = self.0.range(..=version).rev().take_while(|(_, accepted)| !**accepted);
+        run.last().map_or(version, |(&first, _)| first)
+    }
+
     pub fn ever_changes(&self) -> bool {
         self.0.values().any(|&accepted| accepted) && self.0.values().any(|&accepted| !accepted)
     }

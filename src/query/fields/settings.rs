@@ -7,7 +7,6 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::Presence;
-use super::merge::dated;
 use crate::model::{Kind, Minor, TableRow};
 
 /// Only values that some releases accept and others refuse. Any other is unknown.
@@ -25,11 +24,44 @@ pub struct DefaultChange {
     pub new: String,
 }
 
+/// A line of `data/value-notes.tsv`.
+#[derive(Clone, Copy)]
+pub struct ValueNote {
+    /// The value is refused only while this gate is on.
+    pub refused_by_gate: Option<&'static str>,
+    unread_with: &'static str,
+    pub advice: &'static str,
+}
+
+impl ValueNote {
+    pub fn about(setting: &str, value: &str) -> Option<Self> {
+        include_str!("../../../data/value-notes.tsv").lines().find_map(|line| {
+            let cells = Vec::from_iter(line.split('\t'));
+            let [setting_end, value_end, gate, unread_with, advice] = cells[..] else {
+                return None;
+            };
+            let refused_by_gate = Some(gate).filter(|it| !it.is_empty());
+            (setting.ends_with(setting_end) && value.ends_with(value_end)).then_some(Self {
+                refused_by_gate,
+                unread_with,
+                advice,
+            })
+        })
+    }
+
+    /// Whether the component does not look at the value when it is also given this one.
+    pub fn is_unread_with(self, setting: &str, value: &str) -> bool {
+        self.unread_with
+            .split(' ')
+            .any(|it| it == setting || it.split_once('=') == Some((setting, value)))
+    }
+}
+
 impl Values {
     pub(super) fn new(rows: Vec<TableRow>) -> Result<Self> {
         let mut values = Self { known: BTreeMap::new() };
         for row in rows {
-            let (releases, [component, setting, value, accepted]) = dated(row)?;
+            let (releases, [component, setting, value, accepted]) = TableRow::into_dated(row)?;
             let of_setting = values.known.entry(component).or_default().entry(setting).or_default();
             let measured = releases.minors().map(|it| (it, accepted == "true"));
             of_setting.entry(value).or_default().0.extend(measured);
@@ -56,7 +88,7 @@ impl Values {
 impl DefaultChange {
     pub(super) fn all(rows: Vec<TableRow>) -> Result<Vec<Self>> {
         let change = |row| {
-            let (releases, [component, setting, old, new]) = dated(row)?;
+            let (releases, [component, setting, old, new]) = TableRow::into_dated(row)?;
             Ok(Self { version: releases.first, component, setting, old, new })
         };
         let mut changes = rows.into_iter().map(change).collect::<Result<Vec<_>>>()?;

@@ -23,9 +23,9 @@ impl Reader<'_> {
         let group = version.map(|version| version.split('/').next().unwrap_or_default());
         let rows = scope.context.installers.documents.iter();
         let mut rows = rows.filter(|row| group.is_none_or(|group| group == row.group));
-        let known =
-            rows.find_map(|row| Some((row.feeds.0, row.kinds.iter().find(|it| *it == kind)?)));
-        let Some((program, kind)) = known else { return scope };
+        let known = rows.find_map(|row| Some((row, row.kinds.iter().find(|it| *it == kind)?)));
+        let Some((row, kind)) = known else { return scope };
+        let (program, is_side_file) = (row.feeds.0, row.is_side_file);
         // Other projects build schedulers of their own, from a release of their own choice.
         let is_own_build =
             program == Program::KubeScheduler && matches!(outer.program, Program::Project(_));
@@ -37,7 +37,7 @@ impl Reader<'_> {
         let layer = if api_version.is_some() { Layer::Whole } else { Layer::Merges };
         let scope = Scope { reading: Reading::Typed, ..self.as_unit(scope).in_layer(layer) };
         let document = self.fields_of(map, Owner { program, sure: !is_own_build }, kind, scope);
-        self.usages.documents.push(Document { api_version, ..document });
+        self.usages.documents.push(Document { api_version, is_side_file, ..document });
         scope
     }
 
@@ -55,7 +55,7 @@ impl Reader<'_> {
         let map = &Node::map(kept.cloned().collect()).at(map.span.clone());
         let scope = self.as_unit(scope).in_layer(carrier.layer);
         let mut rows = scope.context.installers.documents.iter();
-        let row = rows.find(|row| row.feeds.0 == carrier.owner.program);
+        let row = rows.find(|row| row.feeds.0 == carrier.owner.program && !row.is_side_file);
         if let Some(kind) =
             row.and_then(|row| row.kinds.iter().next()).filter(|_| map.get("kind").is_none())
         {
@@ -87,6 +87,7 @@ impl Reader<'_> {
             kind,
             fields,
             open,
+            is_side_file: false,
             unit: scope.unit.unwrap_or_default(),
             installer,
         }
@@ -112,9 +113,10 @@ impl Reader<'_> {
             Shape::List(items) => {
                 let name = format!("{path}[]");
                 for item in items.iter() {
-                    if let Some(text) = item.scalar() {
+                    // A map in a list is placed at its first key.
+                    if let Some(text) = item.scalar().or(item.entries().first().map(|it| &it.key)) {
                         let site = Site {
-                            value: Some(text.span()),
+                            value: item.scalar().map(Text::span),
                             ..self.site(text, item.span.clone(), scope)
                         };
                         fields.push(Item { site, name: name.clone(), value: item_value("", item) });

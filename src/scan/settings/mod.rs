@@ -11,6 +11,7 @@ mod editors;
 mod fields;
 mod gates;
 mod items;
+mod objects;
 mod program;
 mod script;
 mod unknown;

@@ -152,6 +152,9 @@ impl Reader<'_> {
         if self.hints.has_queries(&map.span) {
             self.found(relabel::scan(map), scope);
         }
+        if map.has_alias || self.hints.has_objects(&map.span) {
+            self.object(map, scope);
+        }
         let depth = self.keys.len();
         let mut read: Vec<&str> = Vec::new();
         if map.has_alias || self.hints.has_settings(&map.span) {

@@ -1,11 +1,10 @@
 //! The fields and values of objects that gates guard, and the way to them from a manifest.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::merge::{cells, dated};
-use crate::model::{Effect, Minor, Releases, TableRow};
+use super::{Effect, Minor, Releases, TableRow};
 
 /// Fields that hold a map of their type, so that the next key is a name of the user's choice.
 const MAPS: [(&str, &str); 5] = [
@@ -17,7 +16,7 @@ const MAPS: [(&str, &str); 5] = [
 ];
 
 /// While one of its gates is off, a field or one of its values does not work.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Guard {
     /// Such as `core.v1.PodSpec`.
     pub owner: String,
@@ -33,15 +32,29 @@ pub struct Guard {
     pub releases: Releases,
 }
 
+#[derive(Default)]
 pub struct ObjectFields {
     /// Sorted by field, and then by release.
     guards: Vec<Guard>,
     /// Each `apiVersion` and kind, with its type.
     kinds: Vec<[String; 3]>,
-    /// For each type, its fields that lead on, with the type that each holds.
-    holds: HashMap<String, Vec<(String, String)>>,
+    /// Each type and field that leads to a guard, with the type that it holds. Sorted.
+    types: Vec<[String; 3]>,
+    /// Of the guarded fields' names.
+    sketches: [u64; 32],
     /// The releases that have a table.
     measured: BTreeSet<Minor>,
+}
+
+/// A place in a manifest, known by its type.
+#[derive(Clone)]
+pub struct TypeCursor<'o> {
+    objects: &'o ObjectFields,
+    owner: &'o str,
+    /// Each type and field on the way.
+    above: Vec<(&'o str, &'o str)>,
+    /// The keys here are the user's own names, and each holds the type.
+    is_map: bool,
 }
 
 /// `PodSpec` for `core.v1.PodSpec`.
@@ -65,23 +78,16 @@ impl Guard {
 }
 
 impl ObjectFields {
-    pub(super) fn new(
-        gates: Vec<TableRow>,
-        kinds: Vec<TableRow>,
-        types: Vec<TableRow>,
-    ) -> Result<Self> {
-        let mut holds: HashMap<String, Vec<_>> = HashMap::new();
-        for row in types {
-            let [owner, field, held] = cells(row)?;
-            holds.entry(owner).or_default().push((field, held));
-        }
+    pub fn new(gates: Vec<TableRow>, kinds: Vec<TableRow>, types: Vec<TableRow>) -> Result<Self> {
+        let mut types =
+            types.into_iter().map(TableRow::into_cells).collect::<Result<Vec<[String; 3]>>>()?;
+        types.sort();
         let words = |text: &str| Vec::from_iter(text.split_whitespace().map(str::to_owned));
         let guard = |row| {
-            let (releases, [owner, field, when, under, gates, effect]) = dated(row)?;
+            let (releases, [owner, field, when, under, gates, effect]) = TableRow::into_dated(row)?;
             let value = when.strip_prefix('=').map(str::to_owned);
             let (under, gates, effect) = (words(&under), words(&gates), effect.parse()?);
-            let holds_owner =
-                |key: &&str| holds.values().flatten().any(|it| it.0 == *key && it.1 == owner);
+            let holds_owner = |key: &&str| types.iter().any(|it| it[1] == *key && it[2] == owner);
             let parent = under.last().map(|it| short(it)).filter(holds_owner).map(str::to_owned);
             Ok(Guard { owner, field, value, under, parent, gates, effect, releases })
         };
@@ -89,8 +95,10 @@ impl ObjectFields {
         guards.sort_by(|a, b| (&a.field, a.releases).cmp(&(&b.field, b.releases)));
         let ranges: BTreeSet<Releases> = guards.iter().map(|guard| guard.releases).collect();
         let measured = ranges.into_iter().flat_map(Releases::minors).collect();
-        let kinds = kinds.into_iter().map(cells).collect::<Result<_>>()?;
-        Ok(Self { guards, kinds, holds, measured })
+        let kinds = kinds.into_iter().map(TableRow::into_cells).collect::<Result<_>>()?;
+        let mut sketches = [0; 32];
+        guards.iter().map(|it| sketch(&it.field)).for_each(|(word, bit)| sketches[word] |= bit);
+        Ok(Self { guards, kinds, types, sketches, measured })
     }
 
     fn of_field(&self, field: &str) -> &[Guard] {
@@ -140,39 +148,44 @@ impl ObjectFields {
         Vec::from_iter(guards.map(Guard::title).collect::<BTreeSet<_>>())
     }
 
-    /// The guards, of any release and value, of the field at a path such as `spec.volumes[].image`.
-    pub fn at_path(&self, api: &str, kind: &str, path: &str) -> Vec<&Guard> {
-        let mut keys = path.split('.').map(|key| key.trim_end_matches("[]"));
-        let candidates = self.of_field(keys.next_back().unwrap_or_default());
-        let Some((owner, above)) = candidates.first().and_then(|_| self.walk(api, kind, keys))
-        else {
-            return Vec::new();
-        };
-        let lies_above = |step: &String| above.iter().any(|it| step.split_once('.') == Some(*it));
-        candidates
-            .iter()
-            .filter(|it| it.owner == owner && it.under.iter().all(lies_above))
-            .collect()
+    /// The type of a manifest. Where a template gives the `apiVersion`, any will do.
+    pub fn root(&self, api: Option<&str>, kind: &str) -> Option<TypeCursor<'_>> {
+        let is_it = |row: &&[String; 3]| row[1] == kind && api.is_none_or(|api| row[0] == api);
+        let [.., owner] = self.kinds.iter().find(is_it)?;
+        Some(TypeCursor { objects: self, owner, above: Vec::new(), is_map: false })
     }
 
-    /// The type that the keys lead to, and each type and field on the way.
-    fn walk<'k>(
-        &self,
-        api: &str,
-        kind: &str,
-        mut keys: impl Iterator<Item = &'k str>,
-    ) -> Option<(&str, Vec<(&str, &str)>)> {
-        let [.., owner] = self.kinds.iter().find(|it| it[0] == api && it[1] == kind)?;
-        let (mut owner, mut above) = (owner, Vec::new());
-        while let Some(key) = keys.next() {
-            let (field, held) = self.holds.get(owner)?.iter().find(|(field, _)| field == key)?;
-            if MAPS.contains(&(short(held), key)) {
-                keys.next()?;
-            }
-            above.push((short(owner), field.as_str()));
-            owner = held;
+    /// Judged by little: the key above, if that is known, and the rest of the key's line.
+    pub fn may_be_guarded(&self, parent: Option<&str>, key: &str, rest: &str) -> bool {
+        let (word, bit) = sketch(key);
+        if self.sketches[word] & bit == 0 {
+            return false;
         }
-        Some((owner, above))
+        let has_value = |guard: &&Guard| {
+            let is_elsewhere =
+                || matches!(rest.trim_start().chars().next(), None | Some('#' | '*'));
+            guard.value.as_ref().is_none_or(|value| rest.contains(value) || is_elsewhere())
+        };
+        let lies_under = |guard: &Guard, parent: &str| match &guard.parent {
+            Some(own) => own == parent,
+            None => {
+                MAPS.iter().any(|(held, _)| *held == short(&guard.owner))
+                    || self.holders(parent, &guard.owner).next().is_some()
+            }
+        };
+        self.of_field(key)
+            .iter()
+            .filter(has_value)
+            .any(|it| parent.is_none_or(|parent| lies_under(it, parent)))
+    }
+
+    /// The types that have a field of this name and type.
+    fn holders<'o>(&'o self, field: &'o str, held: &'o str) -> impl Iterator<Item = &'o str> {
+        let rows = self
+            .types
+            .iter()
+            .filter(move |row| row[1].eq_ignore_ascii_case(field) && row[2] == held);
+        rows.map(|row| row[0].as_str())
     }
 
     /// The guards of what a user typed: `hostUsers`, `spec.hostUsers`, `PodSpec.hostUsers`,
@@ -205,10 +218,39 @@ impl ObjectFields {
     /// Whether the keys end a path to a type. The first may be the name of a type or kind.
     fn leads_to(&self, keys: &[&str], owner: &str) -> bool {
         let Some((key, above)) = keys.split_last() else { return true };
-        let holds_it =
-            |(field, held): &(String, String)| held == owner && field.eq_ignore_ascii_case(key);
-        let mut holders = self.holds.iter().filter(|(_, fields)| fields.iter().any(holds_it));
         above.is_empty() && short(owner).eq_ignore_ascii_case(key)
-            || holders.any(|(holder, _)| self.leads_to(above, holder))
+            || self.holders(key, owner).any(|holder| self.leads_to(above, holder))
     }
+}
+
+impl<'o> TypeCursor<'o> {
+    /// The guards of one of the type's fields, of any release and value.
+    pub fn guards(&self, field: &str) -> impl Iterator<Item = &'o Guard> {
+        let lies_above =
+            |step: &String| self.above.iter().any(|it| step.split_once('.') == Some(*it));
+        let named = if self.is_map { &[] } else { self.objects.of_field(field) };
+        named.iter().filter(move |it| it.owner == self.owner && it.under.iter().all(lies_above))
+    }
+
+    /// `None` when no guarded field lies under the key.
+    pub fn enter(&self, key: &str) -> Option<Self> {
+        if self.is_map {
+            return Some(Self { is_map: false, ..self.clone() });
+        }
+        let types = &self.objects.types;
+        let found = types.binary_search_by(|row| (&*row[0], &*row[1]).cmp(&(self.owner, key)));
+        let [_, field, owner] = &types[found.ok()?];
+        let above = [&self.above[..], &[(short(self.owner), field)]].concat();
+        Some(Self {
+            objects: self.objects,
+            owner,
+            above,
+            is_map: MAPS.contains(&(short(owner), key)),
+        })
+    }
+}
+
+/// The bit of a name's first letter and length, which spares most keys the search.
+fn sketch(name: &str) -> (usize, u64) {
+    (name.bytes().next().map_or(0, |first| usize::from(first % 32)), 1 << (name.len() % 64))
 }
