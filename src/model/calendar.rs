@@ -38,7 +38,7 @@ impl Calendar {
     }
 }
 
-/// A later entry's dates replace an earlier one's; its blanks do not.
+/// Of two entries for one minor the later wins, except where it lacks a date.
 impl FromIterator<ReleaseDates> for Calendar {
     fn from_iter<I: IntoIterator<Item = ReleaseDates>>(entries: I) -> Self {
         let mut calendar = BTreeMap::new();

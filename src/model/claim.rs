@@ -53,7 +53,7 @@ pub enum Event {
     Unlocked,
     LabelsChanged,
     Hidden,
-    /// Said of the old name.
+    /// Belongs to the old name, whose `replacement` is the new one.
     Renamed,
     Removed,
 }
@@ -99,7 +99,7 @@ pub struct EventClaim {
 )]
 pub struct Observation {
     pub reach: Reach,
-    /// The source dates the start of this state, and says that nothing came before it.
+    /// The source says that the subject was introduced at this release.
     pub introduces: bool,
     /// The source says that the subject is gone after this range.
     pub then_removed: bool,
@@ -130,7 +130,7 @@ pub enum Reach {
     Open,
 }
 
-/// What a subject is, as opposed to where it stands.
+/// Facts about a subject other than its stage and default, such as its KEP and SIG.
 #[derive(
     Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize,
 )]
@@ -138,7 +138,7 @@ pub struct Details {
     pub kep: Option<u32>,
     /// The KEP was withdrawn, rejected or replaced.
     pub abandoned: bool,
-    /// The KEP's title opens with the gate's name, or with its initials.
+    /// The KEP's title opens with the gate's name or initials, so it is likely the gate's own.
     pub namesake: bool,
     pub sig: Option<String>,
     pub components: Vec<String>,
@@ -154,7 +154,7 @@ pub struct Details {
     pub help: Option<String>,
 }
 
-/// The claim's note tells of an event that other evidence shows at the claim's release.
+/// Cites a note for an event that other evidence already shows: "#123 announced the beta".
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, BorshSerialize, BorshDeserialize)]
 pub struct Announcement {
     pub event: Event,

@@ -24,7 +24,7 @@ pub enum Convention {
 pub struct Conventions(BTreeSet<Convention>);
 
 impl Conventions {
-    /// Those that a project has until a user sets others.
+    /// A project's conventions in `data/conventions.csv`, used until a user sets others.
     pub fn built_in(name: &str, repository: Option<&str>) -> Self {
         let mut rows = BUILT_IN.lines().skip(1).map(|row| row.split(',').collect::<Vec<_>>());
         let row = rows.find(|row| row[0] == name || Some(row[1]) == repository || row[0] == "*");

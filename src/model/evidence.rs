@@ -12,7 +12,7 @@ pub struct Evidence<'a> {
     pub source: &'a Source,
 }
 
-/// What [`Evidence`] borrows from, for a claim that is read without its document.
+/// An owned [`Evidence`], for a claim that is loaded without the rest of its document.
 #[derive(Clone, Debug)]
 pub struct StoredClaim {
     pub claim: Claim,

@@ -11,7 +11,7 @@ pub fn kep_number(text: &str) -> Option<u32> {
     if digits.starts_with('+') { None } else { digits.parse().ok() }
 }
 
-/// The KEPs that a text names or links to. A link to a pull request on a KEP does not say which.
+/// The KEPs that a text names or links to. A link to a pull request has no KEP number.
 pub fn linked_keps(text: &str) -> Vec<u32> {
     if !["KEP", "Kep", "kep", ".k8s.io/", "enhancements/"].iter().any(|sign| text.contains(sign)) {
         return Vec::new();

@@ -14,7 +14,7 @@ pub struct Profile {
     pub only_major: Option<u16>,
     /// How many minors past the newest known one a source may name.
     pub longest_leap: Option<u16>,
-    /// A KEP's number after this leads to the KEP.
+    /// The start of a KEP's URL; its number follows.
     pub kep_site: Option<&'static str>,
     /// The feature list's rows for earlier releases were written afterwards, for emulation.
     pub feature_list_exact_from: Option<Minor>,

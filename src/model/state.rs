@@ -52,7 +52,7 @@ pub enum Stage {
 )]
 #[strum(serialize_all = "lowercase")]
 pub enum Basis {
-    /// Carried between known releases, or from policy.
+    /// No source says so: it is carried over from other releases, or follows from policy.
     Inferred,
     /// A changelog.
     Mined,
@@ -128,7 +128,7 @@ impl State {
         self.served.map(|fact| fact.value)
     }
 
-    /// `next` is of the next minor, and the same in all else.
+    /// Whether `next` is this same state, one minor later.
     pub fn goes_on_as(&self, next: &Self) -> bool {
         *next == Self { version: self.version.next(), ..self.clone() }
     }

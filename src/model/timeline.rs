@@ -31,7 +31,7 @@ pub struct Timeline {
     /// How well `details.replacement` is known.
     pub replacement_basis: Option<Basis>,
     pub metric_type: Option<String>,
-    /// Its own KEP, and the others that list it.
+    /// Every KEP that lists it; `details.kep` is the main one.
     pub keps: BTreeSet<u32>,
     /// Of its own KEP, if that lists it.
     pub kep_title: Option<String>,
@@ -67,7 +67,7 @@ pub struct Transition {
     pub event: Event,
     /// How well it is known that this happened at this version.
     pub basis: Basis,
-    /// The note that agrees.
+    /// The release note that announces it.
     pub citation: Option<Citation>,
 }
 
@@ -122,7 +122,7 @@ pub struct ConflictSide {
     /// The source's identity, such as `gate-table:v1.33.4`.
     pub source: String,
     pub path: String,
-    /// `None` when the source speaks by leaving the name out.
+    /// `None` when the evidence is that a complete list lacks the name.
     pub line: Option<u32>,
     pub pr: Option<u32>,
 }
@@ -212,7 +212,7 @@ impl Timeline {
         self.subject.kind.is_gate() && is_settled && last.default_value() != Some(false)
     }
 
-    /// False for a name that only a note used, in releases whose tables lack it.
+    /// False for a name that a note mentions but no release ever had, such as a typo.
     pub fn is_real(&self) -> bool {
         !self.states.is_empty() || !self.transitions.is_empty()
     }

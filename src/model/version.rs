@@ -46,7 +46,7 @@ enum Maturity {
 #[derive(Debug, PartialEq, Eq)]
 pub struct VersionError(String);
 
-/// Every minor up to the newest gets a state, so a date taken for a version must not get through.
+/// A misread `1.2024` would create a state for each of two thousand minors.
 const LARGEST_PART: u16 = 999;
 
 impl Minor {
@@ -111,7 +111,7 @@ impl Release {
         self.patch == Patch::Tip
     }
 
-    /// The tip of a branch has none after it, and stays as it is.
+    /// `v1.30.3` for `v1.30.2`. A branch, `v1.30.x`, stays as it is.
     pub fn next_patch(self) -> Self {
         match self.patch {
             Patch::Number(patch) => Self { patch: Patch::Number(patch + 1), ..self.finished() },
@@ -119,7 +119,7 @@ impl Release {
         }
     }
 
-    /// A release that a changelog lists before it is out.
+    /// Marks the release as not out yet, for notes that a changelog lists ahead of it.
     pub fn unfinished(self) -> Self {
         if self.is_prerelease() { self } else { Self { maturity: Maturity::Alpha(None), ..self } }
     }

@@ -155,7 +155,7 @@ impl Catalog {
     /// The timelines of a stretch of `subjects`.
     fn timelines_at(&self, positions: Range<usize>) -> Result<Vec<Arc<Timeline>>> {
         let cells = &self.timelines[positions.clone()];
-        // The gates come first, and are often there already.
+        // Skips those that are unpacked already, as the gates at the front often are.
         if let Some(skipped) = cells.iter().position(|cell| cell.get().is_none()) {
             let unpacked: Vec<Timeline> =
                 self.unpack(positions.start + skipped + 1..positions.end + 1)?;

@@ -14,7 +14,7 @@ row! {
         winner_basis: Basis,
         winner_source: String,
         winner_path: String,
-        /// Empty when the source speaks by leaving the name out.
+        /// Empty when the evidence is that a complete list lacks the name.
         winner_line: Option<u32>,
         winner_pr: Option<u32>,
         loser_value: String,

@@ -215,7 +215,7 @@ pub fn status(catalog: &Catalog, timeline: &Timeline, version: Minor) -> String 
     }
 }
 
-/// The line states one basis, `stated`. A date that rests on another carries its own.
+/// A state in words. A date whose basis is not `stated` gets its own: "since v1.27 (mined)".
 fn present(catalog: &Catalog, timeline: &Timeline, state: &State, stated: Basis) -> Vec<String> {
     let since = |event: Event| {
         let Some(step) = timeline.last(event, state.version) else { return String::new() };

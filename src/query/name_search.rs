@@ -52,7 +52,7 @@ impl Term {
     }
 }
 
-/// Best first: what `history` would show, then the most terms in the name, then the living.
+/// Best first: exact names, then the most terms in the name, then names that still exist.
 pub fn search_names(catalog: &Catalog, text: &str) -> Result<Vec<MatchedSubject>> {
     let terms = Term::all(text);
     if terms.is_empty() {

@@ -4,7 +4,7 @@ use super::Catalog;
 use crate::model::{Basis, Kind, Minor, Timeline};
 
 impl Catalog {
-    /// The first release that may lack a gate which is locked in the newest release.
+    /// For a gate that is locked now, the first release that may remove it.
     pub fn removable_from(&self, timeline: &Timeline) -> Option<Minor> {
         let releases = self.project.profile.releases_locked_before_removal?;
         // kubeadm has habits of its own.

@@ -7,7 +7,7 @@ use crate::model::Subject;
 use crate::slips::slips;
 
 const MOST_SLIPS: usize = 3;
-/// One slip is allowed for each so many letters.
+/// A name may have one typo for each this many letters.
 const LETTERS_PER_SLIP: usize = 6;
 
 impl Catalog {

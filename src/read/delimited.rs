@@ -81,7 +81,7 @@ pub fn for_each_row(
         if record.iter().all(str::is_empty) || repeats_header {
             continue;
         }
-        // A record's position is that of the blank lines before it.
+        // The csv crate places a record at the blank lines above it, so those are counted here.
         let (start, lines_before) = record
             .position()
             .map_or((0, 0), |position| (position.byte() as usize, position.line() as u32 - 1));

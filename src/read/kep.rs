@@ -36,7 +36,7 @@ pub fn read(text: &str, path: &str) -> Result<Vec<Document>> {
         text.trim().parse::<u32>().with_context(|| format!("{text:?} is not a KEP number"))
     })?;
     let sig = kep.owning_sig.as_deref().map(sig_slug).filter(|sig| value::is_name(sig));
-    // Upstream has given one number to KEPs of two SIGs.
+    // Two SIGs have used the same KEP number, so the SIG is part of the identity.
     let component =
         format!("{}{number}", sig.as_ref().map(|sig| format!("{sig}/")).unwrap_or_default());
     let mut document = Document::new(SourceId::new(Format::Kep, None, component), path);

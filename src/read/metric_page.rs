@@ -12,7 +12,7 @@ use crate::model::{
 };
 use crate::regexes::pattern;
 
-/// The classes that hold a value, after `metric_`.
+/// The HTML classes that hold a value, without their prefix `metric_`.
 const FIELDS: [&str; 7] =
     ["name", "help", "description", "stability_level", "type", "label", "deprecated_version"];
 
@@ -61,7 +61,7 @@ pub fn read(text: &str, path: &str, fallback: Option<Release>) -> Result<Vec<Doc
         };
         done.with_context(|| format!("line {line}"))?;
     }
-    // Absence from a page means something, so a page that is cut short must not pass.
+    // A metric that a page lacks counts as removed, so a truncated page must be refused.
     let unclosed = ["table", "div"].iter().any(|tag| {
         text.matches(&format!("<{tag}")).count() > text.matches(&format!("</{tag}>")).count()
     });

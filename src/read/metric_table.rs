@@ -23,7 +23,7 @@ pub const COLUMNS: [&str; 9] = [
 
 const TYPES: [&str; 6] = ["counter", "gauge", "histogram", "summary", "untyped", "custom"];
 
-/// A table covers its release only if it says that it is complete.
+/// A metric that a table lacks counts as removed only if the table says that it is complete.
 pub fn read(text: &str, path: &str) -> Result<Vec<Document>> {
     let mut tables: BTreeMap<Release, Document> = BTreeMap::new();
     let mut first_rows = HashMap::new();

@@ -28,7 +28,7 @@ struct Link {
     url: Option<String>,
 }
 
-/// Judges by the opening alone, so that a file cut short gets an error from [`read`].
+/// Looks only at the start, so that a truncated file gets [`read`]'s precise error.
 pub fn recognises(text: &str) -> bool {
     let opening = &text[..text.floor_char_boundary(1024)];
     let opening: String = opening.split_whitespace().collect();

@@ -50,7 +50,7 @@ pub const CONFIG_VERSIONS: TableFormat = TableFormat {
     claim: config_version,
 };
 
-/// A header may lack a column, so a table comes before those whose columns it nearly has.
+/// A header that lacks one column still matches, so wider tables are tried before narrower ones.
 pub fn recognise(text: &str) -> Option<Format> {
     let tables = [GATE_FIELDS, GATE_APIS, FLAGS, ADMISSION_PLUGINS, API_VERSIONS, CONFIG_VERSIONS];
     tables.iter().find(|it| delimited::has_header(text, it.columns)).map(|it| it.format)

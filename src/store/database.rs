@@ -82,7 +82,7 @@ impl Database {
         migrations: &[&str],
         change: impl FnOnce(&Self) -> Result<T>,
     ) -> Result<T> {
-        // Without spilling, the file is untouched and open to readers until the commit.
+        // With `cache_spill` off, SQLite writes nothing until the commit, so readers go on.
         self.connection
             .execute_batch("PRAGMA foreign_keys = ON; PRAGMA cache_spill = OFF; BEGIN IMMEDIATE")?;
         match self.format(migrations)? {

@@ -26,7 +26,7 @@ pub(super) fn quoted(columns: &[&str]) -> String {
     columns.iter().map(|column| format!("\"{column}\"")).collect::<Vec<_>>().join(", ")
 }
 
-/// The columns after the first, which is always the source's key.
+/// A row as a record. Its first column, the source's key, is left out.
 fn record<'a>(row: &'a Row<'_>, columns: &[&'a str]) -> Result<Record<'a>> {
     let mut record = Record::default();
     for (index, &column) in columns.iter().enumerate() {

@@ -46,7 +46,7 @@ impl Database {
         timelines.iter().try_for_each(|timeline| self.add_timeline(project, timeline))
     }
 
-    /// All that a citation can change: a gate's KEP and SIG, and its transitions' pull requests.
+    /// Rewrites what citing notes can change: a gate's KEP, its SIG and its pull requests.
     pub fn update_citations(&self, project: &str, gate: &Timeline) -> Result<()> {
         let Timeline { subject, details, transitions, .. } = gate;
         let sql = "SELECT id FROM subject WHERE project = ? AND name = ? AND kind = ?";

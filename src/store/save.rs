@@ -42,7 +42,7 @@ impl Database {
         Ok(self.connection.prepare_cached(&sql)?)
     }
 
-    /// Of two repositories the lesser name stays, so that the order of imports does not matter.
+    /// If imports name two repositories, the first in the alphabet stays, whatever their order.
     pub fn save_project(&self, name: &str, repository: Option<&str>) -> Result<()> {
         let sql = "INSERT INTO project (name, repository) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET repository = ?2 WHERE ?2 IS NOT NULL AND (repository IS NULL OR ?2 < repository)";
         self.connection.execute(sql, params![name, repository])?;

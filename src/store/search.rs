@@ -18,7 +18,7 @@ pub struct SearchHit {
     pub snippet: String,
 }
 
-/// Every word, or "quoted phrase", must match. Quoting each leaves FTS5 no syntax to trip on.
+/// Every word, or "quoted phrase", must match. Quoted, none can be read as FTS5 syntax.
 fn literal_query(text: &str) -> String {
     let terms = text.split('"').enumerate().flat_map(|(index, part)| {
         if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() }

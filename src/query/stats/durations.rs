@@ -70,7 +70,7 @@ fn year(catalog: &Catalog, gate: &Timeline) -> Option<String> {
     Some(catalog.calendar.released(gate.introduction()?)?.year().to_string())
 }
 
-/// `None` when no gate of the group set out on the change.
+/// `None` when no gate of the group ever had the change's first stage.
 fn summary(
     catalog: &Catalog,
     group: &Cohort,

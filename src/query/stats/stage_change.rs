@@ -39,7 +39,8 @@ impl StageChange {
         }
     }
 
-    /// `None` for a gate that never set out. A gate that went back is timed from its first entry,
+    /// `None` for a gate that never had the first stage.
+    /// A gate that went back is timed from its first entry,
     /// and waits again for as long as it stays back.
     pub fn outcome(self, gate: &Timeline, newest: Minor) -> Option<StageEnd<'_>> {
         let (stage, goal) = self.ends();
@@ -72,7 +73,7 @@ impl StageChange {
 
     fn unfinished(self, now: Standing<'_>) -> StageEnd<'static> {
         match now {
-            // Deprecation is on the way to removal, but ends the way to GA.
+            // A deprecated gate may still be removed, but will not reach GA.
             Standing::Present(state)
                 if self == Self::GaToRemoval
                     && state.stage().is_none_or(|now| now >= Stage::Ga) =>

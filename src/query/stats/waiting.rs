@@ -11,7 +11,7 @@ row! {
         name: String,
         stage: Stage,
         since: Minor,
-        /// Counting the first and the newest.
+        /// Both ends count: v1.30 to v1.32 is three.
         releases: usize,
         /// Up to the newest release.
         days: Option<i64>,

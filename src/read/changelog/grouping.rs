@@ -45,7 +45,7 @@ fn nested_end(parts: &[Part], start: usize) -> usize {
     start + 1 + nested.count()
 }
 
-/// Extends a note that has no links yet over what its author failed to indent.
+/// Joins unindented lines to a note, up to the line that has its pull request's link.
 fn with_strays(parts: &[Part], note: Range<usize>) -> usize {
     if parts[note.clone()].iter().any(Part::has_pr) {
         return note.end;
@@ -99,7 +99,7 @@ fn note(section: &Section, parts: &[Part]) -> Note {
     }
 }
 
-/// A paragraph of prose links to pull requests for all kinds of reason.
+/// A link in a paragraph of prose need not be to the pull request that made the change.
 fn inline_pr(block: &Block) -> Option<u32> {
     block.is_bullet.then(|| trailer::inline(&block.text))?
 }

@@ -71,7 +71,7 @@ impl Heading {
     pub fn sig(&self) -> Option<String> {
         let name = self.lowercase.strip_prefix("sig")?.strip_prefix([' ', '-'])?;
         let name = name.split('(').next()?;
-        // A longer title is a sentence about the SIG.
+        // "SIG Node" heads a SIG's notes; a longer title only mentions the SIG.
         (name.split_whitespace().count() <= 2).then(|| sig_slug(name))
     }
 

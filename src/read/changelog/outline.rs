@@ -49,7 +49,7 @@ pub fn sections(text: &str, own: Option<Release>) -> Vec<Section> {
     };
     let headings: Vec<Option<Heading>> = (0..lines.len()).map(heading_at).collect();
     let has_plain = headings.iter().flatten().any(Heading::is_plain_release);
-    // Beside plain version headings, or against the file's name, "Go 1.22.1" is no release of ours.
+    // "Go 1.22.1" is no release here beside bare version headings, or in another's file.
     let is_foreign = |heading: &mut ReleaseHeading| {
         let differs = |own: Release| heading.releases.iter().all(|it| it.minor != own.minor);
         heading.has_product && (has_plain || own.is_some_and(differs))

@@ -18,7 +18,7 @@ pub struct Series {
 }
 
 impl Series {
-    /// The releases meant, and why if any was left out. Two of one major are both meant.
+    /// Picks from a heading such as `v1.65.0/v0.159.0`, and warns of what it leaves out.
     pub fn pick(&self, releases: &[Release]) -> Result<(Vec<Release>, Option<&'static str>)> {
         let majors: BTreeSet<u16> = releases.iter().map(|it| it.minor.major).collect();
         if majors.len() < 2 {
