@@ -238,6 +238,11 @@ fn each_unknown_part_of_an_invocation_is_listed_and_a_mere_value_is_not() {
         ("a.sh", "kubelet --v=2 $(cat more)\n", true),
         ("a.sh", "kube-apiserver --enable-admission-plugins=NodeRestriction,$MORE\n", true),
         ("a.sh", "kubelet --feature-gates=NodeSwap=$SWAP\n", true),
+        (
+            "a.yaml",
+            "command:\n- kube-scheduler\n{{- range .Values.more }}\n- {{ . }}\n{{- end }}\n",
+            true,
+        ),
         ("a.tf", "kubelet_extra_args = jsondecode(file(\"more\"))\n", true),
         ("a.yaml", "kubelet:\n  extraArgs:\n    {{- toYaml .Values.more | nindent 4 }}\n", true),
     ] {
@@ -253,6 +258,7 @@ fn a_sentence_that_quotes_a_command_is_none() {
         "check whether kubelet --feature-gates=CPUManager=true still works",
         "`kubelet --pod-infra-container-image=pause` was dropped",
         "kubelet version $(kubelet --version)",
+        "pgrep -f 'kubelet --pod-infra-container-image'",
     ] {
         assert_eq!(digest(&[("a.yaml", &format!("log:\n- \"{sentence}\"\n"))]), "", "{sentence}");
     }
@@ -265,6 +271,16 @@ fn flags_are_read_in_files_of_no_known_installer() {
         ("a.json", r#"{"kubeletConfig": {"--container-runtime": "remote"}}"#),
         ("a.nix", r#"{ kubelet.extraArgs = [ "--v=2" "--container-runtime=remote" ]; }"#),
         ("a.sh", ": \"${MORE:=--container-runtime=remote}\"\nkubelet $MORE\n"),
+        ("a.sh", "echo --container-runtime=remote | sudo tee -a /var/snap/a/args/kubelet\n"),
+        (
+            "a.json",
+            r#"[{"op":"add","path":"/machine/kubelet/extraArgs","value":{"container-runtime":"remote"}}]"#,
+        ),
+        (
+            "a.yaml",
+            "command: [kubelet, $(MORE)]\nenv: [{name: MORE, value: --container-runtime=remote}]\n",
+        ),
+        ("a.yaml", "env:\n  MORE: --container-runtime=remote\nrun: kubelet $MORE\n"),
         ("a.sh", "supervise --name=a /bin/kubelet --container-runtime=remote\n"),
     ] {
         let found = digest(&[(name, text)]);
@@ -282,6 +298,7 @@ fn the_net_warns_of_a_dead_flag_plugin_or_api_only_beside_its_component() {
             "kubelet_options('pod-infra-container-image' => 'pause')",
             Some("--pod-infra-container-image"),
         ),
+        ("append('--pod-infra-container-image', to: kubelet)", Some("--pod-infra-container-image")),
         ("set_admission_plugins(['SecurityContextDeny'])", Some("SecurityContextDeny")),
         ("runtime_config('resource.k8s.io/v1alpha2' => true)", Some("resource.k8s.io/v1alpha2")),
         ("agent_options('pod-infra-container-image' => 'pause')", None),

@@ -28,8 +28,9 @@ static QUERY: LazyLock<Regex> = LazyLock::new(|| {
 /// A flag, a key that holds flags, a component with an argument, or a configuration file.
 static START_UP: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
-        r#"(?-u)--[a-z][a-z]|(?:[Aa]rg(?:s|uments)?|ARGS|[Ff]lags)[\\"' +]*(?m:[:=/{]|$)"#,
+        r#"(?-u)--[a-z][a-z=]|(?:[Aa]rg(?:s|uments)?|ARGS|[Ff]lags)(?:[\\"' +]*(?m:[:=/{]|$)|",)"#,
         r#"|(?:kubelet|apiserver|manager|scheduler|proxy)"? +[\\\s"]*[$-]"#,
+        r#"|kube(?:let|-[a-z-]+)"?,?\s+(?:- )?"?(?:\$|\{\{)"#,
         r"|[Aa]dmission[-_]?(?:[Pp]lugins|[Cc]ontrol)|[Ee]xtra_?[Cc]onfig|kubelet_?[Cc]onfig|[Rr]untime[-_]?[Cc]onfig",
         r"|Kube(?:let|Proxy|Scheduler)Config|kubeadm\.k8s\.io/|CredentialProviderConfig|apiserver(?:\.config)?\.k8s\.io/",
     ))

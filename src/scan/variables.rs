@@ -27,7 +27,7 @@ pub struct Link {
 }
 
 impl Link {
-    /// The places that look like `NAME=`, `NAME :=` or `variable "NAME"`. The tree decides.
+    /// The places that look like `NAME=`, `NAME:`, `name: NAME` or `variable "NAME"`. The tree decides.
     pub(super) fn assignments<'t>(&'t self, text: &'t str) -> impl Iterator<Item = usize> + 't {
         text.match_indices(&self.name).map(|(at, _)| at).filter(|&at| {
             let (before, after) = (&text[..at], &text[at + self.name.len()..]);
@@ -35,11 +35,14 @@ impl Link {
                 .bytes()
                 .next_back()
                 .is_some_and(|it| is_word_byte(it) || (it == b'{' && !after.starts_with(":=")));
-            let sign = after.trim_start_matches([' ', '+', '?', ':']);
-            let is_declared = before.ends_with("variable \"") && after.starts_with('"');
+            let is_assigned = after.trim_start_matches([' ', '+', '?', ':']).starts_with('=')
+                || after.trim_start_matches('"').starts_with(": ");
+            let label = before.trim_end_matches([' ', ':', '"']);
+            let is_declared = ["variable", "name"].iter().any(|it| label.ends_with(it))
+                && !after.bytes().next().is_some_and(is_word_byte);
             let line = before.bytes().rev().take(256).take_while(|byte| *byte != b'\n');
             let is_comment = line.filter(|byte| *byte != b' ').last() == Some(b'#');
-            is_whole && !is_comment && (sign.starts_with('=') || is_declared)
+            is_whole && !is_comment && (is_assigned || is_declared)
         })
     }
 }

@@ -101,6 +101,7 @@ impl Reader<'_> {
         let above = self.keys[..self.keys.len() - 1].last().map(String::as_str);
         let is_assignment = match scope.language {
             Language::Hcl => matches!(above, None | Some("variable" | "locals")),
+            Language::Yaml | Language::Json => matches!(above, Some("env" | "environment")),
             language => language.is_script(),
         };
         let links = self.links.iter().filter(|link| is_assignment && link.name == name);

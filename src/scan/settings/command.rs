@@ -75,6 +75,7 @@ impl Reader<'_> {
         let is_known = outsider.is_some() || scope.context.installers.has_program(name);
         let is_data = !matches!(scope.language, Language::Shell | Language::Unit);
         let unknown: Vec<Node> = words.iter().map(Node::uneditable).collect();
+        let prints_flags = programs.printers.has(name) && starts_with_flag(&words[1..]);
         match name {
             _ if programs.searchers.has(name) => {}
             "sed" => {
@@ -82,6 +83,10 @@ impl Reader<'_> {
             }
             "jq" | "yq" => {
                 unknown.iter().filter_map(Node::scalar).for_each(|it| self.filter(it, scope))
+            }
+            // `echo --max-pods=50 >> args/kubelet`
+            _ if let Some(owner) = scope.surrounding().filter(|_| prints_flags) => {
+                self.run(owner, &unknown[1..], scope.in_layer(Layer::Appends))
             }
             _ if (is_known || is_data) && !is_writer => self.options(words, scope),
             _ => self.options(&unknown, scope),

@@ -1,5 +1,5 @@
 //! Flags, admission plugins and API versions in any syntax. Other programs have flags too, so one
-//! counts only if its name is long, and a component is named right above it.
+//! counts only if its name is long, and a component is named on its line or right above.
 
 use std::sync::LazyLock;
 
@@ -47,8 +47,13 @@ pub fn names(source: SourceFile, claimed: &[Span], context: Context) -> Vec<(Spa
         (Kind::Api, &RUNTIME_CONFIG, &API),
     ];
     for (kind, telling_word, name) in kinds {
-        let after = |word: regex::Match| word.start()..text.ceil_char_boundary(word.end() + NEAR);
-        let mut near = joined(telling_word.find_iter(text).filter(is_ours).map(after).collect());
+        let reach = |word: regex::Match| {
+            let before =
+                &text[text.floor_char_boundary(word.start().saturating_sub(NEAR))..word.start()];
+            let own_line = before.rsplit('\n').next().unwrap_or_default();
+            word.start() - own_line.len()..text.ceil_char_boundary(word.end() + NEAR)
+        };
+        let mut near = joined(telling_word.find_iter(text).filter(is_ours).map(reach).collect());
         if telling_word.is_match(source.file_name()) && !names_another(source.file_name()) {
             near = vec![Span { start: 0, end: text.len() }];
         }
