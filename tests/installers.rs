@@ -258,9 +258,24 @@ fn a_sentence_that_quotes_a_command_is_none() {
         "check whether kubelet --feature-gates=CPUManager=true still works",
         "`kubelet --pod-infra-container-image=pause` was dropped",
         "kubelet version $(kubelet --version)",
+        "Drop kubelet --pod-infra-container-image",
+        "removed kubelet --pod-infra-container-image",
         "pgrep -f 'kubelet --pod-infra-container-image'",
     ] {
         assert_eq!(digest(&[("a.yaml", &format!("log:\n- \"{sentence}\"\n"))]), "", "{sentence}");
+    }
+}
+
+#[test]
+fn a_flag_that_is_deleted_or_compared_is_no_error() {
+    for (name, text) in [
+        (
+            "a.yaml",
+            "machine:\n  kubelet:\n    extraArgs:\n      container-runtime: {$patch: delete}\n",
+        ),
+        ("a.sh", "[[ $1 == 'kubelet --container-runtime=remote' ]] && exit\n"),
+    ] {
+        assert!(!digest(&[(name, text)]).contains("error"), "{text}");
     }
 }
 
@@ -281,6 +296,12 @@ fn flags_are_read_in_files_of_no_known_installer() {
             "command: [kubelet, $(MORE)]\nenv: [{name: MORE, value: --container-runtime=remote}]\n",
         ),
         ("a.yaml", "env:\n  MORE: --container-runtime=remote\nrun: kubelet $MORE\n"),
+        ("a.sh", "docker run --rm ${KUBELET_IMAGE} --container-runtime=remote\n"),
+        (
+            "a.tf",
+            "more = [\"--container-runtime=remote\"]\nrun = \"kubelet ${join(\" \", var.more)}\"\n",
+        ),
+        ("a.sh", "/var/lib/site/bin/kubelet --container-runtime=remote\n"),
         ("a.sh", "supervise --name=a /bin/kubelet --container-runtime=remote\n"),
     ] {
         let found = digest(&[(name, text)]);

@@ -1,6 +1,7 @@
 //! Flags, from values and words that are known to be one component's arguments.
 
 use super::carrier::{Carrier, Name};
+use super::walk::is_removal;
 use super::{Reader, Scope};
 use crate::input::span::Span;
 use crate::scan::installer::Holds;
@@ -95,7 +96,9 @@ impl Reader<'_> {
             }
             Shape::Map(entries) if node.get("name").is_none() => {
                 // Helm takes a null to mean "leave this key out".
-                let is_left_out = |value: &Node| value.is_null() && value.text() != Some("");
+                let is_left_out = |value: &Node| {
+                    (value.is_null() && value.text() != Some("")) || is_removal(value)
+                };
                 for entry in entries.iter().filter(|entry| !is_left_out(&entry.value)) {
                     self.flag(&entry.key, Some(&entry.value), entry.span.clone(), given, to, scope);
                 }

@@ -190,12 +190,8 @@ impl<'n> Name<'n> {
         WORDS.names.arguments.has(last).then_some(Holds::Arguments).or(settings)
     }
 
-    fn has(&self, word: &str) -> bool {
+    pub fn has(&self, word: &str) -> bool {
         self.words.iter().any(|own| own == word)
-    }
-
-    pub fn says_extra(&self) -> bool {
-        self.has("extra")
     }
 
     /// Whose flags or fields a value under this name holds.

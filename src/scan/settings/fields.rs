@@ -61,7 +61,7 @@ impl Reader<'_> {
         {
             let mut document = self.fields_of(map, carrier.owner, kind, scope);
             // Only extra fields are known to reach the file as they are, with no gate added for them.
-            document.open |= !carrier.owner.sure || !Name::new(key).says_extra();
+            document.open |= !carrier.owner.sure || !Name::new(key).has("extra");
             self.usages.documents.push(document);
         }
         self.map(map, scope);

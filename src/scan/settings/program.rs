@@ -74,8 +74,9 @@ impl Reader<'_> {
                     passed = if runs { Passed::ContainerRunner } else { Passed::Stranger(base) };
                 }
                 (None, Passed::Wrappers | Passed::ContainerRunner) if is_dynamic(base) => {
-                    let is_program =
-                        has_arguments && !may_be_value && Name::new(word).holds().is_none();
+                    let name = Name::new(word);
+                    let is_placed = !may_be_value || name.has("image");
+                    let is_program = has_arguments && is_placed && name.holds().is_none();
                     let named =
                         scope.context.owners.name(word).filter(|it| it.program.is_component());
                     by_name =
@@ -112,7 +113,10 @@ impl Reader<'_> {
         let after =
             operands.iter().rposition(is_component).map_or(&[][..], |at| &operands[at + 1..]);
         let is_english = |word: &&str| word.len() > 1 && WORDS.text.sentence.has(word);
-        after.iter().take_while(is_plain).count() >= 2
+        let opens_sentence =
+            operands.first().is_some_and(|word| is_verb(word)) && operands.iter().any(is_component);
+        opens_sentence
+            || after.iter().take_while(is_plain).count() >= 2
             || (operands.len() >= 3 && operands.iter().any(is_english))
     }
 
@@ -121,7 +125,8 @@ impl Reader<'_> {
         if let Some(name) = word.starts_with('$').then(|| variable_name(word)).flatten() {
             return self.programs.get(name).copied();
         }
-        let is_folder = word.contains("lib/") || word.contains("etc/");
+        // `/var/lib/kubelet` is a folder, and `/var/lib/rancher/bin/kubelet` is not.
+        let is_folder = (word.contains("lib/") || word.contains("etc/")) && !word.contains("bin/");
         let is_one_word = !word.contains(char::is_whitespace) && !word.contains("://");
         scope.context.owners.executable(word).filter(|_| is_one_word && !is_folder)
     }
@@ -130,6 +135,13 @@ impl Reader<'_> {
 /// In `--rm registry/kubelet:v1` the word is the image, and in `--name kubelet` it is not.
 fn is_image(word: &str, previous: &str) -> bool {
     word.contains(['/', '$']) && !matches!(previous, "-v" | "--volume")
+}
+
+/// "Drop", "removed" or "starting". No program is named so.
+fn is_verb(word: &str) -> bool {
+    let is_word = word.len() > 3 && word.bytes().all(|it| it.is_ascii_alphabetic());
+    let is_title = word.bytes().enumerate().all(|(at, it)| it.is_ascii_uppercase() == (at == 0));
+    is_word && !is_wrapping(word) && (is_title || word.ends_with("ed") || word.ends_with("ing"))
 }
 
 /// A wrapper, or a number that one takes, as in `timeout 5`.

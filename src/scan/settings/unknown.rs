@@ -15,11 +15,13 @@ use crate::scan::usage::{Form, Gap};
 use crate::scan::variables::Link;
 use crate::scan::vocabulary::WORDS;
 
-/// `$A`, `${A}`, `${A[@]}`, `${A:-default}`, Make's `$(A)`, `${var.a}`, `$env:A` or `%A%`.
+/// `$A`, `${A}`, `${A[@]}`, `${A:-default}`, Make's `$(A)`, `${var.a}`,
+/// `${join(",", var.a)}`, `$env:A` or `%A%`.
 static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?s)^[$%@]\$?[{(]?(?:(?:var|local)\.|(?:env|script|global):)?([A-Za-z_][A-Za-z0-9_]*)(?:\[[@*]\])?(?::?[-=+](.*)\}|[})%])?$",
-    )
+    pattern(concat!(
+        r#"(?s)^[$%@]\$?[{(]?(?:(?:join\("[, ]", *)?(?:var|local)\.|(?:env|script|global):)?"#,
+        r"([A-Za-z_][A-Za-z0-9_]*)(?:\[[@*]\])?(?::?[-=+](.*)\}|\)\}|[})%])?$"
+    ))
 });
 
 pub fn variable_name(word: &str) -> Option<&str> {

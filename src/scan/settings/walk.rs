@@ -307,8 +307,9 @@ fn nested(path: &Text, value: &Node, span: &Span) -> Option<Node> {
 }
 
 /// A patch, a task or a rule that takes something away.
-fn is_removal(map: &Node) -> bool {
+pub(super) fn is_removal(map: &Node) -> bool {
     matches!(map.text_of("op"), Some("remove" | "test"))
+        || map.text_of("$patch") == Some("delete")
         || map.text_of("state") == Some("absent")
         || map.text_of("action") == Some("drop")
 }

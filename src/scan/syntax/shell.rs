@@ -84,6 +84,9 @@ fn statement(node: Parsed, text: &Text, depth: usize) -> Result<Node, Fault> {
             (Role::Statement, _) => pending.extend(children(node).into_iter().rev()),
             (Role::Block, _) => words.push(block(node, text, depth + 1)?),
             (_, "<<" | "<<-" | "heredoc_start" | "heredoc_end" | "file_descriptor" | "!") => {}
+            (_, "test_command") => {
+                words.push(Node::opaque(source_of(node, text), Vec::new(), false))
+            }
             (_, "heredoc_body") => {
                 // The grammar leaves out the first line's indentation.
                 let start = text[..node.start_byte()].trim_end_matches([' ', '\t']).len();
