@@ -119,6 +119,13 @@ fn a_note_warns_only_on_the_way_and_only_of_the_value_that_it_concerns() {
         Sandbox::new().write("a", text).run(&check).stdout.contains("[release-note]")
     };
     assert!(warned("kube-proxy --proxy-mode=ipvs\n", "1.34", "1.35"));
+    for installers_key in [
+        "kube_proxy_mode: ipvs\n",
+        "apiVersion: kind.x-k8s.io/v1alpha4\nkind: Cluster\nnetworking: {kubeProxyMode: ipvs}\n",
+        "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nspec: {kubeProxy: {proxyMode: ipvs}}\n",
+    ] {
+        assert!(warned(installers_key, "1.34", "1.35"), "{installers_key}");
+    }
     assert!(!warned("kube-proxy --proxy-mode=ipvs\n", "1.33", "1.34"));
     assert!(!warned("kube-proxy --proxy-mode=nftables\n", "1.34", "1.35"));
     assert!(!warned("kubelet --pod-infra-container-image=pause\n", "1.34", "1.35"));
