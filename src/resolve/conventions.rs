@@ -24,7 +24,7 @@ pub fn fill(conventions: &Conventions, states: &mut [State]) {
             let by_convention = || Fact::new(true, ga.basis.min(Basis::Documented));
             let stated = state.locked.filter(|it| it.basis > Basis::Inferred);
             state.locked = stated.or_else(|| Some(by_convention()));
-            // Without a lock, GA does not imply on: the convention beats that guess.
+            // In a project that does not lock its gates, GA does not imply on.
             state.default.take_if(|it| it.basis == Basis::Inferred);
             state.default.get_or_insert_with(by_convention);
         }
@@ -35,7 +35,7 @@ fn inferred<T>(value: T) -> Fact<T> {
     Fact::new(value, Basis::Inferred)
 }
 
-/// The stage of the first of these states, which nothing gives.
+/// The stage in which a gate began, where no source gives one.
 fn first_stage(states: &[State]) -> Option<Stage> {
     // A graduation has a note, so if a reference gives the next stage, the gate began in it.
     let next = states.iter().find_map(|it| it.stage);

@@ -42,8 +42,8 @@ fn is_in_scope(case: &Case<'_>) -> bool {
     case.subject.kind != Kind::Metric || would_be_listed(&case.subject.name, case.project)
 }
 
-/// The first of two or more listings in a row, up to the newest, that lack a metric. No one of
-/// them proves anything, or it would have voted.
+/// The first of two or more listings in a row, up to the newest, that lack a metric. These are
+/// pages and lists, where a single omission may be a slip.
 pub fn unlisted_since<T>(case: &Case<'_>, present: &[&Vote<'_, T>]) -> Option<Minor> {
     if case.subject.kind != Kind::Metric {
         return None;
@@ -56,7 +56,7 @@ pub fn unlisted_since<T>(case: &Case<'_>, present: &[&Vote<'_, T>]) -> Option<Mi
         |vote: &&&Vote<'_, T>| ![Strength::Doubtful, Strength::Unchecked].contains(&vote.strength);
     let seen = || present.iter().filter(is_sure);
     let never_listed = seen().all(|vote| vote.source.covers.is_empty());
-    // Served while the listings were silent: they do not cover it.
+    // If a scrape had the metric while that release's listing lacked it, listings miss it anyway.
     let served_unlisted =
         seen().any(|vote| vote.strength == Strength::Scrape && listings.contains(&vote.from));
     if never_listed && (served_unlisted || !is_in_scope(case)) {

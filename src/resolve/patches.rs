@@ -94,7 +94,8 @@ impl Patches {
 }
 
 impl<T: Copy> PatchChange<T> {
-    /// The old value and the patch that ends it: two pairs, if it is first known, then assumed.
+    /// The old value, and the patch that ends it. With no note to date the change, there are two
+    /// pairs: one for the patches known to have the value, and one for those assumed to.
     fn spans(&self) -> Vec<(Release, Fact<T>)> {
         match self.unsure_from {
             Some(unsure) => vec![
@@ -191,7 +192,7 @@ where
         }
         same_patch
     });
-    // What the next listing contradicts was misread or stale; it did not change in between.
+    // A claim that the next listing contradicts is taken as misread or stale, not as a change.
     found.dedup_by(|earlier, later| {
         is_listing(later.1) && !is_listing(earlier.1) && earlier.1.value != later.1.value
     });

@@ -42,7 +42,7 @@ pub fn infer(timelines: &mut [Timeline]) {
         let scored = fitting.map(|new| (old.words.likeness(&new.words), old.index, new.index));
         pairs.extend(scored.filter(|&(likeness, ..)| likeness >= LEAST_LIKENESS));
     }
-    // Each must be the other's one best match.
+    // The old and the new metric must each be the other's only best match.
     let unrivalled = pairs.iter().filter(|&&(likeness, old, new)| {
         pairs.iter().all(|&(other, other_old, other_new)| {
             (other_old == old) == (other_new == new) || other < likeness

@@ -124,7 +124,7 @@ impl<'a> MinorStep<'a> {
     fn enter_metric(&mut self, state: &State) {
         let deprecated = state.deprecated_in.filter(|fact| fact.value == self.version);
         if let Some(deprecated) = deprecated {
-            // The note often comes a release or two ahead of the version that it declares.
+            // A note often says "deprecated" a release or two before the metric's declaration does.
             let note = self.case.notes.best(Event::Deprecated, |noted| noted <= self.version);
             self.record(Event::Deprecated, deprecated.basis, note);
         }

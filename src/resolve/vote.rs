@@ -95,7 +95,7 @@ impl<'a, T> Vote<'a, T> {
         })
     }
 
-    /// A feature list's range is two votes when it starts in the releases written for emulation.
+    /// A feature list's range is split where its backdated rows end, since those weigh less.
     fn split(self, project: &Project) -> impl Iterator<Item = Self> + use<'a, T>
     where
         T: Clone,
