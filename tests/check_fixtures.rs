@@ -5,7 +5,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::checking::{check, folder};
+use crate::checking::check;
 use crate::common::{Run, repository};
 
 fn cases() -> Vec<PathBuf> {
@@ -39,21 +39,5 @@ fn fixtures_give_their_snapshots() {
             { insta::assert_snapshot!("findings", whole_output(&run)) }
         );
         assert_eq!(run.code, Some(i32::from(!run.names("error").is_empty())));
-    }
-}
-
-#[test]
-fn every_rule_has_a_section_in_the_manual_and_a_fixture() {
-    let sarif = check(folder(&[("a.yaml", "a: b")]).path(""), ". --to 1.33 -o sarif").json();
-    let rules = sarif["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap();
-    let read = |case: PathBuf| fs::read_to_string(case.join("findings.snap")).unwrap();
-    let snapshots: String = cases().into_iter().map(read).collect();
-    assert!(!rules.is_empty());
-    for rule in rules.iter().map(|rule| rule["id"].as_str().unwrap()) {
-        assert!(
-            include_str!("../docs/check.md").contains(&format!("\n| `{rule}` |")),
-            "{rule} is not in the manual"
-        );
-        assert!(snapshots.contains(&format!(" {rule} ")), "{rule} has no fixture");
     }
 }

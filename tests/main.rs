@@ -37,6 +37,7 @@ mod queries;
 mod references;
 mod releases;
 mod report;
+mod rules;
 mod saving;
 mod shipping;
 mod start_up;

@@ -21,7 +21,13 @@ pub struct Rule {
     pub severity: Severity,
     /// One sentence that says what is wrong, then why it matters and what to do.
     pub help: &'static str,
+    pub example: Example,
 }
+
+/// A command, then a diff that mends what it finds. The diff is of the file that the command
+/// names, or of the one in a line such as `# gates.toml`. A test runs both sides.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Example(pub &'static str);
 
 impl Rule {
     /// The help's first sentence.

@@ -15,7 +15,8 @@ use crate::render::{self, diagnostic, github, sarif};
 use crate::scan::Live;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  gates check clusters/ monitoring/ --from 1.32 --to 1.33")]
+#[command(after_help = "Examples:\n  gates check clusters/ monitoring/ --from 1.32 --to 1.33\n  \
+    gates rule removed-gate   # explains the rule that a finding names")]
 pub struct Args {
     #[command(flatten)]
     clusters: Clusters,

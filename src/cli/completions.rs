@@ -5,6 +5,7 @@ use clap::{Arg, Command};
 use clap_complete::Shell;
 
 use super::{Settings, Verdict, output};
+use crate::check::RULES;
 
 /// The arguments, in any command, that take a gate or a metric.
 const TAKE_NAMES: [&str; 3] = ["names", "pattern", "ignore"];
@@ -23,8 +24,10 @@ pub fn run(Args { shell }: Args, mut command: Command, settings: &Settings) -> R
     });
     let names: Vec<&'static str> = names.into_iter().map(|name| &*name.leak()).collect();
     let takes_names = |arg: &Arg| TAKE_NAMES.contains(&arg.get_id().as_str());
-    let offer = |arg: Arg| {
-        if takes_names(&arg) { arg.value_parser(names.clone()) } else { arg }
+    let offer = |arg: Arg| match arg.get_id().as_str() {
+        "rules" => arg.value_parser(Vec::from_iter(RULES.iter().map(|(rule, _)| rule.name))),
+        _ if takes_names(&arg) => arg.value_parser(names.clone()),
+        _ => arg,
     };
     command.build();
     let mut command = command.mut_subcommands(|subcommand| subcommand.mut_args(offer));

@@ -11,7 +11,8 @@ use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use super::output::Output;
 use super::{
     Settings, Verdict, caniuse, check, completions, conflicts, diff, dump_facts, export, history,
-    import, init, list, man, output, plan, probe, report, search, settings, sources, stats, sync,
+    import, init, list, man, output, plan, probe, report, rule, search, settings, sources, stats,
+    sync,
 };
 use crate::model::KUBERNETES;
 
@@ -56,6 +57,8 @@ enum Command {
     Diff(diff::Args),
     /// Find the feature gates and metrics in your files that a version refuses or stops serving
     Check(check::Args),
+    /// Explain a rule of check, with an example and its fix, or list the rules
+    Rule(rule::Args),
     /// Plan an upgrade one minor at a time; with -o markdown, as a ticket for each cluster
     Plan(plan::Args),
     /// Write a first gates.toml from the versions that the files declare
@@ -147,6 +150,7 @@ fn dispatch(arguments: Arguments) -> Result<Verdict> {
         Command::List(args) => list::run(args, &settings),
         Command::Diff(args) => diff::run(args, &settings),
         Command::Check(args) => check::run(args, &settings),
+        Command::Rule(args) => rule::run(args, &settings),
         Command::Plan(args) => plan::run(args, &settings),
         Command::Init(args) => init::run(args, &settings),
         Command::Search(args) => search::run(args, &settings),

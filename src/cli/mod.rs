@@ -20,6 +20,7 @@ mod output;
 mod plan;
 mod probe;
 mod report;
+mod rule;
 mod search;
 mod settings;
 mod sources;

@@ -13,6 +13,7 @@ pub mod import;
 pub mod list;
 mod page;
 pub mod plan;
+pub mod rules;
 pub mod sarif;
 pub mod search;
 pub mod sources;

@@ -6,6 +6,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
 use super::diagnostic::summary;
+use super::rules;
 use super::text::or_blank;
 use crate::check::{Diagnosis, Finding, PlacedEdit, RULES, Report, Rule};
 use crate::fleet::{CheckedIn, Checkout};
@@ -42,7 +43,10 @@ fn descriptor(rule: &Rule) -> Value {
         "id": rule,
         "shortDescription": {"text": rule.summary()},
         "fullDescription": {"text": rule.help},
-        "help": {"text": format!("{}\n\n{SILENCING}", rule.help)},
+        "help": {
+            "text": format!("{}\n\n{}\n{SILENCING}", rule.help, rule.example.0),
+            "markdown": format!("{}\n{SILENCING}", rules::explained(rule)),
+        },
         "defaultConfiguration": {"level": rule.severity},
     })
 }

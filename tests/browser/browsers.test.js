@@ -21,7 +21,12 @@ const OPTIONS = {
   }),
   "firefox-esr": (folder) => ({
     browser: "firefox",
-    extraPrefsFirefox: { "browser.download.folderList": 2, "browser.download.dir": folder },
+    extraPrefsFirefox: {
+      "browser.download.folderList": 2,
+      "browser.download.dir": folder,
+      // Firefox calls home when it starts, and should reach nobody.
+      "network.dns.disabled": true,
+    },
   }),
 };
 

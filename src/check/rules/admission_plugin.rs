@@ -3,7 +3,7 @@ use anyhow::Result;
 use crate::check::facts::Facts;
 use crate::check::fix::{Fix, Remedy, When};
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::start_up::{ComponentLine, StartUpName};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Kind};
@@ -16,8 +16,9 @@ use crate::scan::usage::Usages;
 pub static RULE: Rule = Rule {
     name: "admission-plugin",
     severity: Severity::Error,
-    help: "kube-apiserver refuses this admission plugin. It starts only if it knows every plugin \
-        that it is told to enable or to disable, and if none is in both lists.",
+    help: "kube-apiserver refuses a plugin that it does not know, or that is both enabled and \
+        disabled.",
+    example: Example(include_str!("examples/admission-plugin.diff")),
 };
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {

@@ -1,14 +1,15 @@
 use crate::check::fix::{Fix, When};
 use crate::check::metric::Metric;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::model::{Basis, Event, NotedEvent};
 
 pub static RULE: Rule = Rule {
     name: "changed-labels",
     severity: Severity::Warning,
-    help: "The query relies on the labels of a metric whose labels change. A label can keep its \
-        name and change its values, which only a release note tells.",
+    help: "A release note changes the metric's labels, and the query uses none of the new ones. An \
+        old label's values may change.",
+    example: Example(include_str!("examples/changed-labels.diff")),
 };
 
 pub fn check(metric: &Metric) -> Option<Problem> {

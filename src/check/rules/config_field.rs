@@ -3,7 +3,7 @@ use anyhow::Result;
 use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
 use crate::check::problem::{CONDITIONAL, Problem};
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::start_up::{self, UNSURE_OWNER};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Format, Kind, Minor, Strictness, Subject};
@@ -16,8 +16,9 @@ use crate::slips::slips;
 pub static RULE: Rule = Rule {
     name: "config-field",
     severity: Severity::Error,
-    help: "A configuration file has a field that the target lacks, or takes in another shape. \
-        Some components then refuse to start; the others go on without the setting.",
+    help: "The target lacks this field of a configuration file, or takes another shape for it. It \
+        is a warning where the component goes on.",
+    example: Example(include_str!("examples/config-field.diff")),
 };
 
 /// For a component that starts all the same.

@@ -3,7 +3,7 @@ use anyhow::Result;
 use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::start_up::{self, StartUpName};
 use crate::check::surroundings::Surroundings;
 use crate::model::upstream::KUBEADM;
@@ -15,8 +15,8 @@ use crate::scan::usage::Usages;
 pub static RULE: Rule = Rule {
     name: "config-version",
     severity: Severity::Error,
-    help: "The component does not read this apiVersion of its configuration file. Move the file \
-        to a version that it reads; fields may differ between the two.",
+    help: "The component does not read this `apiVersion`. Another one may have other fields.",
+    example: Example(include_str!("examples/config-version.diff")),
 };
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {

@@ -3,7 +3,7 @@ use anyhow::Result;
 use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::surroundings::ClusterFiles;
 use crate::check::target::Target;
 use crate::model::{Basis, Kind, Subject};
@@ -14,8 +14,9 @@ use crate::scan::owner::words::squash;
 pub static RULE: Rule = Rule {
     name: "default-flips",
     severity: Severity::Note,
-    help: "Gates, flags or fields that are left unset change their default. The cluster behaves \
-        differently with no edit of yours; `gates plan` shows how to opt out.",
+    help: "Gates, flags and fields that no file sets change their default. Set those that you rely \
+        on.",
+    example: Example(include_str!("examples/default-flips.diff")),
 };
 
 /// Each kind of flip, with its heading on the way up and on the way back.

@@ -3,7 +3,7 @@ use anyhow::Result;
 use super::config_version::migration;
 use crate::check::facts::Facts;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::start_up::{self, StartUpName};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Event, Kind, Stage, Subject};
@@ -12,8 +12,8 @@ use crate::scan::usage::Usages;
 pub static RULE: Rule = Rule {
     name: "deprecated-config-version",
     severity: Severity::Warning,
-    help: "This apiVersion of a configuration file is deprecated. Move the file while the \
-        component reads both versions; for kubeadm's files, `kubeadm config migrate` does that.",
+    help: "This `apiVersion` is deprecated. For kubeadm's files, run `kubeadm config migrate`.",
+    example: Example(include_str!("examples/deprecated-config-version.diff")),
 };
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {

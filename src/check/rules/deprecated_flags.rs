@@ -5,7 +5,7 @@ use anyhow::Result;
 use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::start_up::ComponentLine;
 use crate::check::surroundings::ClusterFiles;
 use crate::check::target::Target;
@@ -16,8 +16,8 @@ use crate::scan::usage::Site;
 pub static RULE: Rule = Rule {
     name: "deprecated-flags",
     severity: Severity::Note,
-    help: "Flags that are set are deprecated. They still work. Most of the kubelet's have been \
-        deprecated for years in favour of its configuration file, so all share one note.",
+    help: "Flags that are set are deprecated, and still work. One note lists them all.",
+    example: Example(include_str!("examples/deprecated-flags.diff")),
 };
 
 pub fn check(target: &Target, facts: &Facts, cluster: &ClusterFiles) -> Result<Option<Problem>> {

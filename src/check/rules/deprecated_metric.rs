@@ -1,13 +1,13 @@
 use crate::check::metric::Metric;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::model::{Event, Fact};
 
 pub static RULE: Rule = Rule {
     name: "deprecated-metric",
     severity: Severity::Warning,
-    help: "The metric is deprecated. It is still served, and will be hidden; move the query to \
-        its replacement.",
+    help: "The metric is deprecated. It is still served, and will be hidden.",
+    example: Example(include_str!("examples/deprecated-metric.diff")),
 };
 
 pub fn check(metric: &Metric) -> Option<Problem> {

@@ -4,7 +4,7 @@ use crate::check::emulation::{EMULATED_VERSION, VERSIONED_FLAGS, range};
 use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
 use crate::check::problem::{CONDITIONAL, Problem};
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Kind, Subject};
 use crate::scan::owner::Program;
@@ -13,8 +13,9 @@ use crate::scan::usage::{GateList, Usages};
 pub static RULE: Rule = Rule {
     name: "emulated-version",
     severity: Severity::Error,
-    help: "The target version cannot emulate the version that is asked for. A component can \
-        behave as an earlier minor, at most three back.",
+    help: "The target cannot emulate this version. It goes up to three minors back, and not before \
+        v1.31.",
+    example: Example(include_str!("examples/emulated-version.diff")),
 };
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {

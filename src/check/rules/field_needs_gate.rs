@@ -8,7 +8,7 @@ use crate::check::fix::{Fix, When};
 use crate::check::gate_value::GateValue;
 use crate::check::problem::CONDITIONAL;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::start_up::{self, ComponentLine};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Format, Kind, Stage, State, Subject, Trigger};
@@ -21,8 +21,8 @@ use crate::scan::usage::{Form, GateList};
 pub static RULE: Rule = Rule {
     name: "field-needs-gate",
     severity: Severity::Error,
-    help: "A component is given a field whose gate is off. It refuses to start like \
-        that, so turn the gate on or delete the field.",
+    help: "A component refuses a field whose gate is off.",
+    example: Example(include_str!("examples/field-needs-gate.diff")),
 };
 
 /// Fields whose default is not the zero of their type.

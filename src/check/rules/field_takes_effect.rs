@@ -4,7 +4,7 @@ use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
 use crate::check::object_field::{obstacle, outermost};
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Effect};
 use crate::scan::usage::Usages;
@@ -12,8 +12,8 @@ use crate::scan::usage::Usages;
 pub static RULE: Rule = Rule {
     name: "field-takes-effect",
     severity: Severity::Warning,
-    help: "A manifest has a field that does nothing today, and works after the upgrade. The next \
-        apply of the same file then changes the object, and restarts a workload's pods.",
+    help: "A manifest's field is dropped today, and works after the upgrade.",
+    example: Example(include_str!("examples/field-takes-effect.diff")),
 };
 
 pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Result<Vec<Problem>> {

@@ -3,7 +3,7 @@ use anyhow::Result;
 use crate::check::emulation::EMULATED_VERSION;
 use crate::check::facts::Facts;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::start_up::ComponentLine;
 use crate::check::surroundings::Surroundings;
 use crate::model::Minor;
@@ -13,7 +13,8 @@ use crate::scan::usage::Usages;
 pub static RULE: Rule = Rule {
     name: "future-flag",
     severity: Severity::Error,
-    help: "The flag arrives in a later version. Until then the component refuses to start with it.",
+    help: "The flag arrives after the target, which refuses it.",
+    example: Example(include_str!("examples/future-flag.diff")),
 };
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {

@@ -1,14 +1,14 @@
 use crate::check::fix::When;
 use crate::check::gate::Gate;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::model::{Basis, Minor, Stage, Standing, Version};
 
 pub static RULE: Rule = Rule {
     name: "future-gate",
     severity: Severity::Error,
-    help: "The gate arrives in a later version. It is refused by the versions before it, and by \
-        later ones that emulate those.",
+    help: "The gate arrives after the target, or after the version that it emulates.",
+    example: Example(include_str!("examples/future-gate.diff")),
 };
 
 /// Gates that a binary accepts whatever it emulates, each with the first binary that does:

@@ -1,14 +1,14 @@
 use crate::check::fix::{Fix, When};
 use crate::check::metric::Metric;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::model::Standing;
 
 pub static RULE: Rule = Rule {
     name: "future-metric",
     severity: Severity::Error,
-    help: "A rollback goes to a version from before the metric. A query on it then returns \
-        nothing, and its alerts go silent.",
+    help: "A rollback goes to a version from before the metric.",
+    example: Example(include_str!("examples/future-metric.diff")),
 };
 
 /// On the way up, a query that is ahead of the cluster loses nothing that it had.

@@ -4,7 +4,7 @@ use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
 use crate::check::object_field::{Obstacle, obstacle, outermost};
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Effect, Support};
 use crate::scan::document::GuardedField;
@@ -13,8 +13,9 @@ use crate::scan::usage::Usages;
 pub static RULE: Rule = Rule {
     name: "gated-field",
     severity: Severity::Error,
-    help: "A manifest has a field or value that does not work in the target with the cluster's \
-        gates. The API server refuses it, or drops it without a word.",
+    help: "A manifest's field does not work at the target, with the cluster's gates. It is a \
+        warning where the field is only dropped.",
+    example: Example(include_str!("examples/gated-field.diff")),
 };
 
 /// For an object that is accepted all the same.

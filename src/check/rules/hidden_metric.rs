@@ -1,13 +1,13 @@
 use crate::check::metric::Metric;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::model::{Event, State};
 
 pub static RULE: Rule = Rule {
     name: "hidden-metric",
     severity: Severity::Error,
-    help: "The metric is hidden, so it is not served. That happens to a deprecated metric some \
-        time before it leaves the reference pages; move the query to its replacement.",
+    help: "The metric is still listed, but no longer served.",
+    example: Example(include_str!("examples/hidden-metric.diff")),
 };
 
 pub fn check(metric: &Metric) -> Option<Problem> {

@@ -3,7 +3,7 @@ use anyhow::Result;
 use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::start_up::{self, ComponentLine, StartUpName};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Kind, Subject};
@@ -14,8 +14,9 @@ use crate::scan::usage::Usages;
 pub static RULE: Rule = Rule {
     name: "hidden-metrics-version",
     severity: Severity::Error,
-    help: "The component refuses this value of --show-hidden-metrics-for-version. It takes only \
-        the minor before its own, so the value must change with every upgrade.",
+    help: "`--show-hidden-metrics-for-version`, or its field, takes only the minor before the \
+        target.",
+    example: Example(include_str!("examples/hidden-metrics-version.diff")),
 };
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {

@@ -2,15 +2,16 @@ use crate::check::emulation::VERSIONED_FLAGS;
 use crate::check::fix::{Fix, Remedy, When};
 use crate::check::gate::Gate;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::model::Basis;
 use crate::scan::owner::Program;
 
 pub static RULE: Rule = Rule {
     name: "invalid-prefix",
     severity: Severity::Error,
-    help: "The component prefix in front of the gate is refused. `kube:Name=true` is valid on the \
-        control plane from v1.31, but not beside bare names.",
+    help: "The prefix before the gate is refused. Only `kube:` is valid: on the control plane, \
+        from v1.31, and not beside bare names.",
+    example: Example(include_str!("examples/invalid-prefix.diff")),
 };
 
 pub fn check(gate: &Gate) -> Option<Problem> {

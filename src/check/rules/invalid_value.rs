@@ -1,14 +1,16 @@
 use crate::check::fix::{Fix, Remedy, When};
 use crate::check::gate::Gate;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::model::Basis;
 use crate::scan::usage::Value;
 
 pub static RULE: Rule = Rule {
     name: "invalid-value",
     severity: Severity::Error,
-    help: "The gate's value is not a boolean. It is refused even when a later value overrides it.",
+    help: "The gate's value is not a boolean. A flag takes `true True TRUE t T 1` and their \
+        opposites; a file takes no quotes.",
+    example: Example(include_str!("examples/invalid-value.diff")),
 };
 
 pub fn check(gate: &Gate) -> Option<Problem> {

@@ -2,14 +2,15 @@ use crate::check::emulation::{self, VERSIONED_FLAGS};
 use crate::check::fix::When;
 use crate::check::gate::Gate;
 use crate::check::problem::{Problem, UNCLEAR_NOTE};
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::model::{Basis, Event, Kind};
 
 pub static RULE: Rule = Rule {
     name: "locked-gate",
     severity: Severity::Error,
-    help: "The gate is locked to the other value. A locked gate accepts only its default, so \
-        prepare for that behaviour and delete the setting.",
+    help: "The gate is locked to the other value. The last value wins, but before v1.31 the \
+        control plane checks each repeated flag. kubeadm enforces no lock.",
+    example: Example(include_str!("examples/locked-gate.diff")),
 };
 
 pub fn check(gate: &Gate) -> Option<Problem> {

@@ -1,14 +1,14 @@
 use crate::check::fix::{Fix, When};
 use crate::check::metric::Metric;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::model::{Event, State};
 
 pub static RULE: Rule = Rule {
     name: "lost-label",
     severity: Severity::Warning,
-    help: "The query relies on a label that the metric loses, or does not have yet. A selector on it matches nothing, \
-        and a grouping by it collapses.",
+    help: "A matcher, `by` or `on` uses a label that the metric loses, or does not have yet.",
+    example: Example(include_str!("examples/lost-label.diff")),
 };
 
 pub fn check(metric: &Metric) -> Option<Problem> {

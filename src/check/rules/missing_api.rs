@@ -6,7 +6,7 @@ use crate::check::facts::Facts;
 use crate::check::fix::{Fix, Remedy, When};
 use crate::check::gate::Gate;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::runtime_config::{Served, entries, serves};
 use crate::check::surroundings::Surroundings;
 use crate::model::upstream::API_SERVER;
@@ -19,8 +19,9 @@ use crate::scan::usage::{Form, GateList};
 pub static RULE: Rule = Rule {
     name: "missing-api",
     severity: Severity::Error,
-    help: "The gate is on, and the API that it needs is not. Some gates then keep kube-apiserver \
-        from ever getting ready, and the others do nothing. Add the API to --runtime-config.",
+    help: "The gate is on, and the API that it needs is not. kube-apiserver never gets ready, or \
+        the gate does nothing.",
+    example: Example(include_str!("examples/missing-api.diff")),
 };
 
 pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Result<Vec<Problem>> {

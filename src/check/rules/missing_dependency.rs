@@ -7,15 +7,16 @@ use crate::check::emulation;
 use crate::check::fix::{Fix, Remedy, When};
 use crate::check::gate::Gate;
 use crate::check::problem::{CONDITIONAL, Problem};
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Kind, Stage, Standing, State, Subject, Timeline};
 
 pub static RULE: Rule = Rule {
     name: "missing-dependency",
     severity: Severity::Error,
-    help: "A gate is on while one that it requires is off. From v1.35 a component refuses to \
-        start like that, whether a flag or a default makes them so.",
+    help: "A gate is on while one that it requires is off. From v1.35 that is refused, even if a \
+        default makes it so.",
+    example: Example(include_str!("examples/missing-dependency.diff")),
 };
 
 /// The settings that count on one command line, by name.

@@ -4,7 +4,7 @@ use crate::check::deletion::switch_of;
 use crate::check::fix::{Fix, When};
 use crate::check::gate::Gate;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::surroundings::Surroundings;
 use crate::model::Basis;
 use crate::scan::owner::Program;
@@ -13,8 +13,9 @@ use crate::scan::usage::Form;
 pub static RULE: Rule = Rule {
     name: "partly-enabled",
     severity: Severity::Warning,
-    help: "A gate that is off by default is on for one of its components and not for another. \
-        Everything starts, but the feature may not work until each of them has the gate.",
+    help: "A gate that is off by default is on for only some of its components. The feature may \
+        not work.",
+    example: Example(include_str!("examples/partly-enabled.diff")),
 };
 
 pub fn check(gates: &[Gate], surroundings: &Surroundings) -> Result<Vec<Problem>> {

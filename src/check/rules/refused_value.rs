@@ -6,7 +6,7 @@ use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
 use crate::check::gate_value::GateValue;
 use crate::check::problem::{CONDITIONAL, Problem};
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::start_up::{self, ComponentLine, UNSURE_OWNER};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Format, Kind, Subject, Trigger};
@@ -18,8 +18,8 @@ use crate::scan::usage::{Site, Usages};
 pub static RULE: Rule = Rule {
     name: "refused-value",
     severity: Severity::Error,
-    help: "A flag or field has a value that the target refuses, though another release takes it. \
-        The component does not start with it.",
+    help: "The target refuses a value that another release accepts.",
+    example: Example(include_str!("examples/refused-value.diff")),
 };
 
 /// The only flag here whose repeats add up, and whose items may have a `-` in front.

@@ -3,7 +3,7 @@ use anyhow::Result;
 use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
 use crate::check::problem::{CONDITIONAL, Problem};
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::start_up::{self, ComponentLine};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Basis, Kind, Subject};
@@ -14,8 +14,9 @@ use crate::scan::usage::{Form, Site, Usages};
 pub static RULE: Rule = Rule {
     name: "release-note",
     severity: Severity::Warning,
-    help: "A note of a release on the way concerns this setting or metric. The finding says in \
-        one line what the note warns of, and links to it.",
+    help: "A note of a release on the way concerns this setting or metric. The finding links to \
+        it.",
+    example: Example(include_str!("examples/release-note.diff")),
 };
 
 /// A name that a file uses, with the value that it gives it.

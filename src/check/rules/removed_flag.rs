@@ -3,7 +3,7 @@ use anyhow::Result;
 use crate::check::facts::Facts;
 use crate::check::fix::{Fix, Remedy, When};
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::start_up::ComponentLine;
 use crate::check::surroundings::Surroundings;
 use crate::scan::invocation::Spelling;
@@ -12,8 +12,8 @@ use crate::scan::usage::Usages;
 pub static RULE: Rule = Rule {
     name: "removed-flag",
     severity: Severity::Error,
-    help: "The component no longer has this flag. It refuses to start with a flag that it does \
-        not know, so delete the flag.",
+    help: "The component no longer has this flag, and refuses it.",
+    example: Example(include_str!("examples/removed-flag.diff")),
 };
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {

@@ -1,14 +1,14 @@
 use crate::check::fix::{Fix, When};
 use crate::check::gate::Gate;
 use crate::check::problem::{Problem, UNCLEAR_NOTE};
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::model::{Basis, Convention, Event, Fact, Minor, Stage, Standing, State, Timeline};
 
 pub static RULE: Rule = Rule {
     name: "removed-gate",
     severity: Severity::Error,
-    help: "The gate has been removed. A component refuses to start with a gate that it no longer \
-        knows, so delete the setting.",
+    help: "The gate has been removed. A component refuses to start with it.",
+    example: Example(include_str!("examples/removed-gate.diff")),
 };
 
 pub fn check(gate: &Gate) -> Option<Problem> {

@@ -1,13 +1,14 @@
 use crate::check::metric::Metric;
 use crate::check::problem::{Problem, UNCLEAR_NOTE};
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::model::{Basis, Event, Standing};
 
 pub static RULE: Rule = Rule {
     name: "removed-metric",
     severity: Severity::Error,
-    help: "The metric has been removed or renamed. A query on it returns nothing, and its alerts \
-        go silent.",
+    help: "The metric was removed or renamed. Its queries return nothing, and their alerts go \
+        silent.",
+    example: Example(include_str!("examples/removed-metric.diff")),
 };
 
 pub fn check(metric: &Metric) -> Option<Problem> {

@@ -2,7 +2,7 @@ use crate::check::facts::Facts;
 use crate::check::finding::Diagnosis;
 use crate::check::fix::{Fix, When};
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::target::Target;
 use crate::check::topology::RequestedApi;
 use crate::model::{Basis, Kind, Subject};
@@ -11,8 +11,9 @@ use crate::scan::owner::Program;
 pub static RULE: Rule = Rule {
     name: "requested-api",
     severity: Severity::Warning,
-    help: "A client of the live cluster has asked for an API version that the target removes. \
-        The API server counts every request since it started; its audit log says whose it was.",
+    help: "A client of the live cluster has used an API version that the target removes. The audit \
+        log says which; move it.",
+    example: Example(include_str!("examples/requested-api.diff")),
 };
 
 pub fn check(target: &Target, facts: &Facts) -> Vec<Diagnosis> {

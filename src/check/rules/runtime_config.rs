@@ -3,7 +3,7 @@ use anyhow::Result;
 use crate::check::facts::Facts;
 use crate::check::fix::{Fix, Remedy, When};
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::runtime_config::{GROUPS_OF_VERSIONS, entries, switch};
 use crate::check::start_up::{ComponentLine, StartUpName};
 use crate::check::surroundings::Surroundings;
@@ -14,8 +14,9 @@ use crate::scan::usage::Usages;
 pub static RULE: Rule = Rule {
     name: "runtime-config",
     severity: Severity::Error,
-    help: "kube-apiserver refuses this entry of --runtime-config. It starts only if it knows the \
-        group and version, even when the entry turns them off.",
+    help: "kube-apiserver refuses an entry that is malformed, or names an API that it does not \
+        know, even with `=false`.",
+    example: Example(include_str!("examples/runtime-config.diff")),
 };
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {

@@ -3,7 +3,7 @@ use anyhow::Result;
 use crate::check::dead_name;
 use crate::check::facts::Facts;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::surroundings::Surroundings;
 use crate::model::{Kind, Subject};
 use crate::scan::sighting::Aside;
@@ -12,8 +12,9 @@ use crate::scan::usage::Usages;
 pub static RULE: Rule = Rule {
     name: "set-aside",
     severity: Severity::Note,
-    help: "The name of a removed gate or metric stands where it sets nothing and queries nothing. \
-        `--explain` lists such places, so that you can check the reason.",
+    help: "A removed name stands where it sets and queries nothing. `--explain` gives the \
+        reason.",
+    example: Example(include_str!("examples/set-aside.diff")),
 };
 
 pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Result<Vec<Problem>> {

@@ -2,15 +2,16 @@ use crate::check::facts::Facts;
 use crate::check::finding::Diagnosis;
 use crate::check::fix::{Fix, When};
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::target::Target;
 use crate::model::{Basis, Kind, Subject};
 
 pub static RULE: Rule = Rule {
     name: "stale-version",
     severity: Severity::Warning,
-    help: "The cluster's files declare a newer minor than gates.toml does. The run judges an \
-        upgrade that may be over, and misses the next one.",
+    help: "The cluster's files declare a newer minor than `gates.toml`, so the next upgrade is \
+        missed.",
+    example: Example(include_str!("examples/stale-version.diff")),
 };
 
 pub fn check(target: &Target, _: &Facts) -> Vec<Diagnosis> {

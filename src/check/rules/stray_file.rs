@@ -4,7 +4,7 @@ use crate::check::facts::Facts;
 use crate::check::finding::{Diagnosis, Finding};
 use crate::check::fix::{Fix, When};
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::model::{Basis, Kind, Subject};
 use crate::scan::ScannedFile;
 use crate::scan::usage::Site;
@@ -12,8 +12,8 @@ use crate::scan::usage::Site;
 pub static RULE: Rule = Rule {
     name: "stray-file",
     severity: Severity::Warning,
-    help: "A file has a usage, but no cluster of gates.toml reads it and nothing excludes it. \
-        No cluster's result covers it until it is in `paths`.",
+    help: "A file has a usage, and `gates.toml` neither reads nor excludes it.",
+    example: Example(include_str!("examples/stray-file.diff")),
 };
 
 /// One warning for each of the file's `findings` that would break, or else one for the file.

@@ -4,7 +4,7 @@ use crate::check::dead_name;
 use crate::check::facts::Facts;
 use crate::check::fix::{Fix, When};
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::surroundings::Surroundings;
 use crate::model::Kind;
 use crate::scan::usage::Usages;
@@ -12,8 +12,9 @@ use crate::scan::usage::Usages;
 pub static RULE: Rule = Rule {
     name: "unclaimed-name",
     severity: Severity::Warning,
-    help: "The name of a removed gate, metric, flag, plugin or API stands in a syntax that is not \
-        understood. If it is set or queried there, that breaks; if not, mark the line with `# gates: ignore`.",
+    help: "A removed name stands in a syntax that is not understood. If it sets or queries \
+        nothing, say so.",
+    example: Example(include_str!("examples/unclaimed-name.diff")),
 };
 
 pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Result<Vec<Problem>> {

@@ -4,7 +4,7 @@ use crate::check::emulation::EMULATED_VERSION;
 use crate::check::facts::Facts;
 use crate::check::fix::Remedy;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::start_up::ComponentLine;
 use crate::check::surroundings::Surroundings;
 use crate::scan::usage::Usages;
@@ -12,9 +12,9 @@ use crate::scan::usage::Usages;
 pub static RULE: Rule = Rule {
     name: "unknown-flag",
     severity: Severity::Warning,
-    help: "No table has this flag for the component. Upstream's Linux build refuses it, but \
-        Windows and vendors' builds add flags, so it is only a note unless it is a near miss or \
-        another component's.",
+    help: "Upstream's Linux build has no such flag. Other builds may, so this is a note unless it \
+        is a near miss or another component's.",
+    example: Example(include_str!("examples/unknown-flag.diff")),
 };
 
 pub fn check(usages: &Usages, facts: &Facts, _: &Surroundings) -> Result<Vec<Problem>> {

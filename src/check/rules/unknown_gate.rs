@@ -1,14 +1,14 @@
 use crate::check::fix::{Fix, Remedy, When};
 use crate::check::gate::Gate;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::model::{Basis, Kind, Standing, Subject};
 
 pub static RULE: Rule = Rule {
     name: "unknown-gate",
     severity: Severity::Error,
-    help: "No version has a gate of this name. Names are case-sensitive, and a component refuses \
-        to start with one that it does not know.",
+    help: "No version has a gate of this name. Letter case counts.",
+    example: Example(include_str!("examples/unknown-gate.diff")),
 };
 
 pub fn check(gate: &Gate) -> Option<Problem> {

@@ -2,7 +2,7 @@ use anyhow::Result;
 
 use crate::check::facts::Facts;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::surroundings::Surroundings;
 use crate::scan::usage::Usages;
 use std::sync::LazyLock;
@@ -18,9 +18,10 @@ use crate::regexes::pattern;
 pub static RULE: Rule = Rule {
     name: "version-flag",
     severity: Severity::Error,
-    help: "The component refuses this --emulated-version or --min-compatibility-version. Each \
-        takes one minor, once, and only the control plane has them. The least compatible version \
-        lies between four minors back and the version that is emulated.",
+    help: "`--emulated-version` or `--min-compatibility-version` is refused. Each takes one minor, \
+        once, on the control plane. The latter lies between four minors back and the emulated \
+        version.",
+    example: Example(include_str!("examples/version-flag.diff")),
 };
 
 const MIN_COMPATIBILITY: &str = "--min-compatibility-version";

@@ -2,7 +2,7 @@ use crate::check::facts::Facts;
 use crate::check::finding::Diagnosis;
 use crate::check::fix::{Fix, When};
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::check::target::Target;
 use crate::check::topology::{Pool, newest_server_for};
 use crate::model::{Basis, Kind, Minor, Subject};
@@ -10,8 +10,9 @@ use crate::model::{Basis, Kind, Minor, Subject};
 pub static RULE: Rule = Rule {
     name: "version-skew",
     severity: Severity::Error,
-    help: "A kubelet or kube-proxy would be ahead of the API server, or too far behind it. \
-        Upstream supports nodes that are up to three minors older, and two before v1.25.",
+    help: "Nodes would be ahead of the API server, or more than three minors behind it (two before \
+        v1.25).",
+    example: Example(include_str!("examples/version-skew.diff")),
 };
 
 const POLICY: &str = "https://kubernetes.io/releases/version-skew-policy/";

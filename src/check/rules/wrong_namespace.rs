@@ -1,14 +1,15 @@
 use crate::check::fix::{Fix, When};
 use crate::check::gate::Gate;
 use crate::check::problem::Problem;
-use crate::check::rule::{Rule, Severity};
+use crate::check::rule::{Example, Rule, Severity};
 use crate::model::Kind;
 
 pub static RULE: Rule = Rule {
     name: "wrong-namespace",
     severity: Severity::Error,
-    help: "A gate of kubeadm is given to a component, or the other way round. kubeadm has gates \
-        of its own, and neither it nor the components accept the other's.",
+    help: "A component is given one of kubeadm's gates, or kubeadm a component's. Each refuses the \
+        other's.",
+    example: Example(include_str!("examples/wrong-namespace.diff")),
 };
 
 pub fn check(gate: &Gate) -> Option<Problem> {
