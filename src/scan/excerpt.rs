@@ -19,21 +19,22 @@ const MARGIN: usize = 100;
 const PUNCTUATION: &str = " \t\"'\\,;=:()[]{}";
 
 /// Each counts at the start of any word, and the part in the group is shown.
-const NAMES: [&str; 8] = [
+const NAMES: [&str; 9] = [
     r#"(--[a-z][a-z0-9_-]*)(?:[= "',\]]|$)"#,
     r#"([\w.-]*(?i:feature[_-]?gate)[\w.-]*)"#,
     r#"((?:(?:kube:)?[\w./-]+\\?["']? ?[=:] ?\\?["']?)?(?i:true|false))(?:[ "',;)}\]\\]|$)"#,
-    // Keys: in JSON, of a variable, and of a label.
+    // Keys in JSON, variables, labels, and metrics before their selector or range.
     r#"([A-Za-z_][\w./-]*)\\?" ?:"#,
     r"([A-Z]+_[A-Z0-9_]+)=(?u:[^=])",
-    r#"([a-z_]+(?:=~|!~|!=|=))\\?"(?u:[^ ,])"#,
+    r#"([a-z_]+(?:=~|!~|!=|=))\\?"(?u:[^ ,]|$)"#,
+    r"([a-z]+(?:_[a-z]+){2,})[{\[]",
     r"((?:(?:sum|min|max|avg|count) )?(?:by|without|on|ignoring) ?\([a-z_, ]*\))",
     r"(sum|min|max|avg|count|i?rate|increase|absent|histogram_quantile|or|and) ?\(",
 ];
 
 /// Whole words that are shown right after something that is shown, unless that names a secret.
 const VALUES: [&str; 6] = [
-    r"-?[0-9]{1,5}(?:\.[0-9]{1,4})?(?:[KMGT]i?|%)?",
+    r"-?[0-9]{1,5}0*(?:\.[0-9]{1,4})?(?:[KMGT]i?|%)?",
     r"(?:[0-9]{1,4}(?:ms|[smhdw]))+",
     r"v?[0-9]\.[0-9]{1,2}\.[0-9]{1,2}",
     r"[a-z0-9.]+/v[0-9](?:(?:alpha|beta)[0-9])?",
@@ -47,15 +48,15 @@ static VALUE: LazyLock<Regex> =
 
 /// A list's dash, and the key that the line starts with.
 static LEAD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?-u)^[ \t]*(?:- +)*(?:[A-Za-z_][\w./-]*(?:: | = ))?"));
+    LazyLock::new(|| pattern(r"(?-u)^[ \t]*(?:- +)*(?:[A-Za-z_][\w./-]*(?:: | *= *))?"));
 
 /// A usage and the text on each side of it. The ranges are of `text`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Excerpt {
     text: String,
     usage: Range<usize>,
-    /// The usage's own value, or a metric's selector.
-    value: Range<usize>,
+    /// The usage with its prefix and its value, or a metric's selector.
+    own: Range<usize>,
     /// The list that a gate or a plugin is in.
     list: Range<usize>,
     starts_line: bool,
@@ -87,10 +88,14 @@ impl Excerpt {
         let selector = text[usage.end..].strip_prefix('{').and_then(|rest| rest.find('}'));
         let selector = selector.map(|length| usage.end..usage.end + 1 + length);
         let is_capitalised = text[usage.clone()].starts_with(char::is_uppercase);
+        let entry = Some(within(&site.entry)).filter(|entry| *entry != usage);
+        let own = selector.or(entry).or(site.value.as_ref().map(within));
+        // A URL may hold a password or a signature.
+        let is_plain = |own: &Range<usize>| !text[own.clone()].contains(['@', '?']);
         Self {
-            // A URL may hold a password or a signature.
-            value: (site.value.as_ref().map(within).or(selector))
-                .filter(|value| !text[value.clone()].contains(['@', '?']))
+            own: own
+                .filter(is_plain)
+                .filter(|_| is_exact(&text[usage.clone()]))
                 .unwrap_or_default(),
             list: site.holder.as_ref().filter(|_| is_capitalised).map(within).unwrap_or_default(),
             usage,
@@ -123,8 +128,7 @@ impl Excerpt {
         let usage = if self.is_encoded {
             masker.follows_shown = false;
             MASK.to_owned()
-        } else if usage.contains([' ', '\t', '=', '"', '\'', '@']) {
-            // A usage that could not be placed exactly covers more than its name.
+        } else if !is_exact(usage) {
             masker.mask(self.usage.clone(), true)
         } else {
             // `LegacyServiceAccountToken` is a gate, and holds no token.
@@ -164,7 +168,7 @@ impl Masker<'_> {
 
     /// How much of the start of `rest` may be shown.
     fn harmless_length(&mut self, rest: Range<usize>) -> Option<usize> {
-        let Excerpt { text, value, list, is_encoded, .. } = self.excerpt;
+        let Excerpt { text, own, list, is_encoded, .. } = self.excerpt;
         let (at, text) = (rest.start, &text[rest]);
         if let Some(name) = NAME.captures(text).and_then(|it| it.iter().skip(1).flatten().next()) {
             self.expects_secret = names_secret(name.as_str());
@@ -174,7 +178,7 @@ impl Masker<'_> {
         if word == self.program {
             return Some(word.len());
         }
-        let is_own_value = value.contains(&at) && !looks_random(word);
+        let is_own_value = own.contains(&at) && !looks_random(word);
         let is_listed_name = list.contains(&at)
             && word.starts_with(char::is_uppercase)
             && word.chars().all(|c| c.is_ascii_alphabetic());
@@ -184,6 +188,11 @@ impl Masker<'_> {
         self.expects_secret |= is_key && names_secret(word);
         is_shown.then_some(word.len())
     }
+}
+
+/// A usage that could not be placed exactly covers more than its name.
+fn is_exact(usage: &str) -> bool {
+    !usage.contains([' ', '\t', '=', '"', '\'', '@'])
 }
 
 fn is_punctuation(c: char) -> bool {
