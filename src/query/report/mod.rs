@@ -31,11 +31,11 @@ pub struct HtmlReport {
     /// The kinds of change that occur, the most dangerous first.
     change_groups: Vec<ChangeGroup>,
     subjects: Vec<ReportRow>,
-    /// Each with its noun.
+    /// Each kind, and what people call it: "feature gate".
     kinds: Vec<(Kind, &'static str)>,
     upgrades: Vec<Upgrade>,
     diff_columns: &'static [&'static str],
-    /// Those that a search passes over.
+    /// Words such as "the", which a search ignores.
     empty_words: &'static str,
     stats: Stats,
 }

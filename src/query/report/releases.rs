@@ -26,7 +26,7 @@ pub struct ReleaseColumn {
 pub struct OpeningPair {
     from: Column,
     to: Column,
-    /// False when they are merely the newest.
+    /// False when the calendar names no supported releases, and the newest stand in.
     supported: bool,
 }
 

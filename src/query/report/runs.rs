@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::column::Column;
 use crate::model::{Basis, Minor, Stage, Standing, State, Timeline};
 
-/// The stage, or what overshadows it.
+/// What colours a bar: the stage, or a state that matters more, such as a metric being hidden.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 enum Phase {

@@ -29,7 +29,7 @@ pub struct ChangeGroup {
     dangerous: bool,
 }
 
-/// A diff has at most one row for each.
+/// What tells the rows of one diff apart: the change, and the subject's kind, name and component.
 type Key = (Change, Kind, String, Option<String>);
 type Sorted = BTreeMap<Key, Vec<Upgrade>>;
 
@@ -57,7 +57,7 @@ pub fn upgrades(catalog: &Catalog) -> Result<Vec<Upgrade>> {
     Ok(all.into_values().flatten().collect())
 }
 
-/// The rectangles of one starting release.
+/// The rows of every diff from this release, each with the range of targets that has it.
 fn starting_from(catalog: &Catalog, from: Column) -> Result<Sorted> {
     let versions = catalog.coverage.versions();
     let mut strips = Sorted::new();
