@@ -26,7 +26,7 @@ pub struct Rule {
 
 /// A command, then a diff that mends what it finds. The diff is of the file that the command
 /// names, or of the one in a line such as `# gates.toml`. A test runs both sides.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Example(pub &'static str);
 
 impl Rule {

@@ -14,8 +14,8 @@ use crate::scan::owner::words::squash;
 pub static RULE: Rule = Rule {
     name: "default-flips",
     severity: Severity::Note,
-    help: "Gates, flags and fields that no file sets change their default. Set those that you rely \
-        on.",
+    help: "Gates, flags and fields that no file sets change their default. It needs the running \
+        version. Set those that you rely on.",
     example: Example(include_str!("examples/default-flips.diff")),
 };
 
