@@ -1,5 +1,5 @@
 //! The bytes that a fix writes, and what it leaves. In a sample, `«»` mark what goes and `‹›` what
-//! comes. `@` stands for a removed gate with its value.
+//! comes. `@` stands for a removed gate with its value, and `#%` for `#@`.
 
 use std::fs;
 
@@ -13,7 +13,8 @@ const UNSAFE: &str = "--from 1.32 --to 1.33 --unsafe-fixes";
 
 fn version(marked: &str, [open, close]: [char; 2]) -> String {
     let kept: String = marked.split([open, close]).step_by(2).collect();
-    let text = kept.replace(['«', '»', '‹', '›'], "").replace('@', "CPUManager=true");
+    let text =
+        kept.replace(['«', '»', '‹', '›'], "").replace('@', "CPUManager=true").replace("#%", "#@");
     text.replace("KUBELET\n", KUBELET).replace("KUBEADM\n", KUBEADM).replace("POD\n", POD)
 }
 
@@ -21,22 +22,21 @@ fn version(marked: &str, [open, close]: [char; 2]) -> String {
 #[track_caller]
 fn assert_fixes(options: &str, samples: &[(&str, &str)]) {
     let windows = |text: &str| format!("\u{feff}{}", text.replace('\n', "\r\n"));
-    let mut cases = Vec::new();
-    for (number, (name, marked)) in samples.iter().enumerate() {
-        let [old, new] = [['‹', '›'], ['«', '»']].map(|marks| version(marked, marks));
-        cases.push((format!("windows/{number}/{name}"), windows(&old), windows(&new)));
-        cases.push((format!("unix/{number}/{name}"), old, new));
-    }
-    let root = folder(&Vec::from_iter(cases.iter().map(|(path, old, _)| (&**path, &**old))));
-    let found =
-        check(root.path(""), &format!(". {} -o json", options.replace(" --unsafe-fixes", "")));
-    let account = check(root.path(""), &format!(". {options} --fix")).stdout;
     let mut faults = Vec::new();
-    for (path, old, new) in &cases {
-        let written = fs::read_to_string(root.path(path)).unwrap();
-        if written != *new || !found.digest().contains(&format!(" {path}:")) {
-            let said = account.lines().find(|line| line.contains(path)).unwrap_or("no finding");
-            faults.push(format!("{old:?}\n  gives {written:?}\n  not   {new:?}\n  {said}"));
+    for (name, marked) in samples {
+        let [old, new] = [['‹', '›'], ['«', '»']].map(|marks| version(marked, marks));
+        let cases = [
+            (format!("windows/{name}"), windows(&old), windows(&new)),
+            (format!("unix/{name}"), old, new),
+        ];
+        let root = folder(&cases.each_ref().map(|(path, old, _)| (&**path, &**old)));
+        let account = check(root.path(""), &format!(". {options} --fix")).stdout;
+        for (path, old, new) in &cases {
+            let written = fs::read_to_string(root.path(path)).unwrap();
+            let said = account.lines().find(|line| line.contains(&format!(" {path}:")));
+            if written != *new || said.is_none() {
+                faults.push(format!("{old:?}\n  gives {written:?}\n  not   {new:?}\n  {said:?}"));
+            }
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
@@ -127,6 +127,31 @@ fn what_is_not_proved_is_left_even_with_unsafe_fixes() {
             ("a.sh", "kubelet --feature-gates={CPUManager,MemoryQoS}=true\n"),
             ("a.sh", "kubelet --feature-gates=MemoryQoS=false --feature-gates=memoryqos=true\n"),
             ("a.sh", "BOTH='--v=2 --address=0.0.0.0'\nkube-apiserver $BOTH\nkubelet $BOTH\n"),
+            ("a.sh", "drop_flag kubelet --feature-gates=@ --v=2\n"),
+            ("a.yaml", "kubelet_args_to_remove: [--network-plugin=cni, --v=2]\n"),
+            ("a.yaml", "kube_feature_gates: [@, MemoryQoS=true]\nsops:\n  mac: ENC[AES256_GCM]\n"),
+            (
+                "a.yaml",
+                "KUBELET\nfeatureGates:\n  #%overlay/remove\n  CPUManager: true\n  MemoryQoS: true\n",
+            ),
+            (
+                "a.yaml",
+                "POD\n   args:\n   - --v=2\n   - --feature-gates=@\n   {{- include \"more\" . }}\n",
+            ),
+            (
+                "a.sh",
+                "cat >a.yaml <<EOF\nKUBELET\nfeatureGates:\n  CPUManager: true\nEOF\ncat more >>a.yaml\n",
+            ),
+            ("a.sh", "kubelet --network-plugin >log cni\n"),
+            ("a.env", "KUBELET_ARGS=--feature-gates=@ --v=2\n"),
+            ("a.yaml", "kubeletExtraArgs: !If [Old, --network-plugin=cni, --v=2]\n"),
+            ("a.yaml", "kubeletExtraArgs: !If\n- Old\n- --network-plugin=cni\n- --v=2\n"),
+            ("a.yaml", "UserData:\n  Fn::Join: ['', [kubelet --feature-gates=@, {Ref: More}]]\n"),
+            ("a.yaml", "kubelet_args: --v=2 --feature-gates=@\nall: '{{ kubelet_args }},A=true'\n"),
+            (
+                "a.service",
+                "[Service]\nExecStart=/bin/kubelet \\\n# --v=2 \\\n --feature-gates=@\nUser=a\n",
+            ),
             ("a.nix", "{ kubelet.extraOpts = lib.mkForce \"--feature-gates=@\"; }\n"),
             ("a.bat", "kubelet.exe --v=2 ^\n  --feature-gates=@\necho done\n"),
             ("values.yaml", "apiServer:\n  extraArgs:\n  - --feature-gates=@\n"),
@@ -150,8 +175,10 @@ fn what_is_not_proved_is_left_even_with_unsafe_fixes() {
 }
 
 #[test]
-fn an_argument_that_may_hide_another_goes_only_when_asked() {
+fn an_argument_that_may_hide_another_or_serve_an_older_image_goes_only_when_asked() {
     let samples = [
+        ("a.yaml", "image: kube-scheduler:v1.22.3\nargs: [--v=2«, --policy-config-file=a»]\n"),
+        ("a.sh", "docker run k8s/kube-scheduler:v1.22.3 kube-scheduler« --policy-config-file=a»\n"),
         ("config.yaml", "kubelet-arg:\n- --protect-kernel-defaults\n«- feature-gates=@\n»"),
         (
             "a.sh",
@@ -173,6 +200,34 @@ fn no_item_moves_that_a_patch_addresses() {
         let root = folder(&[("base/pod.yaml", &pod), ("prod/patch.yaml", patch)]);
         check(root.path(""), &format!(". {UNSAFE} --fix"));
         assert_eq!(fs::read_to_string(root.path("base/pod.yaml")).unwrap() != pod, is_fixed);
+    }
+}
+
+#[test]
+fn nothing_goes_that_other_text_depends_on() {
+    let values = "kubelet:\n  featureGates: {CPUManager: true, MemoryQoS: true}\n";
+    let pod = "POD\n   args: [--v=2, --feature-gates=@, --profiling=false]\n";
+    let variable = "KUBELET_ARGS=--feature-gates=@\n";
+    for ((name, text), other) in [
+        (("values.yaml", values), "{{ if .Values.kubelet.featureGates.CPUManager }}a{{ end }}"),
+        (("values.yaml", values), "policy = local.gates[\"CPUManager\"]"),
+        (("pod.yaml", pod), "sed -i \\\n 's/--feature-gates=/&MemoryQoS=true,/' pod.yaml"),
+        (("pod.yaml", pod), "yq -i '.spec.containers[0].args[2] = 1' pod.yaml"),
+        (("pod.yaml", pod), "fieldPath: extraArgs.[name=feature-gates].value"),
+        (("pod.yaml", pod), "{{ index .args 2 }}"),
+        (("pod.yaml", pod), "- op: remove\n  path: >-\n    /spec/containers/0/args/-2"),
+        (("a.sh", variable), "[[ -n $KUBELET_ARGS ]] && restart"),
+        (("a.sh", variable), "bootstrap --kubelet-extra-args $KUBELET_ARGS --name a"),
+        (("a.sh", variable), "start $KUBELET_ARGS$MORE"),
+        (("a.sh", "k3s server --kubelet-arg=feature-gates=@\n"), "kubelet-arg: [max-pods=9]"),
+    ] {
+        let text = version(text, ['‹', '›']);
+        let commented = format!("description: {0} is gone\n# {0}\n", "CPUManager=true");
+        for (other, is_fixed) in [(other, false), (&*commented, true)] {
+            let root = folder(&[(name, &text), ("other", other)]);
+            check(root.path(""), &format!(". {UNSAFE} --fix"));
+            assert_eq!(fs::read_to_string(root.path(name)).unwrap() != text, is_fixed, "{other}");
+        }
     }
 }
 
@@ -238,6 +293,7 @@ fn a_query_or_a_list_to_keep_gains_the_successor_only_where_it_stays_whole() {
                 "a.yaml",
                 "expr: label_replace(etcd_object_counts, 'a', '$1', '__name__', 'etcd_(.*)')\n",
             ),
+            ("a.yaml", "query: SELECT max(etcd_object_counts) FROM a\n"),
             ("a.yaml", "params:\n  match[]: [etcd_object_counts]\n"),
             ("a.yaml", "query: label_values(etcd_object_counts, job)\n"),
             (
@@ -267,7 +323,10 @@ fn a_rename_is_not_safe_while_the_successor_is_dropped() {
         ("rule {\n source_labels = [\"__name__\"]\n regex = \"apiserver_.*\"\n action = \"drop\"\n}\n".to_owned(), false),
         (rule("replace", "etcd_object_counts"), false),
         ("kube-apiserver --disabled-metrics=apiserver_storage_objects\n".to_owned(), false),
-        (rule("drop", "etcd_.*"), true),
+        ("match[]: ['{__name__=~\"etcd_.*\"}']\n".to_owned(), false),
+        ("- {action: drop_metrics, regex: apiserver_storage_.*}\n".to_owned(), false),
+        ("input_series:\n- series: etcd_object_counts\n".to_owned(), false),
+        (rule("drop", "kubelet_.*"), true),
         (rule("keep", "up|etcd_object_counts"), true),
     ] {
         let root = folder(&[("a.yaml", "expr: sum(etcd_object_counts)\n"), ("scrape.conf", &rule)]);

@@ -4,16 +4,17 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::edit::{Edit, apply};
+use super::enclosure;
 use super::layers::Layers;
 use super::layout::Layout;
 use super::proposal::{Left, Operation, Proposal, Rewording, UNPROVED, part_at};
 use super::query;
-use super::references::{Indices, References};
+use super::references::References;
 use super::removal::Removal;
 use super::tree::{Form, Id, ROOT, Run, Tree};
 use crate::check::{Finding, Remedy};
 use crate::input::span::Span;
-use crate::model::Kind;
+use crate::model::{Kind, Version};
 use crate::scan::ScannedFile;
 use crate::scan::invocation::{FEATURE_GATES, Invocation, Layer, RUNTIME_CONFIG};
 use crate::scan::syntax::{Syntax, Text};
@@ -22,7 +23,7 @@ use crate::scan::usage::{self, Site};
 const NO_ROUTE: Left = "it is in code, an expression or a syntax that `gates` does not edit";
 const DUPLICATE: Left = "the list has that name already";
 const NO_OPERAND: Left = "the query cannot take an `or` at this place";
-const NO_QUERY: Left = "it is not in a query, so something else may rely on the name";
+const NO_QUERY: Left = "it is not in a PromQL query, so something else may rely on the name";
 const RELIES: Left = "the query names a bucket, `__name__` or the new metric";
 const DROPPED: &str =
     "a relabelling rule or a filter may drop the new metric, or label it otherwise";
@@ -39,7 +40,7 @@ pub struct Editor<'e> {
     shared: HashSet<usize>,
     /// For the span of each flag, the option or key that holds it.
     holders: HashMap<Span, Span>,
-    subscripts: Indices,
+    appends: bool,
     /// The words of each collection that a name is to be written into.
     words: HashMap<Id, HashSet<String>>,
 }
@@ -65,7 +66,7 @@ impl<'e> Editor<'e> {
         let flags = file.usages.invocations.iter().flat_map(|it| &it.flags).map(|it| &it.site);
         let holders = flags.filter_map(|it| Some((it.entry.clone(), it.holder.clone()?))).collect();
         let (tree, path) = (Tree::new(text), Path::new(&file.path));
-        let subscripts = Indices::of_subscripts(text);
+        let appends = text.contains(">>") || text.contains("tee -a");
         Self {
             tree,
             path,
@@ -74,7 +75,7 @@ impl<'e> Editor<'e> {
             series,
             shared,
             holders,
-            subscripts,
+            appends,
             words: HashMap::new(),
         }
     }
@@ -82,6 +83,9 @@ impl<'e> Editor<'e> {
     pub fn propose(&mut self, finding: &Finding) -> Result<Proposal, Left> {
         let (site, name) = (&finding.site, &*finding.name);
         let leaf = self.leaf(site)?;
+        if finding.kind != Kind::Metric {
+            enclosure::require_plain_setting(&self.tree, leaf)?;
+        }
         // The components have one set of gates, and each its own flags.
         if finding.kind != Kind::Gate && self.shared.contains(&site.name.start) {
             return Err("another program is given it too");
@@ -142,9 +146,13 @@ impl<'e> Editor<'e> {
         }
     }
 
+    pub fn image_version(&mut self, site: &Site) -> Option<Version> {
+        self.leaf(site).ok().and_then(|leaf| enclosure::image_version(&self.tree, leaf))
+    }
+
     fn layers(&self, site: &Site) -> Layers<'_> {
         let layer = self.invocations.get(&site.name.start).map_or(Layer::Appends, |it| it.layer);
-        Layers { path: self.path, references: self.references, layer, subscripts: &self.subscripts }
+        Layers { path: self.path, references: self.references, layer, appends: self.appends }
     }
 
     fn removal<'r>(&'r self, site: &'r Site) -> Removal<'r> {
@@ -266,7 +274,8 @@ impl<'e> Editor<'e> {
         let (tree, key) = (&self.tree, self.tree.text(self.tree[leaf].parent));
         // Under another key, such as `match[]`, the name is passed on to whoever reads the series.
         let is_query = leaf == ROOT || ["expr", "query", "promql"].contains(&&*key.to_lowercase());
-        let text = tree[leaf].text.as_ref().filter(|_| is_query).ok_or(NO_QUERY)?;
+        let text =
+            tree[leaf].text.as_ref().filter(|it| is_query && !query::is_sql(it)).ok_or(NO_QUERY)?;
         let name = part_at(text, &site.name).ok_or(UNPROVED)?;
         if query::relies_on_more_than_labels(text, &name, new) { Err(RELIES) } else { Ok(text) }
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::proposal::Left;
-use super::references::{Indices, References};
+use super::references::References;
 use super::tree::{Form, Id, Run, Tree};
 use crate::scan::invocation::Layer;
 use crate::scan::syntax::Syntax;
@@ -15,7 +15,8 @@ pub struct Layers<'l> {
     pub references: &'l References<'l>,
     /// Of the invocation that the setting belongs to.
     pub layer: Layer,
-    pub subscripts: &'l Indices,
+    /// The file is a script that adds lines to files, perhaps under the last key of a here-document.
+    pub appends: bool,
 }
 
 impl Layers<'_> {
@@ -30,6 +31,7 @@ impl Layers<'_> {
         let has_group = field("apiVersion").is_some_and(|it| it.contains('/'));
         let is_layer = |id: Id| match tree[id].form {
             _ if tree[id].has_alias => true,
+            _ if tree[id].syntax == Some(Syntax::Shell) => self.appends,
             Form::Entry => names_a_layer(tree.text(id)),
             // An item such as one of Gardener's `workers` overrides what is set for them all.
             Form::Map => {
@@ -73,9 +75,8 @@ impl Layers<'_> {
             .then(|| tree.text(tree.get(tree[parent.parent].parent, "path")?).rsplit('/').next());
         let name = patched.flatten().unwrap_or(tree.text(parent.parent));
         let is_addressed = match parent.form {
-            Form::List if self.subscripts.reach(name, run.positions.start) => true,
-            _ if !is_data => false,
             Form::List => references.addressed().reach(name, run.positions.start),
+            _ if !is_data => false,
             _ => tree.members(run).iter().any(|id| references.addressed().has(tree.text(*id))),
         };
         if is_addressed { Err(ADDRESSED) } else { Ok(()) }

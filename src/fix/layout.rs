@@ -23,6 +23,11 @@ const LONGEST_DASH: usize = 256;
 static PUNCTUATION: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"(?-u)\A(?:[>|][-+0-9]*|\\[nrt]|[\s,:=\[\]{}"'\\-])*\z"#));
 
+/// `{{- include "more" . }}` puts its text at the end of the line above, unless it indents it.
+static GLUED_TAG: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"\A["']?[ \t\r\n]*\{\{- *(?:include|template|tpl|print|[.$])[^}]*"#)
+});
+
 /// A run of members, among what is written around it.
 pub struct Layout<'l> {
     tree: &'l Tree<'l>,
@@ -58,7 +63,10 @@ impl<'l> Layout<'l> {
         // With no tag between them, a neighbour is there whenever the run is.
         let mut gaps = before.iter().chain(&after).peekable();
         let is_cut_off = gaps.peek().is_some() && gaps.all(|gap| tree.has_tag(gap));
-        if is_cut_off || tree.has_tag(&span) {
+        let is_continued = GLUED_TAG
+            .find(&tree.file[span.end..])
+            .is_some_and(|it| !it.as_str().contains("indent"));
+        if is_cut_off || is_continued || tree.has_tag(&span) {
             return Err(TEMPLATED);
         }
         Ok(Self { tree, run, span, before, after })
@@ -103,6 +111,10 @@ impl<'l> Layout<'l> {
             line_end(self.tree.file, before.start).filter(|_| !self.tree.has_tag(before))?;
         if previous.marks.trim() == own.marks.trim() {
             return Some(vec![lines]);
+        }
+        // A comment in between that ends in a backslash would go on into the next line.
+        if self.tree.file.get(previous.next_line..before.end)?.contains('\\') {
+            return None;
         }
         let marks = before.start..before.start + previous.marks.len();
         Some(vec![Edit::replace(marks, own.marks), lines])

@@ -1,13 +1,16 @@
 //! For each place with a finding, the fix that is proved, and whether it is safe.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use aho_corasick::AhoCorasick;
 use anyhow::Result;
+use regex::Regex;
 
 use super::change::Editor;
 use super::edit::Edit;
+use super::mentions::{Mention, Mentions, searchable};
 use super::proof::prove;
 use super::proposal::Proposal;
 use super::readers::Readers;
@@ -15,10 +18,17 @@ use super::references::References;
 use super::tree::Tree;
 use crate::check::{Applicability, Diagnosis, Finding, PlacedEdit, Proof, Remedy, Repair, When};
 use crate::fleet::Fleet;
+use crate::regexes::pattern;
 use crate::scan::usage::Site;
 use crate::scan::{Content, Scan, ScannedFile};
 
 const MAX_FILE_BYTES: usize = 4 << 20;
+
+/// SOPS signs even the values that it leaves in the clear, and Ignition may hold a file's hash.
+static CHECKSUM: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"(?-u)mac"?[:=] ?"?ENC\[|\binline"?:(?su:.)*\bverification"?:"#));
+/// A comment of ytt acts on the node below it, whichever that is.
+static ANNOTATION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m-u)(?:^|\s)#@"));
 
 /// One file's fixes, from top to bottom.
 pub struct Offers<'o> {
@@ -54,7 +64,10 @@ pub fn offers(
     if by_file.is_empty() {
         return Ok(());
     }
-    let (readers, references) = (Readers::new(fleet, scan), References::new(&fleet.inputs, scan));
+    let names = by_file.values().flatten().flat_map(|group| names_at_stake(&findings[group[0]]));
+    let names = AhoCorasick::new(BTreeSet::from_iter(names))?;
+    let (readers, references) =
+        (Readers::new(fleet, scan), References::new(&fleet.inputs, scan, names));
     for (path, groups) in by_file {
         let Some(file) = readers.file(path) else { continue };
         let content = &file.content()?;
@@ -64,19 +77,23 @@ pub fn offers(
         let asking = |group: &[usize]| Vec::from_iter(group.iter().map(|&at| &findings[at]));
         let proposals = Vec::from_iter(groups.iter().map(|group| match &obstacle {
             Some(obstacle) => Err(obstacle.clone()),
-            None => propose(&asking(group), &mut editor),
+            None => propose(&asking(group), &mut editor, &references),
         }));
+        let images = groups.iter().map(|group| editor.image_version(&findings[group[0]].site));
+        let images = Vec::from_iter(images);
         let mut proved =
             prove(&editor.tree, &Vec::from_iter(proposals.iter().flatten())).into_iter();
         let mut all = Vec::new();
-        for (group, proposal) in groups.iter().zip(&proposals) {
+        for ((group, proposal), image) in groups.iter().zip(&proposals).zip(images) {
             let mut plan = proposal.as_ref().map_err(String::clone).and_then(|proposal| {
                 let edits = proved.next().expect("each proposal has a result")?;
                 let own = asking(group).into_iter().find_map(risk);
                 Ok(Plan { proposal, edits, risk: own.or(proposal.risk.map(str::to_owned)) })
             });
             if let Ok(Plan { risk: risk @ None, .. }) = &mut plan {
-                *risk = readers.side_effect(path, &asking(group))?;
+                *risk = readers
+                    .side_effect(path, &asking(group), image)?
+                    .or_else(|| risk_of_renaming(&findings[group[0]], &references));
             }
             all.push(Offer { findings: group, plan });
         }
@@ -113,20 +130,56 @@ fn obstacle(file: &ScannedFile, text: &str) -> Option<String> {
         format!("the file is past the limit of {} MiB for fixing", MAX_FILE_BYTES >> 20)
     } else if text.contains('\r') && !text.contains('\n') {
         "the file's lines end in a lone carriage return".to_owned()
+    } else if CHECKSUM.is_match(text) {
+        "the file holds a checksum, which an edit would break".to_owned()
+    } else if ANNOTATION.is_match(text) {
+        "the file has ytt's annotations".to_owned()
+    } else if file.path.contains(".tfstate") {
+        "Terraform's state records settings, and does not make them".to_owned()
     } else {
         return None;
     })
 }
 
-fn propose(asking: &[&Finding], editor: &mut Editor) -> Result<Proposal, String> {
+fn propose(
+    asking: &[&Finding],
+    editor: &mut Editor,
+    references: &References,
+) -> Result<Proposal, String> {
     if let Some(waiting) = asking.iter().find(|it| it.when == When::After) {
         let is_alone = asking.iter().all(|it| it.when == When::After);
         let whose = if is_alone { String::new() } else { format!(" of {}", waiting.cluster) };
         return Err(format!("it waits until after the {}{whose}", waiting.fix.step()));
-    } else if asking.iter().any(|it| it.doubt.is_some()) {
-        return Err("the finding has a doubt".to_owned());
+    } else if let Some(doubt) = asking.iter().find_map(|it| it.doubt.as_ref()) {
+        return Err(format!("there is a doubt: {doubt}"));
     }
-    Ok(editor.propose(asking[0])?)
+    let proposal = editor.propose(asking[0])?;
+    let takes_name_away = matches!(asking[0].fix.remedy, Remedy::Delete | Remedy::Respell(_));
+    match takes_name_away.then(|| mention(asking[0], references.mentions())).flatten() {
+        Some(place) => Err(format!("{place} may depend on the name")),
+        None => Ok(proposal),
+    }
+}
+
+/// The names that other text may depend on.
+fn names_at_stake(finding: &Finding) -> impl Iterator<Item = &str> {
+    let successor = match &finding.fix.remedy {
+        Remedy::Rename(new) => Some(&**new),
+        _ => None,
+    };
+    successor.into_iter().chain([&*finding.name]).filter_map(searchable)
+}
+
+fn mention<'m>(finding: &Finding, mentions: &'m Mentions) -> Option<&'m str> {
+    names_at_stake(finding).find_map(|name| mentions.place(Mention::Name, name))
+}
+
+/// Filters come in too many forms to read, so any text that tells the two names apart counts.
+fn risk_of_renaming(finding: &Finding, references: &References) -> Option<String> {
+    let Remedy::Rename(new) = &finding.fix.remedy else { return None };
+    let mentions = references.mentions();
+    let place = mention(finding, mentions).or(mentions.pattern_between(&finding.name, new))?;
+    Some(format!("{place} may treat the two metrics differently"))
 }
 
 fn risk(finding: &Finding) -> Option<String> {

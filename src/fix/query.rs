@@ -42,7 +42,8 @@ pub fn operand(query: &str, name: &Span) -> Option<Span> {
     // A placeholder of a format string cannot be used twice.
     let has_placeholder =
         ["%s", "%d", "%v", "{}"].iter().any(|it| query[span.clone()].contains(it));
-    (tokens.starts_operand(first) && !needs_selector && !has_placeholder).then_some(span)
+    let is_whole = tokens.starts_operand(first) && tokens.ends_operand(end);
+    (is_whole && !needs_selector && !has_placeholder).then_some(span)
 }
 
 impl Query<'_> {
@@ -99,6 +100,14 @@ impl Query<'_> {
             .then_some((function, close))
     }
 
+    /// A variable that follows may hold an `offset`, which parentheses do not take.
+    fn ends_operand(&self, end: usize) -> bool {
+        let next = self.code(end).to_lowercase();
+        end == self.0.len()
+            || matches!(&*next, ")" | "[")
+            || next != "(" && BEFORE_AN_OPERAND.contains(&&*next)
+    }
+
     /// After a bare `group_left`, a parenthesis would open its list of labels.
     fn starts_operand(&self, at: usize) -> bool {
         let Some(previous) = at.checked_sub(1) else { return true };
@@ -111,6 +120,12 @@ impl Query<'_> {
             other => BEFORE_AN_OPERAND.contains(&other),
         }
     }
+}
+
+/// Some vendors' languages name a series as SQL names a column.
+pub fn is_sql(query: &str) -> bool {
+    let first = query.split_whitespace().next().unwrap_or_default();
+    ["select", "from"].iter().any(|it| first.eq_ignore_ascii_case(it))
 }
 
 /// A successor has the same labels, but another name and perhaps other buckets. Of a long text,
@@ -157,6 +172,8 @@ mod tests {
             (r#"old{a="%s"}"#, None),
             ("old{a=", None),
             ("see old", None),
+            ("old ${shift}", None),
+            ("old >= 1", Some("old")),
         ] {
             let start = query.find("old").unwrap();
             assert_eq!(

@@ -68,8 +68,14 @@ impl<'r> Readers<'r> {
         Some(self.by_path.get(path)?.0)
     }
 
-    /// How the fix may change behaviour through another layer, or for a cluster that did not ask.
-    pub fn side_effect(&self, path: &str, asking: &[&Finding]) -> Result<Option<String>> {
+    /// How the fix may change behaviour through another layer, for a cluster that did not ask, or for
+    /// the `image` that the setting is given to.
+    pub fn side_effect(
+        &self,
+        path: &str,
+        asking: &[&Finding],
+        image: Option<Version>,
+    ) -> Result<Option<String>> {
         let names: HashSet<&str> = asking.iter().map(|it| &*it.cluster).collect();
         let clusters = self.by_path.get(path).into_iter().flat_map(|(_, clusters)| clusters);
         let (agreeing, others): (Vec<&Cluster>, Vec<&Cluster>) =
@@ -83,7 +89,15 @@ impl<'r> Readers<'r> {
             }
         }
         let program = asking[0].component.as_deref().and_then(|name| name.parse().ok());
-        let mut bystanders = Vec::new();
+        let is_behind = |image: &Version| {
+            agreeing.iter().all(|it| image.minor() < it.target.versions.running.minor())
+        };
+        let older_image = image.filter(is_behind);
+        let mut bystanders = Vec::from_iter(older_image.map(|version| Bystander {
+            cluster: "an older image",
+            version,
+            is_read: true,
+        }));
         for other in others.iter().filter(|it| self.fleet.catalog(it).project == catalog.project) {
             let (cluster, versions) = (&*other.target.name, other.target.versions);
             let at = |version| Bystander { cluster, version, is_read: true };

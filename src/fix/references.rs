@@ -7,12 +7,16 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
 use regex::Regex;
 
+use super::mentions::Mentions;
 use super::relabelling::{self, NameRule};
 use crate::input::text;
 use crate::regexes::pattern;
+use crate::scan::syntax::detect::Language;
+use crate::scan::usage::Usages;
 use crate::scan::{KeepList, Scan, ScannedFile};
 
 static PATCH: LazyLock<Regex> = LazyLock::new(|| {
@@ -21,17 +25,25 @@ static PATCH: LazyLock<Regex> = LazyLock::new(|| {
 /// `/spec/containers/0/args/2` in a JSON patch, or `spec.containers.0.args.2` in a replacement.
 static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
-        r#"(?-u)(?:path|from)\\?["']?\s*[:=]\s*\\?["']?(/[\w./~-]+)|(\w+(?:\.[\w\[\]=-]+)*\.[0-9]+)\b"#,
+        r#"(?-u)(?:path|from)\\?["']?\s*[:=][\s>|\\"'-]*(/[\w./~-]+)|(\w+(?:\.[\w\[\]=-]+)*\.[0-9]+)\b"#,
     )
 });
-/// `${NAME:-x}` has a default for an empty value. `"$NAME"`, and `${NAME}` in a unit, are one
-/// argument even when empty.
-static EXACT_USE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?-u)\$\{(\w+)[:}]|"\$(\w+)"|\$\((\w+)\)"#));
-/// `$NAME,A=true` or `NAME+=,A=true`.
-static EXTENSION: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?-u)\$\{?(\w+)\}?"?,|(\w+)\+=["']?,"#));
-static SUBSCRIPT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?-u)(\w+)\[([0-9]+)\]"));
+/// Any use of a variable but as words of their own. `${NAME:-x}` has a default for an empty value,
+/// `"$NAME"` is an argument even when empty, and in `-n $NAME` the option would take the next word.
+static EXACT_USE: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"(?-u)\$\{#?(\w+)[:}]|"\$(\w+)"|\$\((\w+)\)|(?:\s-[\w-]+[\s\\]+|\[ +|=)\$(\w+)"#)
+});
+/// `$NAME,A=true`, `$NAME$MORE`, `{{ name }},A=true` or `NAME+=,A=true`.
+static EXTENSION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"(?-u)\$\{?(?:\w+\.)?(\w+)\}?"?[,$]|(\w+) ?\}\},|(\w+)\+=["']?[,$]"#)
+});
+/// `args[2]`, `${args[@]:2}`, `index .Values.args 2` or `element(local.args, 2)`.
+static SUBSCRIPT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"(?-u)\b(\w+)\[(?:[@*]\]: ?)?(-?[0-9]+)",
+        r"|\b(?:index|element|slice)[ (][\w.$]*\b(\w+),? ([0-9]+)",
+    ))
+});
 
 const KUSTOMIZATIONS: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
@@ -39,6 +51,9 @@ pub struct References<'r> {
     files: &'r [PathBuf],
     /// These may have been edited in memory.
     scanned: HashMap<&'r str, &'r ScannedFile>,
+    /// The names that fixes take away or bring in.
+    names: AhoCorasick,
+    mentions: OnceCell<Mentions>,
     addressed: OnceCell<Indices>,
     kustomized: OnceCell<HashSet<String>>,
     variables: OnceCell<HashSet<String>>,
@@ -49,14 +64,36 @@ pub struct References<'r> {
 }
 
 impl<'r> References<'r> {
-    pub fn new(files: &'r [PathBuf], scan: &'r Scan) -> Self {
+    pub fn new(files: &'r [PathBuf], scan: &'r Scan, names: AhoCorasick) -> Self {
         let scanned = scan.files.iter().map(|file| (&*file.path, file)).collect();
         let mut keep_lists: HashMap<&str, Vec<&KeepList>> = HashMap::new();
         for metric in scan.files.iter().flat_map(|file| &file.usages.metrics) {
             keep_lists.entry(&metric.series).or_default().extend(&metric.keep_list);
         }
-        let (addressed, kustomized, variables, extended, name_rules) = Default::default();
-        Self { files, scanned, addressed, kustomized, variables, extended, keep_lists, name_rules }
+        let (mentions, addressed, kustomized, variables, extended, name_rules) = Default::default();
+        Self {
+            files,
+            scanned,
+            names,
+            mentions,
+            addressed,
+            kustomized,
+            variables,
+            extended,
+            keep_lists,
+            name_rules,
+        }
+    }
+
+    pub fn mentions(&self) -> &Mentions {
+        self.mentions.get_or_init(|| {
+            let names = &self.names;
+            let each = self.search(
+                |_| true,
+                |path, text, usages| Mentions::in_file(path, text, usages, names),
+            );
+            each.into_iter().fold(Mentions::default(), Mentions::merged)
+        })
     }
 
     /// Whether a query that goes from the series `old` to `new` may lose its data.
@@ -89,38 +126,63 @@ impl<'r> References<'r> {
         self.extended.get_or_init(|| self.gather(|_| true, used).collect()).contains(variable)
     }
 
-    /// The keys that patches lead through.
+    /// The keys that patches lead through, and the lists whose items are known by number.
     pub fn addressed(&self) -> &Indices {
         self.addressed.get_or_init(|| {
-            let addresses = |text: &str| match PATCH.is_match(text) {
-                true => captured(&ADDRESS, text).map(str::to_owned).collect(),
-                false => Vec::new(),
-            };
             let mut addressed = Indices::default();
-            for address in self.gather(|_| true, addresses) {
-                let mut steps = address.split(['/', '.']).peekable();
-                while let Some(key) = steps.next() {
-                    addressed.add(key, steps.peek().unwrap_or(&""));
-                }
+            for (key, index) in self.gather(is_configuration, addresses) {
+                let highest = addressed.0.entry(key).or_default();
+                *highest = index.max(*highest);
             }
             addressed
         })
     }
 
-    /// A file that cannot be read as text is passed over: the scan has listed it.
     fn gather<T: Send>(
         &self,
         is_wanted: fn(&Path) -> bool,
         find: fn(&str) -> Vec<T>,
     ) -> impl Iterator<Item = T> + use<T> {
-        let scanned = &self.scanned;
-        let search = |path: &PathBuf| match scanned.get(&*text::label(path)) {
-            Some(file) => Some(find(&file.content().ok()?.text)),
-            None => Some(find(&text::load(Some(path).filter(|it| it.is_file())?).ok()?)),
-        };
-        let wanted = self.files.par_iter().filter(|path| is_wanted(path));
-        wanted.filter_map(search).collect::<Vec<_>>().into_iter().flatten()
+        self.search(is_wanted, |_, text, _| find(text)).into_iter().flatten()
     }
+
+    /// Documentation is passed over, and so is what cannot be read as text: the scan has listed it.
+    fn search<T: Send>(
+        &self,
+        is_wanted: fn(&Path) -> bool,
+        find: impl Fn(&str, &str, Option<&Usages>) -> T + Sync,
+    ) -> Vec<T> {
+        let scanned = &self.scanned;
+        let search = |path: &PathBuf| {
+            let label = text::label(path);
+            match scanned.get(&*label) {
+                _ if Language::of_name(&label) == Some(Language::Prose) => None,
+                Some(file) => Some(find(&label, &file.content().ok()?.text, Some(&file.usages))),
+                None if path.is_file() => Some(find(&label, &text::load(path).ok()?, None)),
+                None => None,
+            }
+        };
+        self.files.par_iter().filter(|path| is_wanted(path)).filter_map(search).collect()
+    }
+}
+
+/// Each key with the index that follows it.
+fn addresses(text: &str) -> Vec<(String, Option<usize>)> {
+    // One that counts from the end, or that a template fills in, may be any.
+    let index = |step: &str| match step.parse::<isize>() {
+        Ok(number) => Some(usize::try_from(number).unwrap_or(usize::MAX)),
+        Err(_) => step.is_empty().then_some(usize::MAX),
+    };
+    let mut found = Vec::new();
+    for address in captured(&ADDRESS, if PATCH.is_match(text) { text } else { "" }) {
+        let mut steps = address.split(['/', '.']).peekable();
+        while let Some(key) = steps.next() {
+            found.push((key.to_owned(), steps.peek().and_then(|it| index(it))));
+        }
+    }
+    let subscripts = SUBSCRIPT.captures_iter(text).map(|it| it.extract().1);
+    found.extend(subscripts.map(|[list, number]| (list.to_owned(), index(number))));
+    found
 }
 
 /// Keys, each with the highest index that is used on it.
@@ -128,18 +190,6 @@ impl<'r> References<'r> {
 pub struct Indices(HashMap<String, Option<usize>>);
 
 impl Indices {
-    /// Such as `${args[2]}` or `local.args[2]`.
-    pub fn of_subscripts(text: &str) -> Self {
-        let mut indices = Self::default();
-        SUBSCRIPT.captures_iter(text).for_each(|found| indices.add(&found[1], &found[2]));
-        indices
-    }
-
-    fn add(&mut self, key: &str, index: &str) {
-        let highest = self.0.entry(key.to_owned()).or_default();
-        *highest = index.parse().ok().max(*highest);
-    }
-
     pub fn has(&self, key: &str) -> bool {
         self.0.contains_key(key)
     }
@@ -148,6 +198,11 @@ impl Indices {
     pub fn reach(&self, list: &str, index: usize) -> bool {
         self.0.get(list).is_some_and(|highest| *highest >= Some(index))
     }
+}
+
+/// The `args[1]` of a program's source is its own.
+fn is_configuration(path: &Path) -> bool {
+    Language::of_name(&text::label(path)) != Some(Language::Code)
 }
 
 fn is_between_names(letter: char) -> bool {

@@ -14,14 +14,6 @@ const NAME_LABEL: &str = "__name__";
 static QUOTED_REGEX: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"regex["']?\s*[:=]\s*["'`]([^"'`]+)"#));
 
-/// A collector's list of series to leave out, or a component's `--disabled-metrics`.
-static EXCLUSION: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?i-u)exclude_?metrics|metrics:\s+exclude|disabled[-_]?metrics|(?:deny|drop)[-_]?list",
-    )
-});
-const EXCLUSION_BYTES: usize = 4096;
-
 pub struct NameRule {
     /// It keeps or relabels what it matches. Otherwise it drops that.
     keeps: bool,
@@ -38,10 +30,6 @@ enum Part {
 pub fn rules(text: &str) -> Vec<NameRule> {
     let mut found = Vec::new();
     collect(&source(if text.contains(NAME_LABEL) { text } else { "" }).0.into(), 0, &mut found);
-    found.extend(EXCLUSION.find_iter(text).map(|key| {
-        let list = &text[key.end()..text.floor_char_boundary(key.end() + EXCLUSION_BYTES)];
-        NameRule { keeps: false, parts: vec![Part::Text(list.to_owned())] }
-    }));
     found
 }
 

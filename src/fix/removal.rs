@@ -9,7 +9,7 @@ use regex::Regex;
 use super::layers::Layers;
 use super::layout::Layout;
 use super::proposal::{Left, Operation, Proposal, Rewording, TEMPLATED, UNPROVED};
-use super::tree::{Form, Id, Run, Tree};
+use super::tree::{Form, Id, ROOT, Run, Tree};
 use crate::input::span::Span;
 use crate::regexes::pattern;
 use crate::scan::invocation::{ENABLE_PLUGINS, Layer};
@@ -22,6 +22,7 @@ const LAYERED: Left =
     "without the key that holds it another layer's settings may take over, so leave that key empty";
 const NEEDS_VALUE: Left = "it is all that a variable holds, and an empty one may not be harmless";
 const NOT_LITERAL: Left = "it holds a variable or a command, which may stand for more";
+const SEARCHED: Left = "a command such as `sed` looks for what would go, or a file sets it too";
 
 const MAY_UNCOVER: &str = "without this argument, one of the same name in another layer may count";
 const UNCOVERS: &str = "without this argument, an earlier one of the same name may count";
@@ -177,7 +178,7 @@ impl Removal<'_> {
         self.require_unattached(&run)?;
         self.layers.require_unaddressed(tree, &run)?;
         let layout = Layout::new(tree, &run)?;
-        self.require_literal(&layout.span)?;
+        self.require_dispensable(&layout.span)?;
         let (candidates, reach, collection) = (layout.removals(), layout.reach(), run.parent);
         candidates.first().ok_or(UNPROVED)?;
         let operations = vec![Operation::Remove(run)];
@@ -192,8 +193,8 @@ impl Removal<'_> {
         let is_word =
             tree[run.parent].form == Form::Command || tree[first].syntax == Some(Syntax::Words);
         let assignment = tree[tree[run.parent].parent].parent;
-        let ends_variable =
-            is_word && next.is_none() && tree[assignment].syntax == Some(Syntax::Pair);
+        let ends_variable = is_word && next.is_none() && tree[assignment].form == Form::Entry;
+        let has_operator = tree.members(run).iter().any(|id| tree[*id].form == Form::Other);
         let mut neighbours = previous.into_iter().chain(next);
         let is_attached = match tree[first].syntax {
             // What remains of the list may be empty when it is run.
@@ -205,7 +206,10 @@ impl Removal<'_> {
             _ => tree.is_document(first),
         };
         let variable = tree.text(assignment).trim_end_matches('+');
-        if is_attached || ends_variable && self.layers.references.is_extended(variable) {
+        if is_attached
+            || has_operator
+            || ends_variable && self.layers.references.is_extended(variable)
+        {
             return Err(UNPROVED);
         }
         Ok(())
@@ -216,19 +220,30 @@ impl Removal<'_> {
         let (tree, assignment) = (self.tree, self.tree[string].parent);
         let (name, references) =
             (tree.text(assignment).trim_end_matches('+'), self.layers.references);
+        let word = tree[tree[assignment].parent].parent;
+        let next = (word != ROOT).then(|| tree.neighbours(&tree.alone(word))[1]).flatten();
         if tree[assignment].syntax != Some(Syntax::Pair) || name.starts_with('-') {
             return Err(LEFT_EMPTY);
+        } else if next.is_some_and(|word| tree.text(word).starts_with("--")) {
+            // In an environment file, `ARGS=--a --b` is one value.
+            return Err(UNPROVED);
         } else if references.needs_value(name) || references.is_extended(name) {
             return Err(NEEDS_VALUE);
         }
-        self.require_literal(&tree[string].span)?;
+        self.require_dispensable(&tree[string].span)?;
         Rewording::new(tree, string, tree[string].span.clone(), |_| String::new())
             .map(Proposal::from)
     }
 
-    fn require_literal(&self, span: &Span) -> Result<(), Left> {
+    fn require_dispensable(&self, span: &Span) -> Result<(), Left> {
         let text = self.tree.file.get(span.clone()).ok_or(UNPROVED)?;
-        if text.contains(['$', '`']) { Err(NOT_LITERAL) } else { Ok(()) }
+        if text.contains(['$', '`']) {
+            Err(NOT_LITERAL)
+        } else if self.layers.references.mentions().is_searched_for(text) {
+            Err(SEARCHED)
+        } else {
+            Ok(())
+        }
     }
 
     /// For what held the entry, and would be left empty.
@@ -267,7 +282,9 @@ impl Removal<'_> {
         // Installers enable plugins of their own, unless they are given a list.
         let has_default = name.ends_with(ENABLE_PLUGINS.trim_start_matches('-'))
             && !self.layers.is_own_word(tree, argument.parent);
-        if has_default || self.layers.layer != Layer::Whole && may_be_layered() {
+        let replaces_default = name == "admission-control";
+        if has_default || replaces_default || self.layers.layer != Layer::Whole && may_be_layered()
+        {
             Some(MAY_UNCOVER)
         } else if is_own_flag && self.repeats_add_up {
             None

@@ -17,7 +17,9 @@ pub fn lost_usage<'f>(
     for (_, name, value) in after.into_iter().flat_map(usages) {
         *counts.entry((name, value)).or_default() += 1;
     }
-    let mut untouched = usages(before).filter(|(site, ..)| !fixed.contains(&site.name.start));
+    // The net finds a live name only beside a dead one.
+    let is_untouched = |site: &Site| !site.loose && !fixed.contains(&site.name.start);
+    let mut untouched = usages(before).filter(|(site, ..)| is_untouched(site));
     let lost = untouched.find(|(_, name, value)| {
         let count = counts.entry((name, *value)).or_default();
         count.checked_sub(1).map(|rest| *count = rest).is_none()

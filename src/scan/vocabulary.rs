@@ -40,6 +40,7 @@ pub struct KeyWords {
     pub prose: WordList,
     pub captions: WordList,
     pub searches: WordList,
+    pub comparisons: WordList,
     pub recordings: WordList,
     pub generated: WordList,
     pub schemas: WordList,

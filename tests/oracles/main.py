@@ -18,7 +18,7 @@ from shapes import SHAPES, Files, Shape
 
 # The cases of one run see each other's files, so those with layers or variables get a run each.
 BATCH = 100
-ALONE = {"helm_values", "json_patch", "merge_patch", "variable", "unit_environment"}
+ALONE = {"helm_lookup", "helm_values", "sliced_array", "json_patch", "merge_patch", "variable", "unit_environment"}
 
 
 def generate(shape: Shape, seed: str) -> Files:

@@ -136,6 +136,13 @@ def array(random: Random, it: Settings) -> Files:
 
 
 @shape("bash")
+def sliced_array(random: Random, it: Settings) -> Files:
+    name, index = it.component.replace("-", "_") + "_args", random.randrange(len(it.flags))
+    use = random.choice([f"[{index}]", f"[@]:{index}", "[-1]"])
+    return {"start.sh": f'{name}=({" ".join(plain(it))})\n{it.component} --v=1 "${{{name}{use}}}"\n'}
+
+
+@shape("bash")
 def wrapped(random: Random, it: Settings) -> Files:
     carrier = random.choice([f"--{it.component}-arg=", f"--{it.component}-arg "])
     flags = [carrier + random.choice(["{}", '"{}"']).format(flag) for flag in plain(it, random.choice(["", "--"]))]
@@ -244,6 +251,14 @@ def helm_values(random: Random, it: Settings) -> Files:
         default = " {anonymous-auth: 'true', feature-gates: NodeSwap=true}\n"
     body = f"command:\n- {it.component}\n{{{{- {loop.replace('@', key)}\n{{{{- end }}}}\n"
     return chart(it.component, body, *(f"{key}:\n" + indent(f"extraArgs:{args}", "  ") for args in (default, own)))
+
+
+@shape("helm")
+def helm_lookup(random: Random, it: Settings) -> Files:
+    gate = random.choice(it.gates)
+    test = random.choice([f".Values.kubelet.featureGates.{gate}", f'hasKey .Values.kubelet.featureGates "{gate}"'])
+    body = f"command: [kubelet]\ntty: {{{{ if {test} }}}}true{{{{ else }}}}false{{{{ end }}}}\n"
+    return chart("kubelet", body, "kubelet:\n" + indent(gate_map(random, it), "  "), "{}\n")
 
 
 @shape("helm")

@@ -28,7 +28,9 @@ impl Reader<'_> {
             Run::Ours(owner, start) => {
                 self.options(&words[..start], scope);
                 let scope = scope.owned_by(Some(owner)).in_layer(Layer::Whole);
-                self.run(owner, &words[start..], scope);
+                // What `add_flag kubelet --a` or `$KUBELET --a` does with its words is not known.
+                let as_given = if owner.sure { Node::clone } else { Node::uneditable };
+                self.run(owner, &Vec::from_iter(words[start..].iter().map(as_given)), scope);
                 return scope;
             }
             Run::Stranger(name) => return self.stranger(name, words, scope),
