@@ -107,6 +107,15 @@ fn other_clusters_count_for_every_kind_of_name_and_however_their_version_is_know
 }
 
 #[test]
+fn a_declared_version_behind_from_still_counts() {
+    let text = "kubelet --v=2 --keep-terminated-pod-volumes=true\n";
+    let declared = "apiVersion: kubeadm.k8s.io/v1beta3\nkind: ClusterConfiguration\nkubernetesVersion: v1.29.0\n";
+    let root = folder(&[("a.sh", text), ("kubeadm.yaml", declared)]);
+    assert_has(&check(root.path(""), &format!("{HOP} --fix")).stdout, &["and not before"]);
+    assert_eq!(read(&root, "a.sh"), text);
+}
+
+#[test]
 fn a_gate_stays_where_a_switch_or_a_variable_may_take_over() {
     let all_off = "kind: KubeletConfiguration\nfeatureGates:\n  AllBeta: false\n";
     for (flags, config) in [

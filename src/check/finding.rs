@@ -105,11 +105,7 @@ impl Diagnosis {
     pub(super) fn new(problem: Problem, file: Option<&Content>, new: bool) -> Self {
         let severity = problem.severity();
         let is_inferred = problem.breaks() && problem.basis == Basis::Inferred;
-        let mut problem = problem.doubted_if(is_inferred, "no source states this; it is inferred");
-        // What is broken already has nothing to wait for.
-        if severity == Severity::Error && !new {
-            problem.fix.when = When::Before;
-        }
+        let problem = problem.doubted_if(is_inferred, "no source states this; it is inferred");
         Self {
             severity,
             rule: problem.rule,

@@ -8,8 +8,10 @@ use anyhow::Result;
 use super::apply::apply;
 use super::facts::Facts;
 use super::finding::{Diagnosis, Finding};
+use super::fix::When;
 use super::problem::Problem;
 use super::readers::Readers;
+use super::rule::Severity;
 use super::rules::{Check, RULES};
 use super::surroundings::{ClusterFiles, Question, Surroundings};
 use super::target::{Target, Versions};
@@ -127,10 +129,16 @@ impl Move<'_> {
             _ => Vec::new(),
         };
         let before: HashSet<_> = before.iter().filter(|it| !it.unconfirmed).map(identity).collect();
+        // With `--from 1.32`, the files may declare 1.28, where all is still well.
+        let runs_older_version = self.facts.from.is_some_and(|from| self.facts.running < from);
         let diagnosis = |mut problem: Problem| {
             problem.fix.is_rollback = self.facts.exact.is_rollback();
             self.facts.leave_to_provider(&mut problem);
             let new = !before.contains(&identity(&problem));
+            // What is broken already has nothing to wait for.
+            if problem.severity() == Severity::Error && !new && !runs_older_version {
+                problem.fix.when = When::Before;
+            }
             let summary = self.facts.summary_for(&problem)?;
             Ok(Rc::new(Diagnosis { summary, ..Diagnosis::new(problem, Some(&content), new) }))
         };

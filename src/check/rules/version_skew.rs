@@ -65,13 +65,14 @@ fn behind(pool: &Pool, Target { versions, topology, .. }: &Target) -> Option<Ske
     let older = std::iter::successors(Some(server), |minor| minor.previous());
     let oldest = older.take_while(|node| newest_server_for(*node) >= server).last()?;
     let (title, own) = (pool.title(), pool.version);
+    let is_new = versions.from.is_none_or(|from| topology.served_at(from.minor()) <= newest);
     Some(Skew {
         message: format!("{title} runs {own}, which is too far behind an API server of {server}"),
         fix: Fix::advice(
             format!("move it to {oldest} or later; it works with none past {newest}"),
-            When::at_the_latest_with(oldest <= versions.running.minor()),
+            When::at_the_latest_with(!is_new || oldest <= versions.running.minor()),
         ),
         since: newest.next(),
-        is_new: versions.from.is_none_or(|from| topology.served_at(from.minor()) <= newest),
+        is_new,
     })
 }
