@@ -116,6 +116,14 @@ fn a_declared_version_behind_from_still_counts() {
 }
 
 #[test]
+fn a_plugin_stays_while_the_running_version_is_not_known() {
+    let text = "kube-apiserver --enable-admission-plugins=NodeRestriction,PodSecurityPolicy\n";
+    let (after, run) = fixed("a.sh", text, ". --to 1.33 --fix");
+    assert_eq!(after, text);
+    assert_has(&run.stdout, &["give --from"]);
+}
+
+#[test]
 fn a_gate_stays_where_a_switch_or_a_variable_may_take_over() {
     let all_off = "kind: KubeletConfiguration\nfeatureGates:\n  AllBeta: false\n";
     for (flags, config) in [

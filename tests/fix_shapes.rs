@@ -191,6 +191,15 @@ fn an_argument_that_may_hide_another_or_serve_an_older_image_goes_only_when_aske
 }
 
 #[test]
+fn a_field_is_reported_and_never_edited() {
+    let text = version("KUBEADM\napiServer:\n  timeoutForControlPlane: 4m\n", ['‹', '›']);
+    let root = folder(&[("a.yaml", &text)]);
+    let account = check(root.path(""), &format!(". {UNSAFE} --fix")).stdout;
+    assert!(account.contains("[config-field]") && !account.contains("safe to"), "{account}");
+    assert_eq!(fs::read_to_string(root.path("a.yaml")).unwrap(), text);
+}
+
+#[test]
 fn no_item_moves_that_a_patch_addresses() {
     let patch = "- {op: replace, path: /spec/containers/0/args/1, value: --v=4}\n";
     for (items, is_fixed) in

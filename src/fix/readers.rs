@@ -87,6 +87,12 @@ impl<'r> Readers<'r> {
             if let Some(other) = self.rival(asking[0], path, cluster)? {
                 return Ok(Some(format!("{other} may give the gate another value")));
             }
+            // A name that the assumed version refuses shows that the assumption is wrong.
+            let is_deletion = asking[0].fix.remedy == Remedy::Delete;
+            if is_deletion && asking[0].kind.is_start_up() && cluster.target.versions.from.is_none()
+            {
+                return Ok(Some("the running version may still act on it; give --from".to_owned()));
+            }
         }
         let program = asking[0].component.as_deref().and_then(|name| name.parse().ok());
         let is_behind = |image: &Version| {
