@@ -70,8 +70,9 @@ def yaml_list(random: Random, items: list[str]) -> str:
     if random.random() < 0.25:
         return flow(random, [f'"{item}"' for item in items], "[]")
     def item(text: str) -> str:
-        return random.choice([lines(random, [f"- {it}"]) for it in [text, text, f'"{text}"', f"'{text}'"]] + [
-            f"- >-\n  {text}\n", f"-\n  {text}\n"])
+        bare = f'"{text}"' if text.isdigit() else text
+        return random.choice([lines(random, [f"- {it}"]) for it in [bare, bare, f'"{text}"', f"'{text}'"]] + [
+            f"- >-\n  {text}\n", f"-\n  {bare}\n"])
     return "\n" + indent("".join(map(item, items)), random.choice(["", "  "]))
 
 
