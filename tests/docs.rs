@@ -69,7 +69,7 @@ fn the_sql_examples_find_rows() {
 /// The options that stand whole, as code, among the global ones, in the command's section of the
 /// reference, or on a page that the section links to.
 fn documented_options(reference: &str, command: &str) -> BTreeSet<String> {
-    let heading = Regex::new(&format!("^## .*`gates {command}[ `]")).unwrap();
+    let heading = Regex::new(&format!("^# .*`gates {command}[ `]")).unwrap();
     let mut sections = reference.split("\n#");
     let global = sections.next().unwrap();
     let own = sections.find(|section| heading.is_match(section));
