@@ -2,6 +2,7 @@
 
 mod coverage;
 mod layers;
+mod managed;
 mod nodes;
 mod versions;
 

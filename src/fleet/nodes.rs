@@ -30,6 +30,11 @@ pub fn describe(draft: &mut Draft, statements: &[Statement], inventory: &Invento
     };
     let pools = statements.iter().filter(is_pool).map(|it| pool(it, &draft.items, inventory));
     draft.topology.pools = pools.collect();
+    // A node group may give both its version and its image's.
+    draft.topology.pools.dedup_by(|a, b| {
+        (&a.name, &a.place.path, a.version.minor()) == (&b.name, &b.place.path, b.version.minor())
+            && a.settings.is_empty()
+    });
     draft.topology.control_plane_settings = servers.iter().filter_map(region).collect();
     draft.topology.control_planes = servers.iter().map(|it| it.stated()).collect();
 }

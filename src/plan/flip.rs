@@ -10,6 +10,7 @@ use super::task;
 use crate::model::{Kind, Minor, Timeline};
 use crate::query::Catalog;
 use crate::query::diff::{Change, Difference};
+use crate::scan::owner::Program;
 
 #[derive(Serialize)]
 pub struct Flip {
@@ -28,6 +29,9 @@ pub struct Flip {
     pub summary: Option<String>,
     /// The clusters whose files set it.
     pub set_in: Vec<String>,
+    /// Only the kubelet or kube-proxy reads it, so a managed cluster can opt out too.
+    #[serde(skip)]
+    is_of_nodes: bool,
 }
 
 impl Flip {
@@ -40,13 +44,16 @@ impl Flip {
     }
 
     /// What happens, and how to keep the old behaviour.
-    pub fn words(&self) -> String {
+    pub fn words(&self, is_managed: bool) -> String {
         let row = &self.difference;
         let (what, old) = match row.change {
             Change::NewOnByDefault => ("is new and on", false),
             Change::DefaultOn => ("turns on", false),
             _ => ("turns off", true),
         };
+        if is_managed && !self.is_of_nodes {
+            return format!("{} {what}", task::name(row));
+        }
         let opt_out = match self.opt_out_until {
             None => "it is locked, so there is no opting out".to_owned(),
             Some(last) if self.opt_out_open => {
@@ -94,7 +101,11 @@ pub fn flip(
         .map(|&version| (version, dependants(catalog, &requiring, &difference.name, version)));
     let (dependants_from, dependants) = needed.find(|(_, names)| !names.is_empty()).unzip();
     let opt_out_until = window.last().copied();
+    let components = timeline.map_or(&[][..], |timeline| &timeline.details.components);
+    let is_on_nodes =
+        |name: &String| matches!(name.parse(), Ok(Program::Kubelet | Program::KubeProxy));
     Ok(Flip {
+        is_of_nodes: !components.is_empty() && components.iter().all(is_on_nodes),
         summary: timeline.map(|timeline| catalog.summary(timeline)).transpose()?.flatten(),
         opt_out_open: opt_out_until == catalog.coverage.newest(),
         opt_out_until,

@@ -34,6 +34,9 @@ pub struct Hop {
     /// `from` and `to` with their patches.
     #[serde(skip)]
     pub exact: (Version, Version),
+    /// Those of `clusters` whose control plane a provider runs.
+    #[serde(skip)]
+    pub managed: Vec<String>,
 }
 
 impl Hop {
@@ -76,7 +79,12 @@ impl Hop {
             unverified: Vec::new(),
             hazards,
             exact: (from, to),
+            managed: Vec::new(),
         })
+    }
+
+    pub fn is_managed(&self, cluster: &str) -> bool {
+        self.managed.iter().any(|name| name == cluster)
     }
 
     pub fn findings_of<'h>(&'h self, cluster: &'h str) -> impl Iterator<Item = &'h Finding> {

@@ -12,8 +12,9 @@ use super::outlook::{Removable, removable};
 use crate::check::{Checker, ClusterFiles, ClusterSummary, Severity, Target, Verifier, Versions};
 use crate::fix::annotate;
 use crate::fleet::Fleet;
-use crate::model::{Minor, Skipped, Version};
+use crate::model::{Kind, Minor, Skipped, Version};
 use crate::query::Catalog;
+use crate::query::diff::Difference;
 use crate::scan::Scan;
 
 #[derive(Serialize)]
@@ -60,7 +61,13 @@ pub fn plan(fleet: &Fleet, scan: &Scan) -> Result<Plan> {
                 Entry::Vacant(new) => new.insert(Hop::new(catalog, from, to)?),
             };
             hop.clusters.push(target.name.clone());
-            for flip in hop.flips.iter_mut().filter(|it| !target.ignores(&it.difference.name)) {
+            hop.managed.extend(topology.is_managed.then(|| target.name.clone()));
+            // A provider's customers do not run kubeadm.
+            let concerns = |gate: &Difference| {
+                !(target.ignores(&gate.name)
+                    || topology.is_managed && gate.kind == Kind::KubeadmGate)
+            };
+            for flip in hop.flips.iter_mut().filter(|it| concerns(&it.difference)) {
                 match settings.sets(&flip.difference.name) {
                     true => flip.set_in.push(target.name.clone()),
                     false => flip.clusters.push(target.name.clone()),

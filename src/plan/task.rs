@@ -130,14 +130,14 @@ pub fn tasks(hop: &Hop, cluster: &str) -> Vec<Task> {
     let flips = hop.flips.iter().filter(|it| it.is_unset_in(cluster));
     let flips = flips.map(|it| Task {
         summary: it.summary.clone(),
-        ..about(&it.difference, TaskSection::Flips, it.words())
+        ..about(&it.difference, TaskSection::Flips, it.words(hop.is_managed(cluster)))
     });
     let changes =
         hop.changes.iter().map(|row| match about(row, TaskSection::of_change(row), change(row)) {
             task if row.change == Change::Deprecated => Task { when: When::After, ..task },
             task => task,
         });
-    let api_moves = hop.api_moves.iter().map(|it| Task {
+    let api_moves = hop.api_moves.iter().filter(|_| !hop.is_managed(cluster)).map(|it| Task {
         kind: Some(Kind::Gate),
         name: it.gate.clone(),
         ..task(TaskSection::GateApis, api_move(it))

@@ -62,3 +62,10 @@ fn a_fix_leaves_what_an_older_pool_needs() {
     check(root.path(""), ". --to 1.34 --fix");
     assert_has(&std::fs::read_to_string(root.path("pool.yaml")).unwrap(), &["NodeSwap=true"]);
 }
+
+#[test]
+fn a_pool_that_states_its_version_twice_is_one_pool() {
+    let eksctl = "kind: ClusterConfig\nmetadata: {name: eks, version: '1.33'}\n\
+                  managedNodeGroups:\n- {name: old, version: '1.30', releaseVersion: 1.30.4-1}\n";
+    assert_eq!(errors(&check(folder(&[("a.yaml", eksctl)]).path(""), ". -o json")), [". old"]);
+}

@@ -89,7 +89,8 @@ fn flips(page: &mut Page, hop: &Hop, cluster: &str, findings: &[&Finding]) {
         } else {
             ""
         };
-        page.task(&format!("{}.{summary}{own}", flip.words()), flip.difference.pr_url.as_deref());
+        let words = flip.words(hop.is_managed(cluster));
+        page.task(&format!("{words}.{summary}{own}"), flip.difference.pr_url.as_deref());
     }
     if !others.is_empty() {
         let mut names = Vec::from_iter(others.iter().map(|it| it.difference.name.as_str()));

@@ -6,7 +6,7 @@ mod items;
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::fleet::{names, summary_table};
+use super::fleet::{assumptions, names, summary_table};
 use super::{Page, count, unverified};
 use crate::check::{ClusterSummary, Finding};
 use crate::model::Skipped;
@@ -57,6 +57,7 @@ fn with_the_same_items(plan: &Plan) -> Vec<Vec<&ClusterSummary>> {
         let locked = plan.outlook.iter().filter(|it| it.cluster == name && it.is_set);
         let items = (
             (&cluster.project, cluster.from.map(|from| from.to_string()), cluster.to.to_string()),
+            cluster.managed,
             Vec::from_iter(plan.hops_of(name).map(of_hop)),
             Vec::from_iter(locked.map(|gate| &gate.name)),
         );
@@ -95,6 +96,7 @@ fn ticket(page: &mut Page, plan: &Plan, clusters: &[&ClusterSummary], brief: boo
     if members.len() > 1 && name != members.join(", ") {
         page.line(&format!("Clusters: {}.", members.join(", ")));
     }
+    assumptions(std::slice::from_ref(cluster)).for_each(|line| page.line(&line));
     if let Some(date) = cluster.end_of_life {
         page.line(&format!("End of life of {}: {date}.", from.minor()));
     }
