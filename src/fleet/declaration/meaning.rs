@@ -238,6 +238,8 @@ fn holder_of_bare(value: &Value, step: usize, may_be_hosted: bool) -> Option<Hol
         return Some(Holder::Kubernetes);
     } else if is_terraforms || beside().any(|key| WORDS.versions.packages.has(key)) {
         return None;
+    } else if matches!(above, [.., all, _name] if !all.holds_list && name::is_of_pools(&all.key)) {
+        return Some(Holder::Nodes);
     }
     let parent = match above {
         [resource, kind, _label] if &*resource.key == "resource" => Some(kind),

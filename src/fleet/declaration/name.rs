@@ -57,6 +57,11 @@ pub fn of_thing(name: &str) -> Option<Holder> {
     of_subject(&words(name))
 }
 
+/// `node_pools` or `managedNodeGroups`. One word, such as `workers`, may mean anything.
+pub fn is_of_pools(name: &str) -> bool {
+    words(name).last_chunk::<2>().is_some_and(|last| WORDS.versions.nodes.has(&last.concat()))
+}
+
 fn of_subject(words: &[String]) -> Option<Holder> {
     let lists = &WORDS.versions;
     let endings = [1, 2].map(|count| words[words.len().saturating_sub(count)..].concat());
