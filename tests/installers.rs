@@ -302,6 +302,10 @@ fn flags_are_read_in_files_of_no_known_installer() {
             "more = [\"--container-runtime=remote\"]\nrun = \"kubelet ${join(\" \", var.more)}\"\n",
         ),
         ("a.sh", "/var/lib/site/bin/kubelet --container-runtime=remote\n"),
+        (
+            "a.yaml",
+            "a: é\nkind: CustomResourceDefinition\n---\ncommand: [kubelet, --container-runtime=remote]\n---\nkind: CustomResourceDefinition\nb: 1\n",
+        ),
         ("a.sh", "supervise --name=a /bin/kubelet --container-runtime=remote\n"),
     ] {
         let found = digest(&[(name, text)]);
