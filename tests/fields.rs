@@ -1,7 +1,7 @@
 //! The rules on fields and values, of configuration files and of manifests.
 
 use crate::checking::{check, folder};
-use crate::common::assert_has;
+use crate::common::{assert_has, changelog};
 
 const POD: &str = "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec:\n";
 const KMS: &str = "apiVersion: apiserver.config.k8s.io/v1\nkind: EncryptionConfiguration\n\
@@ -33,6 +33,54 @@ fn the_keys_of_a_map_are_no_fields() {
     let text =
         format!("{KUBELET}evictionHard:\n  memory.available: 1Gi\nkubeReserved: {{cpu: 1}}\n");
     assert_eq!(findings(&[("a.yaml", &text)], "--to 1.34"), [""; 0]);
+}
+
+#[test]
+fn fields_and_values_are_judged_wherever_an_installer_takes_them() {
+    let swap = "{memorySwap: {swapBehavior: UnlimitedSwap}}";
+    let profiles = "[{plugins: {multiPoint: {enabled: [{name: EBSLimits}]}}}]";
+    let kops = "apiVersion: kops.k8s.io/v1alpha2\nkind: Cluster\nspec:\n ";
+    for text in [
+        format!("machine:\n  kubelet:\n    extraConfig: {swap}\n"),
+        format!("cluster:\n  scheduler:\n    config:\n      profiles: {profiles}\n"),
+        format!(
+            "apiVersion: node.eks.aws/v1alpha1\nkind: NodeConfig\nspec:\n  kubelet:\n    config: {swap}\n"
+        ),
+        format!(
+            "apiVersion: k0s.k0sproject.io/v1beta1\nkind: ClusterConfig\nspec:\n  workerProfiles:\n  - values: {swap}\n"
+        ),
+        format!("kubelet_config_extra_args: {swap}\n"),
+        format!("kube_scheduler_profiles: {profiles}\n"),
+        "cluster:\n  proxy:\n    mode: userspace\n".to_owned(),
+        "kubelet_swap_behavior: UnlimitedSwap\n".to_owned(),
+        format!("{kops} kubelet:\n    memorySwapBehavior: UnlimitedSwap\n"),
+        format!("{kops} kubeControllerManager:\n    controllers: ['*', -route, tokencleaner]\n"),
+    ] {
+        assert_eq!(findings(&[("a.yaml", &text)], "--to 1.37"), ["error refused-value"], "{text}");
+    }
+    let chart = format!("workerProfiles:\n- values: {swap}\n");
+    assert_eq!(findings(&[("a.yaml", &chart)], "--to 1.37"), [""; 0], "it is not k0s's file");
+}
+
+#[test]
+fn past_the_last_table_fields_count_as_unverified_unless_their_gate_is_locked() {
+    let pod = format!("{POD}  hostUsers: false\n  resources: {{limits: {{cpu: 1}}}}\n");
+    let scheduler = "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\nparallelism: 9\n";
+    let root = folder(&[
+        ("pod.yaml", &pod),
+        ("node.yaml", &format!("{KUBELET}maxPods: 9\n---\n{scheduler}")),
+    ]);
+    root.write("next.md", changelog("v1.38.0", &["Tidied up."])).ok(&["import", "next.md"]);
+    let unverified = |to: &str| {
+        let report = root.json(&["check", "pod.yaml", "node.yaml", "--to", to]);
+        let rows = report["unverified"].as_array().unwrap().iter();
+        Vec::from_iter(rows.filter(|it| it["kind"] == "field").map(|it| it["names"].to_string()))
+    };
+    assert_eq!(unverified("1.34"), [""; 0]);
+    assert_eq!(
+        unverified("1.38"),
+        [r#"["PodSpec.resources"]"#, r#"["KubeSchedulerConfiguration.parallelism"]"#]
+    );
 }
 
 #[test]

@@ -11,9 +11,10 @@ use super::metric::metric_of;
 use super::start_up::{self, ComponentLine};
 use super::target::{Target, Versions};
 use crate::model::metric_name::would_be_listed;
-use crate::model::{Basis, Kind, Minor, Standing, Subject, Version};
+use crate::model::{Basis, Kind, Minor, Standing, Strictness, Subject, Support, Version};
 use crate::query::Catalog;
 use crate::scan::ScannedFile;
+use crate::scan::document::{GuardedField, members};
 use crate::scan::invocation::{PLUGIN_FLAGS, RUNTIME_CONFIG};
 use crate::scan::owner::Program;
 use crate::scan::usage::{Form, Usages};
@@ -92,6 +93,13 @@ impl<'c> Verifier<'c> {
 }
 
 fn is_verified(subject: &Subject, facts: &Facts) -> Result<bool> {
+    if subject.kind == Kind::Field {
+        let table = match subject.owner() {
+            Some(component) => facts.catalog.config_fields()?.table_for(&component, facts.to),
+            None => facts.catalog.object_fields()?.table_for(facts.to),
+        };
+        return Ok(table == Some(facts.to));
+    }
     let mut listings = facts.catalog.coverage.listings_for(subject);
     if listings.any(|it| it.id.format.is_table() && it.minor() == Some(facts.to)) {
         return Ok(true);
@@ -113,6 +121,8 @@ fn names_used(usages: &Usages, facts: &Facts) -> Result<BTreeSet<Subject>> {
     names.extend(metrics(usages, facts)?);
     if facts.catalog.project.profile.has_start_up_settings {
         names.extend(start_up_names(usages, facts)?);
+        names.extend(config_fields(usages, facts)?);
+        names.extend(guarded_fields(&usages.guarded, facts)?);
     }
     Ok(names)
 }
@@ -166,5 +176,37 @@ fn start_up_names(usages: &Usages, facts: &Facts) -> Result<Vec<Subject>> {
     // Tables of flags and API versions exist for the five components and kubeadm only.
     let has_tables = |name: &Subject| facts.catalog.coverage.listings_for(name).next().is_some();
     names.retain(has_tables);
+    Ok(names)
+}
+
+/// Only the outermost, which stand for what is inside them. With no table, only those of a file
+/// whose reader refuses a field that is gone: the others start whatever the table would say.
+fn config_fields(usages: &Usages, facts: &Facts) -> Result<Vec<Subject>> {
+    let mut names = Vec::new();
+    for config in start_up::configs(usages, facts).filter(|it| it.owner.sure) {
+        let (tables, component) =
+            (facts.catalog.config_fields()?, config.owner.program.to_string());
+        let has_table = tables.table_for(&component, facts.to) == Some(facts.to);
+        if !has_table && tables.strictness(config.kind, facts.to) != Some(Strictness::Refused) {
+            continue;
+        }
+        let keys = members(&config.fields).map(|(field, _)| field.name.as_str());
+        names.extend(keys.filter(|key| !matches!(*key, "apiVersion" | "kind")).map(|key| {
+            Subject::of_component(Kind::Field, &component, format!("{}.{key}", config.kind))
+        }));
+    }
+    Ok(names)
+}
+
+/// Without those that work for good, since the target has their gates locked on or gone.
+fn guarded_fields(fields: &[GuardedField], facts: &Facts) -> Result<Vec<Subject>> {
+    let mut names = Vec::new();
+    for field in fields {
+        let guards = Vec::from_iter(&field.guards);
+        if facts.catalog.field_support(&guards, facts.to)? != Some(Support::Always) {
+            names.extend(guards.iter().map(|guard| Subject::new(Kind::Field, guard.title())));
+        }
+        names.extend(guarded_fields(&field.inner, facts)?);
+    }
     Ok(names)
 }

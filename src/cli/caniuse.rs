@@ -63,6 +63,11 @@ pub fn run(args: Args, settings: &Settings) -> Result<Verdict> {
 
 fn add_name(features: &mut Features, catalog: &Catalog, name: &str) -> Result<Verdict> {
     let (timelines, verdict) = history::find_all(catalog, &[name.to_owned()])?;
+    if verdict == Verdict::Failed {
+        output::inform(
+            "note: nor is there such a file or folder; of a manifest's fields, only those that a gate guards are known\n",
+        );
+    }
     // A field can arrive later than its gate, so it is asked about itself.
     let mut guards = catalog.object_fields()?.called(name);
     guards.retain(|guard| timelines.iter().any(|it| guard.gates.contains(&it.subject.name)));

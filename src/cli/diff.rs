@@ -1,9 +1,12 @@
+use std::collections::BTreeSet;
+
 use anyhow::{Result, bail};
 
-use super::{Settings, Verdict, versions};
+use super::{Settings, Verdict, output, versions};
 use crate::model::{Kind, Stage, Version, sig_slug};
+use crate::query::Catalog;
 use crate::query::diff::diff;
-use crate::query::list::Filter;
+use crate::query::list::{Filter, runs_in};
 use crate::render;
 
 #[derive(clap::Args)]
@@ -51,9 +54,35 @@ pub fn run(
     let filter =
         Filter { kind, stage, sig: sig.as_deref().map(sig_slug), component, ..Filter::default() };
     let differences = diff(&catalog, from, to, &filter)?;
+    if differences.is_empty() {
+        warn_of_unknown_owner(&catalog, &filter)?;
+    }
     let [from, to] = [from, to].map(|it| it.label(catalog.coverage.is_prerelease(it.minor())));
     settings
         .output()
         .show_rows(&differences, |page| render::diff::diff(page, &differences, &from, &to))?;
     Ok(Verdict::Fine)
+}
+
+/// A misspelt SIG or component would read as "nothing changed".
+fn warn_of_unknown_owner(catalog: &Catalog, filter: &Filter) -> Result<()> {
+    let timelines = [catalog.timelines()?, catalog.start_up_timelines()?].concat();
+    let sorted = |names: BTreeSet<&String>| Vec::from_iter(names.into_iter().cloned());
+    let sigs = sorted(timelines.iter().flat_map(|it| &it.details.sig).collect());
+    let components = sorted(timelines.iter().flat_map(|it| &it.details.components).collect());
+    let unknown = [
+        ("SIG", filter.sig.as_ref().filter(|it| !sigs.contains(it)), &sigs),
+        (
+            "component",
+            filter.component.as_ref().filter(|it| !runs_in(&components, it)),
+            &components,
+        ),
+    ];
+    for (what, name, known) in unknown {
+        if let Some(name) = name {
+            let known = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+            output::warn(&format!("no {what} is called {name:?}; the data has {known}"));
+        }
+    }
+    Ok(())
 }

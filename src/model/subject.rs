@@ -72,7 +72,7 @@ impl Kind {
             Self::Flag => "flag",
             Self::AdmissionPlugin => "admission plugin",
             Self::Api => "API version",
-            Self::Field => "configuration field",
+            Self::Field => "field",
             Self::Value => "value",
         }
     }

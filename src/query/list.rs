@@ -67,7 +67,7 @@ pub fn candidates(catalog: &Catalog, filter: &Filter) -> Result<Vec<Arc<Timeline
 }
 
 /// `scheduler` will do for `kube-scheduler`.
-pub(super) fn runs_in(components: &[String], wanted: &str) -> bool {
+pub fn runs_in(components: &[String], wanted: &str) -> bool {
     components
         .iter()
         .any(|it| it.eq_ignore_ascii_case(wanted) || it.strip_prefix("kube-") == Some(wanted))

@@ -24,7 +24,9 @@ impl Catalog {
             return Ok(values);
         }
         if found.is_empty() || !name.contains('-') {
-            for gate in self.object_fields()?.called(name).iter().flat_map(|it| &it.gates) {
+            // The gate that guards it today comes before one that it took over from.
+            let guards = self.object_fields()?.called(name);
+            for gate in guards.iter().rev().flat_map(|it| &it.gates) {
                 let gate = self.timeline(&Subject::new(Kind::Gate, gate))?;
                 found.extend(gate.filter(|gate| !found.contains(gate)));
             }

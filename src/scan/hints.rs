@@ -53,6 +53,8 @@ impl Hints {
         // Every program has flags, so they count only in a file that speaks of Kubernetes.
         if !settings.is_empty() || COMPONENT.is_match(path) || COMPONENT.is_match(text) {
             settings.extend(starts(&START_UP));
+            settings
+                .extend(installers.paths_of_plain_values(text).flat_map(|it| keys_at(it, text)));
         }
         settings.sort_unstable();
         Self { settings, queries: starts(&QUERY), objects: Vec::new() }
@@ -82,6 +84,23 @@ impl Hints {
     pub fn has_any(&self, span: &Span) -> bool {
         self.has_settings(span) || self.has_queries(span) || self.has_objects(span)
     }
+}
+
+/// Where the last key of a path such as `spec/kubelet/config` follows the others.
+fn keys_at(path: &str, text: &str) -> Vec<usize> {
+    let places = |key, from: usize| {
+        let is_key = move |at: &usize| {
+            text[at + str::len(key)..]
+                .trim_start_matches(['"', '\'', '\\', ' '])
+                .starts_with([':', '='])
+        };
+        memchr::memmem::find_iter(&text.as_bytes()[from..], key)
+            .map(move |at| from + at)
+            .filter(is_key)
+    };
+    let (above, last) = path.rsplit_once('/').unwrap_or(("", path));
+    let start = above.split_terminator('/').try_fold(0, |from, key| places(key, from).next());
+    start.into_iter().flat_map(|from| places(last, from)).collect()
 }
 
 /// True when one of the sorted offsets lies in the span.

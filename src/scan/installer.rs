@@ -61,6 +61,8 @@ pub struct Key {
     pub unset: Option<bool>,
     #[serde(default)]
     pub overwrites_api_version: bool,
+    /// The value is this one field, such as `memorySwap.swapBehavior`, and not a map of fields.
+    pub field: Option<String>,
 }
 
 #[derive(Debug, Deserialize)]
@@ -73,10 +75,13 @@ pub struct DocumentKind {
     pub is_side_file: bool,
 }
 
-/// Keys from the outside in, squashed.
+/// Keys from the outside in.
 #[derive(Debug, Deserialize)]
 #[serde(from = "String")]
-pub struct KeyPath(Vec<String>);
+pub struct KeyPath {
+    squashed: Vec<String>,
+    written: String,
+}
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "String")]
@@ -102,7 +107,7 @@ impl Installers {
         let mut parsed: Self = toml::from_str(table)?;
         for (index, installer) in parsed.all.iter().enumerate() {
             for (row, key) in installer.keys.iter().enumerate() {
-                let last = key.path.0.last().context("a path has no key")?;
+                let last = key.path.squashed.last().context("a path has no key")?;
                 parsed.by_last_key.entry(last.clone()).or_default().push((index, row));
             }
         }
@@ -124,6 +129,15 @@ impl Installers {
         self.all.iter().find(|installer| words.iter().any(|word| installer.files.has(word)))
     }
 
+    /// The paths of the keys whose values name no flag and no gate, such as a map of fields. Only
+    /// of the installers that the text may belong to.
+    pub fn paths_of_plain_values(&self, text: &str) -> impl Iterator<Item = &str> {
+        let may_apply =
+            |it: &&Installer| !it.is_marked() || it.groups.iter().any(|group| text.contains(group));
+        let keys = self.all.iter().filter(may_apply).flat_map(|it| &it.keys);
+        keys.filter(|key| key.holds.is_plain_value()).map(|key| key.path.written.as_str())
+    }
+
     pub fn has_program(&self, name: &str) -> bool {
         self.all.iter().any(|installer| installer.programs.has(name))
     }
@@ -136,8 +150,8 @@ impl Installers {
         let applies = |installer: &Installer| {
             !installer.is_marked() || marked.is_some_and(|it| it.name == installer.name)
         };
-        let fitting = rows.filter(|(it, key)| applies(it) && keys.ends_with(&key.path.0));
-        fitting.max_by_key(|(_, key)| key.path.0.len())
+        let fitting = rows.filter(|(it, key)| applies(it) && keys.ends_with(&key.path.squashed));
+        fitting.max_by_key(|(_, key)| key.path.squashed.len())
     }
 }
 
@@ -155,11 +169,15 @@ impl Installer {
 
 impl Holds {
     pub const GATES: Self = Self::Flag(FEATURE_GATES);
+
+    fn is_plain_value(self) -> bool {
+        matches!(self, Self::Fields | Self::Flag(_)) && self != Self::GATES
+    }
 }
 
 impl From<String> for KeyPath {
     fn from(written: String) -> Self {
-        Self(written.split('/').map(squash).collect())
+        Self { squashed: written.split('/').map(squash).collect(), written }
     }
 }
 

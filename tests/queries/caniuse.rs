@@ -175,3 +175,20 @@ fn a_faulty_table_is_refused_with_its_place() {
         assert_has(&sandbox.fails(&["import", "table.csv"]), &["table.csv", cause]);
     }
 }
+
+#[test]
+fn a_fields_history_opens_with_the_gate_that_guards_it_today() {
+    assert!(Sandbox::new().ok(&["history", "hostUsers"]).starts_with("UserNamespacesSupport "));
+}
+
+#[test]
+fn a_missing_file_or_a_misspelt_filter_is_no_empty_answer() {
+    let sandbox = Sandbox::new();
+    assert_has(&sandbox.run(&["caniuse", "pod.yaml"]).exits(1).stderr, &["such a file or folder"]);
+    for (option, wrong, right) in [("--sig", "nodes", "node"), ("--component", "kublet", "kubelet")]
+    {
+        let run = |name| sandbox.run(&["diff", "1.34", "1.34", option, name]).exits(0).stderr;
+        assert_has(&run(wrong), &[&format!("is called {wrong:?}"), &format!(", {right}")]);
+        assert!(!run(right).contains("is called"));
+    }
+}

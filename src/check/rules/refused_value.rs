@@ -103,7 +103,9 @@ impl Given<'_> {
         let (since, fact, advice) =
             match (known.map(|it| it.value), presence.removal(to), presence.arrival(to)) {
                 (Some(false), Some(gone), _) => {
-                    (gone.value, format!("from {}", gone.value), advice.to_owned())
+                    let unmeasured =
+                        if gone.basis == Basis::Inferred { ", or earlier" } else { "" };
+                    (gone.value, format!("from {}{unmeasured}", gone.value), advice.to_owned())
                 }
                 (Some(false), None, Some(first)) => (
                     to,

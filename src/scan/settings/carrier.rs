@@ -123,7 +123,7 @@ impl Reader<'_> {
         let mut invocation = Invocation::new(carrier.owner, scope.in_layer(carrier.layer).layer);
         let value = Given { node: value, holder: span.clone(), carrier };
         match carrier.holds {
-            Holds::Fields => return self.part_of_document(key, value.node, carrier, scope),
+            Holds::Fields => return self.part_of_document(key, &value, scope),
             Holds::PrefixedArgument => return self.prefixed_arguments(&value, scope),
             Holds::Flag(flag) => self.derived_flag(flag, key, &value, &mut invocation, scope),
             Holds::Arguments | Holds::DashedArguments => {
@@ -149,10 +149,15 @@ fn is_option_for_one(key: &str) -> bool {
 }
 
 impl Carrier {
+    /// The one field that the value is, if it is no map of fields.
+    pub fn field(&self) -> Option<&'static str> {
+        self.row?.1.field.as_deref()
+    }
+
     /// False where the value shows that the name means something else.
     fn accepts(&self, value: &Node) -> bool {
         match (self.holds, &value.shape) {
-            (Holds::Fields, _) => !value.entries().is_empty(),
+            (Holds::Fields, _) => self.field().is_some() || !value.entries().is_empty(),
             (_, Shape::Command(_)) => false,
             (Holds::DashedArguments, Shape::Map(entries)) => {
                 entries.iter().any(|entry| entry.key.starts_with("--"))

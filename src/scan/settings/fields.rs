@@ -1,6 +1,7 @@
 //! The configuration files that components read: their `apiVersion`, and their fields.
 
-use super::carrier::{Carrier, Name};
+use super::arguments::Given;
+use super::carrier::Name;
 use super::{Reader, Reading, Scope};
 use crate::scan::document::Document;
 use crate::scan::invocation::{Item, ItemValue, Layer, Unit};
@@ -42,13 +43,14 @@ impl Reader<'_> {
     }
 
     /// The part of a component's file that an installer takes under a key.
-    pub(super) fn part_of_document(
-        &mut self,
-        key: &str,
-        map: &Node,
-        carrier: Carrier,
-        scope: Scope,
-    ) {
+    pub(super) fn part_of_document(&mut self, key: &Text, given: &Given, scope: Scope) {
+        let Given { node, holder, carrier } = given;
+        let under = |value, name| {
+            let key = key.replaced_by(name).opaque();
+            Node::map(vec![Entry { span: holder.clone(), key, value }])
+        };
+        let map =
+            carrier.field().into_iter().flat_map(|it| it.rsplit('.')).fold((*node).clone(), under);
         let is_overwritten = carrier.row.is_some_and(|(_, row)| row.overwrites_api_version);
         let is_heading = |entry: &&Entry| matches!(&*entry.key, "apiVersion" | "kind");
         let kept = map.entries().iter().filter(|entry| !(is_overwritten && is_heading(entry)));

@@ -27,13 +27,15 @@ impl Reader<'_> {
         let has_parts = [FEATURE_GATES, EMULATED_VERSION, RUNTIME_CONFIG].contains(&flag)
             || PLUGIN_FLAGS.contains(&flag);
         if !has_parts {
-            let literal = given.node.scalar().filter(|value| !is_dynamic(value));
-            return to.flags.extend(literal.map(|value| FlagUse {
-                site: self.site(value, given.holder.clone(), scope),
-                name: flag.to_owned(),
-                value: Some(value.to_string()),
-                items: Vec::new(),
-                spelling: Spelling::Derived,
+            let values = given.node.items().iter().filter_map(Node::scalar);
+            return to.flags.extend(values.filter(|value| !is_dynamic(value)).map(|value| {
+                FlagUse {
+                    site: self.site(value, given.holder.clone(), scope),
+                    name: flag.to_owned(),
+                    value: Some(value.to_string()),
+                    items: Vec::new(),
+                    spelling: Spelling::Derived,
+                }
             }));
         }
         // An option that is only named after the components' belongs to an installer.
