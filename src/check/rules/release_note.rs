@@ -61,7 +61,9 @@ fn is_gone(used: &Used, facts: &Facts) -> Result<bool> {
             return Ok(true);
         }
     }
-    Ok(false)
+    let values = facts.catalog.values()?.of(&used.subject.component, &used.subject.name);
+    let is_taken = values.and_then(|it| it.get(used.value?)?.at(facts.to));
+    Ok(is_taken.is_some_and(|it| !it.value))
 }
 
 fn problem(hazard: &Hazard, Used { subject, site, program, .. }: Used, facts: &Facts) -> Problem {
