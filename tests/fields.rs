@@ -84,6 +84,14 @@ fn past_the_last_table_fields_count_as_unverified_unless_their_gate_is_locked() 
 }
 
 #[test]
+fn a_field_that_a_flag_in_another_file_overrides_is_no_error() {
+    let file = format!("{KUBELET}runOnce: true\n");
+    let of = |line| findings(&[("a.yaml", &file), ("a.sh", line)], "--to 1.32");
+    assert_eq!(of("kubelet --config=a.yaml\n"), ["error refused-value"]);
+    assert_eq!(of("kubelet --config=a.yaml --runonce=false\n"), ["warning refused-value"]);
+}
+
+#[test]
 fn a_value_that_a_gate_lets_in_is_not_refused() {
     let proxy = |gate: &str| {
         let line =

@@ -24,6 +24,7 @@ pub enum Question {
     HidesGatesOf { program: Program },
     MaySet { program: Program, gate: String, value: bool },
     IsOnElsewhere { gate: String },
+    GivesFlag { program: Program, flag: &'static str, value: Option<&'static str> },
     Reports { program: Program, gate: String, value: bool },
     Emulates { program: Program, version: Minor },
     MayEnableApi { api: String, in_parts_only: bool },
@@ -109,6 +110,15 @@ impl<'s> ClusterFiles<'s> {
             }
             Question::IsOnElsewhere { gate } => {
                 self.topology.is_some_and(|it| it.gates_on_elsewhere.contains(gate))
+            }
+            Question::GivesFlag { program, flag, value } => {
+                let lines = self.files.iter().flat_map(|file| &file.usages.invocations);
+                lines
+                    .filter(|line| line.owner.program == *program)
+                    .flat_map(|line| &line.flags)
+                    .any(|it| {
+                        it.name == *flag && (value.is_none() || it.value.as_deref() == *value)
+                    })
             }
             Question::Reports { program, gate, value } => {
                 let scrapes =
@@ -271,6 +281,16 @@ impl Surroundings<'_> {
     /// Whether these files belong to no one cluster, and another file may turn the gate on.
     pub fn is_on_elsewhere(&self, gate: &str) -> bool {
         self.ask(Question::IsOnElsewhere { gate: gate.to_owned() })
+    }
+
+    /// Whether any file gives the program this flag: with this value, or with any.
+    pub fn gives_flag(
+        &self,
+        program: Program,
+        flag: &'static str,
+        value: Option<&'static str>,
+    ) -> bool {
+        self.ask(Question::GivesFlag { program, flag, value })
     }
 
     /// Whether a scrape of the running program shows the gate with this value.

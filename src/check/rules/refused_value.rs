@@ -45,10 +45,7 @@ pub fn check(usages: &Usages, facts: &Facts, surroundings: &Surroundings) -> Res
             continue;
         }
         let note = ValueNote::about(given.setting, given.value);
-        let is_unread = note.is_some_and(|note| {
-            all.iter()
-                .any(|it| it.program == given.program && note.is_unread_with(it.setting, it.value))
-        });
+        let is_unread = note.is_some_and(|note| given.is_unread(note, &all, surroundings));
         let problem = problem.doubted_if(is_unread, "another setting keeps it from being read");
         problems.push(match note.and_then(|it| it.refused_by_gate) {
             Some(gate) => given.unless_gate_is_off(problem, gate, facts, surroundings)?,
@@ -131,6 +128,19 @@ impl Given<'_> {
             .doubted_if(!self.is_sure, UNSURE_OWNER)
             .doubted_if(self.site.conditional, CONDITIONAL);
         Some(Problem { component: Some(component), ..problem })
+    }
+
+    /// A configuration file's flags are in another file, and win over its fields.
+    fn is_unread(&self, note: ValueNote, same_file: &[Given], surroundings: &Surroundings) -> bool {
+        let is_field = !self.setting.starts_with("--");
+        note.unread_with().any(|(setting, value)| {
+            let is_it = |it: &Given| {
+                (it.program, it.setting) == (self.program, setting)
+                    && value.is_none_or(|value| value == it.value)
+            };
+            same_file.iter().any(is_it)
+                || is_field && surroundings.gives_flag(self.program, setting, value)
+        })
     }
 
     /// The values were measured with the default gates. One that a gate lets in, such as

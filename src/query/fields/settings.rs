@@ -49,11 +49,11 @@ impl ValueNote {
         })
     }
 
-    /// Whether the component does not look at the value when it is also given this one.
-    pub fn is_unread_with(self, setting: &str, value: &str) -> bool {
-        self.unread_with
-            .split(' ')
-            .any(|it| it == setting || it.split_once('=') == Some((setting, value)))
+    /// The settings that keep the component from looking at the value: each with one value, or any.
+    pub fn unread_with(self) -> impl Iterator<Item = (&'static str, Option<&'static str>)> {
+        let settings = self.unread_with.split_whitespace();
+        settings
+            .map(|it| it.split_once('=').map_or((it, None), |(name, value)| (name, Some(value))))
     }
 }
 
