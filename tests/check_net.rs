@@ -56,9 +56,9 @@ fn damage() -> impl Strategy<Value = Vec<(Index, usize, &'static str)>> {
     prop::collection::vec((any::<Index>(), length, select(junk.to_vec())), 1..4)
 }
 
-/// The name, the words that speak of gates, the lines that tell whose they are, and comments.
+/// The name with its suffix, the words that speak of gates, the lines that tell whose they are, and comments.
 fn context(text: &str, name: &str) -> Vec<String> {
-    let kept = format!(r"\W{name}(?:\W|_)|(?i:feature.?gates)|(?:#|//|apiVersion|image:).*\n");
+    let kept = format!(r"\W{name}\w*\W|(?i:feature.?gates)|(?:#|//|apiVersion|image:).*\n");
     let (pattern, end) = (regex::Regex::new(&kept).unwrap(), text.find(name).unwrap_or(0));
     let found = pattern.find_iter(text).filter(|found| found.start() <= end);
     found.map(|found| found.as_str().to_owned()).collect()
