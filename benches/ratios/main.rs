@@ -198,9 +198,10 @@ fn main() -> Result<()> {
         fs::remove_dir_all(root.join("large"))?;
     }
 
-    inputs::fleet(root, "files1", 200)?;
+    // In a folder of its own, since `check` looks for stray files beside a configuration.
+    inputs::fleet(&root.join("fleet"), "../files1", 200)?;
     let check = |config: &str| gates(&["check", "--config", config]);
-    let [many, one] = race(9, [check("many.toml"), check("one.toml")])?;
+    let [many, one] = race(9, [check("fleet/many.toml"), check("fleet/one.toml")])?;
     results.time("check, 200 clusters that share those files", many, "one cluster", one, 3.0);
 
     println!(

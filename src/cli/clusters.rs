@@ -60,6 +60,7 @@ impl Clusters {
     }
 
     pub fn read(self, live: Option<Live>, settings: &Settings) -> Result<(Fleet, Scan)> {
+        crate::scan::prepare();
         let catalog = settings.catalog()?;
         let mut asked = Asked { from: self.from, to: self.to };
         for version in [asked.exact_to(), asked.from].into_iter().flatten() {

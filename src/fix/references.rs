@@ -16,6 +16,7 @@ use super::relabelling::{self, NameRule};
 use crate::input::text;
 use crate::regexes::pattern;
 use crate::scan::syntax::detect::Language;
+use crate::scan::syntax::yaml::without_definitions;
 use crate::scan::usage::Usages;
 use crate::scan::{KeepList, Scan, ScannedFile};
 
@@ -146,7 +147,8 @@ impl<'r> References<'r> {
         self.search(is_wanted, |_, text, _| find(text)).into_iter().flatten()
     }
 
-    /// Documentation is passed over, and so is what cannot be read as text: the scan has listed it.
+    /// Documentation and files of CustomResourceDefinitions are passed over, and so is what cannot
+    /// be read as text: the scan has listed it.
     fn search<T: Send>(
         &self,
         is_wanted: fn(&Path) -> bool,
@@ -155,10 +157,14 @@ impl<'r> References<'r> {
         let scanned = &self.scanned;
         let search = |path: &PathBuf| {
             let label = text::label(path);
+            let find = |text: &str, usages| {
+                let has_more = !without_definitions(&label, text).trim_ascii().is_empty();
+                has_more.then(|| find(&label, text, usages))
+            };
             match scanned.get(&*label) {
                 _ if Language::of_name(&label) == Some(Language::Prose) => None,
-                Some(file) => Some(find(&label, &file.content().ok()?.text, Some(&file.usages))),
-                None if path.is_file() => Some(find(&label, &text::load(path).ok()?, None)),
+                Some(file) => find(&file.content().ok()?.text, Some(&file.usages)),
+                None if path.is_file() => find(&text::load(path).ok()?, None),
                 None => None,
             }
         };

@@ -104,6 +104,7 @@ pub fn plain(text: &str) -> (Cow<'_, str>, Offsets) {
             Some('\u{feff}') if at == 0 => (3, ""),
             _ => continue,
         };
+        plain.reserve_exact(if copied == 0 { text.len() } else { 0 });
         plain.extend([&text[copied..at], replacement]);
         copied = at + length;
         offsets.mark(plain.len(), copied);

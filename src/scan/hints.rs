@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::installer::Installers;
+use super::installer::{INSTALLERS, Installers};
 use super::object_hints;
+use super::vocabulary::WORDS;
 use crate::input::span::Span;
 use crate::model::ObjectFields;
 use crate::regexes::pattern;
@@ -101,6 +102,17 @@ fn keys_at(path: &str, text: &str) -> Vec<usize> {
     let (above, last) = path.rsplit_once('/').unwrap_or(("", path));
     let start = above.split_terminator('/').try_fold(0, |from, key| places(key, from).next());
     start.into_iter().flat_map(|from| places(last, from)).collect()
+}
+
+/// Has another core compile what every scan needs, while this one opens the facts.
+pub fn prepare() {
+    rayon::spawn(|| {
+        LazyLock::force(&INSTALLERS);
+        LazyLock::force(&WORDS);
+        for hint in [&GATE_WORD, &COMPONENT, &START_UP, &QUERY] {
+            LazyLock::force(hint);
+        }
+    });
 }
 
 /// True when one of the sorted offsets lies in the span.

@@ -32,6 +32,7 @@ pub mod vocabulary;
 
 pub use content::Content;
 pub use files::scan_file;
+pub use hints::prepare;
 pub use keep_list::KeepList;
 pub use listing::{PassedOver, find_files};
 pub use live::Live;

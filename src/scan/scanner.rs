@@ -115,8 +115,11 @@ impl Scanner {
         let context = Context::new(&self.owners, &self.names, budget, self.installers, path);
         let usages =
             super::text::scan(path, &plain, links, context, &|| self.charts.values(path, files));
-        let usages = self.charts.apply(path, &plain, usages, files);
-        Scan::of(path, decoded, usages.relocated(|at| offsets.outer(at)))
+        let usages =
+            self.charts.apply(path, &plain, usages, files).relocated(|at| offsets.outer(at));
+        // For a CRLF file these are larger than the text, and the index of its lines comes next.
+        drop((plain, offsets));
+        Scan::of(path, decoded, usages)
     }
 }
 

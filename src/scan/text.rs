@@ -1,9 +1,6 @@
 //! The usages in one text: what its tree holds, then what is encoded in it, and last the net.
 
-use std::borrow::Cow;
 use std::sync::Arc;
-
-use memchr::memmem;
 
 use super::find::net::{self, SourceFile, Spot};
 use super::hints::{GATE_WORD, Hints};
@@ -14,7 +11,7 @@ use super::site::Site;
 use super::syntax::detect::{Language, is_vendored};
 use super::syntax::encoded::{self, Blob};
 use super::syntax::nesting::Nesting;
-use super::syntax::{archive, template};
+use super::syntax::{archive, template, yaml};
 use super::usage::{MAX_USAGES, Usages};
 use super::variables::Link;
 use crate::input::span::{covers, joined};
@@ -36,7 +33,7 @@ pub fn scan(
     let mut template = None;
     let mut usages = Usages::default();
     if !is_text_only && !source.is_code() {
-        let searched = &without_definitions(source);
+        let searched = &yaml::without_definitions(path, text);
         let hints = Hints::find(path, searched, context.installers)
             .with_objects(searched, &context.names.objects);
         let is_query = source.language == Some(Language::Promql);
@@ -70,24 +67,6 @@ pub fn scan(
         usages = template.unwrap_or_else(|| template::mask(text)).apply(usages, values);
     }
     settle(usages, text, context)
-}
-
-/// Blanks each CustomResourceDefinition. They set nothing, yet are most of the YAML in many
-/// repositories and mention every flag and field, so they are left to the net.
-fn without_definitions(source: SourceFile<'_>) -> Cow<'_, str> {
-    let (text, mut kept) = (source.text, String::new());
-    if source.language != Some(Language::Yaml) {
-        return text.into();
-    }
-    for kind in memmem::find_iter(text.as_bytes(), "\nkind: CustomResourceDefinition\n") {
-        let Some(before) = text.get(kept.len()..kind) else { continue };
-        kept.push_str(&before[..memmem::rfind(before.as_bytes(), b"\n---").unwrap_or(0)]);
-        let end = memmem::find(&text.as_bytes()[kind..], b"\n---").map(|length| kind + length);
-        let Some(end) = end else { return kept.into() };
-        kept.push_str(&" ".repeat(end - kept.len()));
-    }
-    let rest = &text[kept.len()..];
-    if kept.is_empty() { rest.into() } else { (kept + rest).into() }
 }
 
 /// What an encoded text holds. Its places are all the whole of the encoded text.

@@ -174,7 +174,9 @@ impl Database {
 
     /// The rows of each imported source of a format, in the order of the sources' identities.
     pub fn tables(&self, project: &str, format: Format) -> Result<Vec<Vec<TableRow>>> {
-        let sql = "SELECT id FROM source WHERE project = ? AND format = ? ORDER BY component, path";
+        // Few sources have rows, so the `+` keeps SQLite from going through all the project's.
+        let sql = "SELECT id FROM source WHERE id IN (SELECT DISTINCT source FROM table_row)
+                   AND +project = ? AND format = ? ORDER BY component, path";
         let keys = self.rows(sql, [project, format.into()], |row| Ok(row.get(0)?))?;
         keys.into_iter().map(|key| self.table_rows(key)).collect()
     }

@@ -12,6 +12,7 @@ impl Catalog {
     pub(super) fn table(&self, format: Format) -> Result<Vec<TableRow>> {
         let mut tables = self.built_in(|| builtin::tables(format))?;
         tables.extend(self.stored(|database, project| database.tables(project, format))?);
+        tables.dedup();
         // How many leading cells say what a later table replaces: one file's fields, or one value.
         let scope =
             if matches!(format, Format::ConfigFields | Format::SettingValues) { 3 } else { 2 };

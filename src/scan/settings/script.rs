@@ -64,7 +64,7 @@ fn operator(word: &Node) -> Option<&str> {
 
 /// Joins a line of flags to the command above it. A template's tag between two lines that a
 /// backslash joins leaves them apart, and a file of bare arguments has one on each line.
-pub(super) fn with_stray_arguments(items: Vec<Node>) -> Vec<Node> {
+pub(super) fn with_stray_arguments(items: &[Node]) -> impl Iterator<Item = Node> {
     let words = |node: &Node| match &node.shape {
         Shape::Command(words) => Some(words.to_vec()),
         _ => None,
@@ -76,11 +76,11 @@ pub(super) fn with_stray_arguments(items: Vec<Node>) -> Vec<Node> {
             .is_some_and(|it| is_flag(it) || it.starts_with("$$$")),
         _ => false,
     };
-    let commands =
-        items.chunk_by(|above, next| matches!(above.shape, Shape::Command(_)) && is_stray(next));
-    let join = |lines: &[Node]| match lines {
+    let commands = items
+        .chunk_by(move |above, next| matches!(above.shape, Shape::Command(_)) && is_stray(next));
+    let join = move |lines: &[Node]| match lines {
         [only] => only.clone(),
         _ => Node::command(lines.iter().filter_map(words).flatten().collect()),
     };
-    commands.map(join).collect()
+    commands.map(join)
 }

@@ -135,13 +135,14 @@ impl Reader<'_> {
 
     fn list(&mut self, items: &[Node], scope: Scope) {
         let scope = self.inside(scope);
-        let (words, others): (Vec<Node>, Vec<Node>) = items.iter().cloned().partition(is_word);
+        let words = Vec::from_iter(items.iter().filter(|item| is_word(item)).cloned());
         if words.iter().any(|word| word.has_alias || self.hints.has_settings(&word.span)) {
             self.command(&words, scope);
         } else {
             words.iter().for_each(|word| self.node(word, scope));
         }
-        super::script::with_stray_arguments(others).iter().for_each(|item| self.node(item, scope));
+        let others = super::script::with_stray_arguments(items).filter(|item| !is_word(item));
+        others.for_each(|item| self.node(&item, scope));
     }
 
     pub(super) fn map(&mut self, map: &Node, outer: Scope) {

@@ -1,9 +1,12 @@
 //! YAML, by granit-parser: one document at a time, so that a broken one does not hide the others.
 
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 
 use granit_parser::{Event, Parser, ScalarStyle};
+use memchr::memmem;
 
+use super::detect::Language;
 use super::route::Syntax;
 use super::text::Text;
 use super::tree::{Entry, Fault, MAX_DEPTH, MAX_VALUES, Node};
@@ -62,7 +65,7 @@ pub(super) fn parse(text: &Text) -> Result<Node, Fault> {
 /// A long export such as `kubectl get -o yaml` is cut into its items too.
 pub fn documents(text: &Text) -> impl Iterator<Item = Text> {
     let is_marker = |at: &usize| text.as_bytes().get(at + 3).is_none_or(u8::is_ascii_whitespace);
-    let markers = memchr::memmem::find_iter(text.as_bytes(), "\n---").map(|at| at + 1);
+    let markers = memmem::find_iter(text.as_bytes(), "\n---").map(|at| at + 1);
     cut(text, markers.filter(is_marker)).into_iter().flat_map(|source| {
         if source.len() < LONG_EXPORT || !source.contains("\nitems:\n- apiVersion:") {
             return vec![source];
@@ -72,6 +75,24 @@ pub fn documents(text: &Text) -> impl Iterator<Item = Text> {
             |at: &usize| ["- apiVersion:", "kind:"].iter().any(|it| source[*at..].starts_with(it));
         cut(&source, starts.filter(is_item))
     })
+}
+
+/// Blanks each CustomResourceDefinition. They set nothing, yet are most of the YAML in many
+/// repositories and mention every flag and field, so they are left to the net.
+pub fn without_definitions<'t>(path: &str, text: &'t str) -> Cow<'t, str> {
+    let mut kept = String::new();
+    if Language::of_name(path) != Some(Language::Yaml) {
+        return text.into();
+    }
+    for kind in memmem::find_iter(text.as_bytes(), "\nkind: CustomResourceDefinition\n") {
+        let Some(before) = text.get(kept.len()..kind) else { continue };
+        kept.push_str(&before[..memmem::rfind(before.as_bytes(), b"\n---").unwrap_or(0)]);
+        let end = memmem::find(&text.as_bytes()[kind..], b"\n---").map(|length| kind + length);
+        let Some(end) = end else { return kept.into() };
+        kept.push_str(&" ".repeat(end - kept.len()));
+    }
+    let rest = &text[kept.len()..];
+    if kept.is_empty() { rest.into() } else { (kept + rest).into() }
 }
 
 fn cut(text: &Text, cuts: impl Iterator<Item = usize>) -> Vec<Text> {
