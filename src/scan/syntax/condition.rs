@@ -123,16 +123,29 @@ fn call(function: Option<&str>, arguments: &[Evaluation]) -> Evaluation {
             return text.parse::<i64>().ok().map(Value::from);
         }
         (Some("toString"), [text @ Some(Value::String(_))]) => return text.clone(),
+        // These take the `+` off a minor such as EKS's `30+`.
+        (Some("trimSuffix"), [Some(end), Some(text)]) => {
+            let text = text.as_str()?;
+            return Some(text.strip_suffix(end.as_str()?).unwrap_or(text).into());
+        }
+        (Some("replace"), [Some(old), Some(new), Some(text)]) => {
+            let old = old.as_str().filter(|_| new == "")?;
+            return Some(text.as_str()?.replace(old, "").into());
+        }
+        (Some("regexReplaceAll"), [Some(old), Some(text), Some(new)]) if new == "" => {
+            let is_non_digit = matches!(old.as_str()?.trim_end_matches('+'), "[^0-9]" | "\\D");
+            let digits = String::from_iter(text.as_str()?.chars().filter(char::is_ascii_digit));
+            return is_non_digit.then(|| digits.into());
+        }
         (Some("semverCompare"), [Some(range), Some(version)]) => {
             semver::allows(range.as_str()?, version.as_str()?)?
         }
         (Some(name @ ("lt" | "le" | "gt" | "ge")), [Some(left), Some(right)]) => {
-            let (left, right) = (left.as_i64()?, right.as_i64()?);
-            if left == right {
-                name.ends_with('e')
-            } else {
-                (left < right) == name.starts_with('l')
-            }
+            let order = match (left, right) {
+                (Value::String(left), Value::String(right)) => left.cmp(right),
+                _ => left.as_i64()?.cmp(&right.as_i64()?),
+            };
+            if order.is_eq() { name.ends_with('e') } else { order.is_lt() == name.starts_with('l') }
         }
         (Some("and"), _) => decided_by(false)?,
         (Some("or"), _) => decided_by(true)?,
@@ -175,5 +188,19 @@ mod tests {
             assert_eq!(holds(test, &values), wanted, "{test}");
         }
         assert_eq!(holds("not .Values.a", &Value::Null), None);
+    }
+
+    #[test]
+    fn the_minor_is_compared_however_it_is_cleaned() {
+        for test in [
+            r#"ge MINOR "30""#,
+            r#"ge (MINOR | trimSuffix "+" | int) 30"#,
+            r#"gt (atoi (replace "+" "" MINOR)) 29"#,
+            r#"ge (regexReplaceAll "[^0-9]" MINOR "" | int) 30"#,
+        ] {
+            let test = test.replace("MINOR", ".Capabilities.KubeVersion.Minor");
+            let on = |minor| holds_on(&test, &Value::Null, minor);
+            assert_eq!([on(29), on(30)], [Some(false), Some(true)], "{test}");
+        }
     }
 }
