@@ -280,6 +280,14 @@ fn a_flag_that_is_deleted_or_compared_is_no_error() {
 }
 
 #[test]
+fn a_definition_is_searched_for_its_own_gated_fields() {
+    let definition = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  \
+        versions:\n  - name: v1\n    selectableFields:\n    - jsonPath: .spec.size\n";
+    let digest = check(folder(&[("a.yaml", definition)]).path(""), ". --to 1.30 -o json").digest();
+    assert!(digest.contains("gated-field"), "{digest}");
+}
+
+#[test]
 fn flags_are_read_in_files_of_no_known_installer() {
     for (name, text) in [
         ("a.ini", "[program:node]\ncommand=/bin/kubelet --container-runtime=remote\n"),

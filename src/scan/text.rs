@@ -35,7 +35,7 @@ pub fn scan(
     if !is_text_only && !source.is_code() {
         let searched = &yaml::without_definitions(path, text);
         let hints = Hints::find(path, searched, context.installers)
-            .with_objects(searched, &context.names.objects);
+            .with_objects(text, &context.names.objects);
         let is_query = source.language == Some(Language::Promql);
         if is_query || !links.is_empty() || hints.has_any(&(0..text.len())) {
             let template = template.insert(template::mask(text));

@@ -77,8 +77,8 @@ pub fn documents(text: &Text) -> impl Iterator<Item = Text> {
     })
 }
 
-/// Blanks each CustomResourceDefinition. They set nothing, yet are most of the YAML in many
-/// repositories and mention every flag and field, so they are left to the net.
+/// Blanks each CustomResourceDefinition. They configure no component, yet are most of the YAML in
+/// many repositories and mention every flag. Their own fields can be gated, as any object's.
 pub fn without_definitions<'t>(path: &str, text: &'t str) -> Cow<'t, str> {
     let mut kept = String::new();
     if Language::of_name(path) != Some(Language::Yaml) {
