@@ -8,7 +8,8 @@ use aho_corasick::AhoCorasick;
 use regex::Regex;
 
 use crate::input::span::{Span, covers, joined};
-use crate::input::text::line_of;
+use crate::input::text::{line_before, line_of};
+use crate::model::Subject;
 use crate::regexes::pattern;
 use crate::scan::usage::{Form, Site, Usages};
 use crate::scan::vocabulary::WORDS;
@@ -136,7 +137,7 @@ fn understood(usages: &Usages) -> Vec<Span> {
 fn is_reference(text: &str, name: &Span) -> bool {
     let (before, after) = (text[..name.start].trim_end_matches("--"), &text[name.end..]);
     let after =
-        ["_bucket", "_count", "_sum"].iter().find_map(|it| after.strip_prefix(it)).unwrap_or(after);
+        Subject::SERIES_ENDINGS.iter().find_map(|it| after.strip_prefix(it)).unwrap_or(after);
     let is_part = |c: char| c.is_alphanumeric() || "_-".contains(c);
     let is_recorded = before.ends_with(':') && after.starts_with(':');
     let is_english = !text[name.clone()].contains(['_', '-', '/'])
@@ -147,8 +148,7 @@ fn is_reference(text: &str, name: &Span) -> bool {
 
 /// True in a comment, and behind a key such as `description`.
 fn is_for_people(text: &str, offset: usize) -> bool {
-    let lead = &text[text.floor_char_boundary(offset.saturating_sub(LEAD_BYTES))..offset];
-    let lead = lead.rsplit('\n').next().unwrap_or(lead);
+    let lead = line_before(text, offset, LEAD_BYTES);
     let is_prose = |key: &str| WORDS.keys.prose.ends(key) || WORDS.keys.captions.has(key);
     COMMENT.is_match(lead) || KEY.captures(lead).is_some_and(|key| is_prose(&key[1]))
 }

@@ -124,6 +124,12 @@ pub fn unfenced(text: &str) -> &str {
     inside.and_then(|inside| Some(&inside[inside.find('\n')?..])).unwrap_or(text)
 }
 
+/// The part of its line that lies before an offset, looking back about `most` bytes.
+pub fn line_before(text: &str, offset: usize, most: usize) -> &str {
+    let before = &text[text.floor_char_boundary(offset.saturating_sub(most))..offset];
+    before.rsplit('\n').next().unwrap_or(before)
+}
+
 /// The line, counted from 1, that holds a byte offset. It scans from the start on each call.
 pub fn line_of(text: &str, offset: usize) -> u32 {
     memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() as u32 + 1

@@ -79,6 +79,9 @@ impl Kind {
 }
 
 impl Subject {
+    /// What the series of a histogram or a summary add to its name.
+    pub const SERIES_ENDINGS: [&str; 3] = ["_bucket", "_sum", "_count"];
+
     pub fn new(kind: Kind, name: impl Into<String>) -> Self {
         Self::of_component(kind, "", name)
     }
@@ -105,6 +108,6 @@ impl Subject {
 
     /// The histogram or summary that a series name would belong to.
     pub fn series_base(name: &str) -> Option<&str> {
-        ["_bucket", "_sum", "_count"].iter().find_map(|suffix| name.strip_suffix(suffix))
+        Self::SERIES_ENDINGS.iter().find_map(|suffix| name.strip_suffix(suffix))
     }
 }

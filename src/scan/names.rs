@@ -12,8 +12,6 @@ use crate::input::span::Span;
 use crate::model::{Kind, ObjectFields, Subject};
 use crate::regexes::pattern;
 
-const SERIES_ENDINGS: [&str; 3] = ["_bucket", "_sum", "_count"];
-
 /// No name is shorter.
 const SHORTEST: usize = 5;
 
@@ -47,7 +45,7 @@ impl KnownNames {
         };
         for Subject { kind, name, .. } in subjects.filter(|it| it.name.len() >= SHORTEST) {
             if *kind == Kind::Metric {
-                for ending in SERIES_ENDINGS {
+                for ending in Subject::SERIES_ENDINGS {
                     names.sketches[sketch(name.as_bytes(), ending.len())] = true;
                 }
             } else if !kind.is_gate() {

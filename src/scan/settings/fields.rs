@@ -102,8 +102,7 @@ impl Reader<'_> {
                 for Entry { span, key, value } in
                     entries.iter().filter(|it| &*it.key != "featureGates")
                 {
-                    let name =
-                        format!("{path}{}{}", if path.is_empty() { "" } else { "." }, &**key);
+                    let name = field_path(path, key);
                     let site = Site {
                         value: value.scalar().map(Text::span),
                         ..self.site(key, span.clone(), scope)
@@ -129,6 +128,11 @@ impl Reader<'_> {
             _ => {}
         }
     }
+}
+
+/// `a.b` for the key `b` under `a`, and `b` at the top.
+pub fn field_path(above: &str, key: &str) -> String {
+    if above.is_empty() { key.to_owned() } else { format!("{above}.{key}") }
 }
 
 pub fn item_value(key: &str, value: &Node) -> ItemValue {

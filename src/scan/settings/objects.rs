@@ -1,6 +1,6 @@
 //! The fields of a manifest that gates guard. It follows only the keys that lead to one.
 
-use super::fields::item_value;
+use super::fields::{field_path, item_value};
 use super::{Reader, Scope};
 use crate::model::{Guard, TypeCursor};
 use crate::scan::document::GuardedField;
@@ -52,7 +52,7 @@ impl Reader<'_> {
         scope: Scope,
     ) -> Vec<GuardedField> {
         let Entry { span, key, value } = entry;
-        let name = || format!("{path}{}{}", if path.is_empty() { "" } else { "." }, &**key);
+        let name = || field_path(path, key);
         let inner = cursor
             .enter(key)
             .map(|it| self.guarded(value, &name(), &it, scope))

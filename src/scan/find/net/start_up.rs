@@ -7,6 +7,7 @@ use regex::Regex;
 
 use super::spot::SourceFile;
 use crate::input::span::{Span, covers, joined};
+use crate::input::text::line_before;
 use crate::model::{Kind, Subject};
 use crate::regexes::pattern;
 use crate::scan::hints::COMPONENT;
@@ -48,9 +49,7 @@ pub fn names(source: SourceFile, claimed: &[Span], context: Context) -> Vec<(Spa
     ];
     for (kind, telling_word, name) in kinds {
         let reach = |word: regex::Match| {
-            let before =
-                &text[text.floor_char_boundary(word.start().saturating_sub(NEAR))..word.start()];
-            let own_line = before.rsplit('\n').next().unwrap_or_default();
+            let own_line = line_before(text, word.start(), NEAR);
             word.start() - own_line.len()..text.ceil_char_boundary(word.end() + NEAR)
         };
         let mut near = joined(telling_word.find_iter(text).filter(is_ours).map(reach).collect());
